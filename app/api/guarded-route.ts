@@ -1,0 +1,66 @@
+import { errorInfo, httpStatus, PlugboardError } from '@/lib/contract/errors';
+import { parseJson, stringifyJson } from '@/lib/contract/json';
+import { type ServedWorkspace, servedWorkspace } from '@/lib/workspace/served';
+import { guard } from './guard';
+
+const MAX_REQUEST_MB = 64;
+
+interface RouteContext<Params> {
+  workspace: ServedWorkspace;
+  request: Request;
+  params: Params;
+}
+
+function json(value: unknown, status = 200): Response {
+  return new Response(stringifyJson(value), {
+    status,
+    headers: { 'content-type': 'application/json', 'cache-control': 'no-store, no-transform' },
+  });
+}
+
+/** Wraps a handler in the guard. It answers with a `Response`, or with a value that is sent as JSON. */
+export function guardedRoute<Params = unknown>(handle: (context: RouteContext<Params>) => unknown) {
+  return async (request: Request, context: { params: Promise<Params> }): Promise<Response> => {
+    const workspace = servedWorkspace();
+    try {
+      guard(request, workspace.token);
+      const answer = await handle({ workspace, request, params: await context.params });
+      return answer instanceof Response ? answer : json(answer);
+    } catch (thrown) {
+      const error = errorInfo(thrown);
+      if (error.code === 'internal' && thrown instanceof Error) {
+        console.error(workspace.masker.maskText(thrown.stack ?? thrown.message));
+      }
+      return json({ error: workspace.masker.mask(error) }, httpStatus(error.code));
+    }
+  };
+}
+
+function refuseIfTooLarge(bytes: number): void {
+  if (bytes <= MAX_REQUEST_MB * 1024 * 1024) return;
+  throw new PlugboardError('too_large', {
+    en: `A request may be ${MAX_REQUEST_MB} MB at most.`,
+    zh: `请求不能超过 ${MAX_REQUEST_MB} MB。`,
+  });
+}
+
+/** The request's JSON body. An empty body is `{}`. */
+export async function readBody(request: Request): Promise<unknown> {
+  refuseIfTooLarge(Number(request.headers.get('content-length') ?? 0));
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
+    bytes += chunk.length;
+    refuseIfTooLarge(bytes);
+    chunks.push(chunk);
+  }
+  try {
+    return parseJson(new TextDecoder().decode(Buffer.concat(chunks)) || '{}');
+  } catch (cause) {
+    const { message } = errorInfo(cause);
+    throw new PlugboardError('bad_request', {
+      en: `The body is not JSON: ${message}`,
+      zh: `请求体不是 JSON：${message}`,
+    });
+  }
+}

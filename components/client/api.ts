@@ -1,0 +1,42 @@
+import type { AnswerOf, BodyOf } from '@/lib/contract/action';
+import { type ErrorInfo, PlugboardError } from '@/lib/contract/errors';
+import { parseJson, stringifyJson } from '@/lib/contract/json';
+import type { PageApi } from '@/lib/contract/page-api';
+import { messages } from './messages';
+import { token } from './token';
+
+export type ActionPath = { [Area in keyof PageApi]: `${Area}/${keyof PageApi[Area] & string}` }[keyof PageApi];
+
+type ActionAt<Path> = Path extends `${infer Area extends keyof PageApi}/${infer Name}`
+  ? PageApi[Area][Name & keyof PageApi[Area]]
+  : never;
+
+export type Body<Path extends ActionPath> = BodyOf<ActionAt<Path>>;
+export type Answer<Path extends ActionPath> = AnswerOf<ActionAt<Path>>;
+
+/** Fetches from Plugboard with the token. Any refusal is thrown as a `PlugboardError`. */
+export async function request(url: string, init: RequestInit = {}): Promise<Response> {
+  const sent = token.get();
+  const headers = { ...init.headers, authorization: `Bearer ${sent}` };
+  const response = await fetch(url, { ...init, headers }).catch((cause) => {
+    throw init.signal?.aborted
+      ? new PlugboardError('cancelled', messages.cancelled, { cause })
+      : new PlugboardError('upstream', messages.unreachable, { cause });
+  });
+  if (response.ok) return response;
+  if (response.status === 401 && token.get() === sent) token.set(null);
+  const { error } = parseJson<{ error: ErrorInfo }>(await response.text());
+  throw new PlugboardError(error.code, error.text, { details: error.details });
+}
+
+export async function answerText(path: ActionPath, body: string, signal?: AbortSignal): Promise<string> {
+  return (await request(`/api/page/${path}`, { method: 'POST', body, signal })).text();
+}
+
+export async function api<Path extends ActionPath>(
+  path: Path,
+  body: Body<Path>,
+  signal?: AbortSignal,
+): Promise<Answer<Path>> {
+  return parseJson(await answerText(path, stringifyJson(body), signal));
+}

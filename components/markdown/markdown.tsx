@@ -1,0 +1,3 @@
+export function Markdown({ text }: { text: string; streaming?: boolean }) {
+  return <p className="whitespace-pre-wrap">{text}</p>;
+}

@@ -1,0 +1,4 @@
+/** Whichever of the server dialogs the address asks for. */
+export function ServerDialogs() {
+  return null;
+}

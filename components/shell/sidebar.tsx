@@ -1,0 +1,43 @@
+import clsx from 'clsx';
+import { ChatList } from '../chat/chat-list';
+import { t } from '../client/locale';
+import { useSignal } from '../client/signal';
+import { ServerList } from '../servers/server-list';
+import { Boundary } from '../ui/boundary';
+import { Resizer } from '../ui/resizer';
+import { drawerOpen, sidebarWidth } from './layout';
+import { messages } from './messages';
+
+export function Sidebar() {
+  const width = useSignal(sidebarWidth);
+  const open = useSignal(drawerOpen);
+  return (
+    <aside
+      aria-label={t(messages.sidebar)}
+      style={{ width }}
+      className={clsx(
+        'flex max-w-[85vw] shrink-0 flex-col border-r bg-panel max-md:absolute max-md:inset-y-0 max-md:z-30 max-md:shadow-float md:relative',
+        !open && 'max-md:hidden',
+      )}
+    >
+      <div className="flex max-h-[55%] shrink-0 flex-col border-b">
+        <Boundary>
+          <ServerList />
+        </Boundary>
+      </div>
+      <div className="flex min-h-0 flex-1 flex-col">
+        <Boundary>
+          <ChatList />
+        </Boundary>
+      </div>
+      <Resizer
+        label={t(messages.resizeSidebar)}
+        edge="right"
+        size={width}
+        min={200}
+        max={480}
+        onResize={sidebarWidth.set}
+      />
+    </aside>
+  );
+}

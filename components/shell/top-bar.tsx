@@ -1,0 +1,94 @@
+import clsx from 'clsx';
+import { Activity, Blocks, type LucideIcon, MessageSquare, PanelLeft, Settings, SunMoon } from 'lucide-react';
+import { type Address, address, openDialog, type View } from '../client/address';
+import { locale, t } from '../client/locale';
+import { useSignal } from '../client/signal';
+import { traceOpen } from '../client/trace-pane';
+import { IconButton } from '../ui/button';
+import { Link } from '../ui/link';
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/menu';
+import { drawerOpen, theme } from './layout';
+import { messages } from './messages';
+
+const viewIcons: Partial<Record<View, LucideIcon>> = { chat: MessageSquare, explore: Blocks };
+
+/** Each view opens where it was left. */
+const lastAddress: Partial<Record<View, Address>> = {};
+
+function ViewLinks() {
+  const here = useSignal(address);
+  const current = here.view ?? 'chat';
+  lastAddress[current] = { ...here, dialog: undefined, subject: undefined, call: undefined };
+  return (
+    <nav aria-label={t(messages.views)} className="flex gap-0.5">
+      {(Object.entries(viewIcons) as [View, LucideIcon][]).map(([view, Icon]) => (
+        <Link
+          key={view}
+          to={lastAddress[view] ?? { view }}
+          aria-current={view === current ? 'page' : undefined}
+          className={clsx(
+            'flex h-7 items-center gap-1.5 rounded-md px-2.5 font-medium whitespace-nowrap max-sm:px-2',
+            view === current ? 'bg-accent-soft text-accent' : 'text-muted hover:bg-hover hover:text-ink',
+          )}
+        >
+          <Icon aria-hidden className="max-sm:hidden" />
+          {t(messages[view])}
+        </Link>
+      ))}
+    </nav>
+  );
+}
+
+function AppearanceMenu() {
+  const chosenTheme = useSignal(theme);
+  return (
+    <Menu trigger={<IconButton size="md" icon={SunMoon} label={t(messages.appearance)} />}>
+      <MenuLabel>{t(messages.theme)}</MenuLabel>
+      {(['system', 'light', 'dark'] as const).map((choice) => (
+        <MenuItem key={choice} checked={choice === chosenTheme} onSelect={() => theme.set(choice)}>
+          {t(messages[choice])}
+        </MenuItem>
+      ))}
+      <MenuSeparator />
+      <MenuLabel>{t(messages.language)}</MenuLabel>
+      <MenuItem checked={locale.get() === 'en'} onSelect={() => locale.set('en')}>
+        <span lang="en">English</span>
+      </MenuItem>
+      <MenuItem checked={locale.get() === 'zh'} onSelect={() => locale.set('zh')}>
+        <span lang="zh-CN">简体中文</span>
+      </MenuItem>
+    </Menu>
+  );
+}
+
+export function TopBar() {
+  const drawerShown = useSignal(drawerOpen);
+  const traceShown = useSignal(traceOpen);
+  return (
+    <header className="flex h-10 shrink-0 items-center gap-0.5 border-b bg-panel px-2">
+      <IconButton
+        size="md"
+        icon={PanelLeft}
+        label={t(messages.sidebar)}
+        aria-pressed={drawerShown}
+        onClick={() => drawerOpen.set(!drawerShown)}
+        className="md:hidden"
+      />
+      <h1 className="flex w-63.5 shrink-0 items-center gap-2 pl-1 text-base font-semibold tracking-tight max-md:sr-only">
+        <img src="/icon.svg" alt="" className="size-5" />
+        Plugboard
+      </h1>
+      <ViewLinks />
+      <span className="flex-1" />
+      <IconButton
+        size="md"
+        icon={Activity}
+        label={t(messages.trace)}
+        aria-pressed={traceShown}
+        onClick={() => traceOpen.set(!traceShown)}
+      />
+      <AppearanceMenu />
+      <IconButton size="md" icon={Settings} label={t(messages.settings)} onClick={() => openDialog('settings')} />
+    </header>
+  );
+}

@@ -1,0 +1,20 @@
+import type { Messages } from '@/lib/contract/text';
+
+/** Words that any view may need. */
+export const common = {
+  cancel: { en: 'Cancel', zh: '取消' },
+  close: { en: 'Close', zh: '关闭' },
+  save: { en: 'Save', zh: '保存' },
+  delete: { en: 'Delete', zh: '删除' },
+  remove: { en: 'Remove', zh: '移除' },
+  rename: { en: 'Rename', zh: '重命名' },
+  edit: { en: 'Edit', zh: '编辑' },
+  copy: { en: 'Copy', zh: '复制' },
+  copied: { en: 'Copied', zh: '已复制' },
+  download: { en: 'Download', zh: '下载' },
+  loading: { en: 'Loading…', zh: '加载中…' },
+  tryAgain: { en: 'Try again', zh: '重试' },
+  noMatches: { en: 'Nothing matches.', zh: '没有匹配项。' },
+  showInTrace: { en: 'Show in trace', zh: '在跟踪中查看' },
+  drawingFailed: { en: 'This part of the page could not be drawn.', zh: '页面的这一部分无法显示。' },
+} satisfies Messages;

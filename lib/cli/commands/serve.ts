@@ -1,0 +1,57 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { packageRoot } from '../../config/package-paths';
+import { serveWorkspace } from '../../workspace/serve-workspace';
+import type { WorkspaceOptions } from '../../workspace/workspace';
+import type { CommonOptions } from '../command';
+import { choosePort, HOST, listening } from '../port';
+import { onInterrupt, write } from '../terminal';
+
+const SHUTDOWN_BACKSTOP_MS = 5000;
+
+export interface ServeOptions extends CommonOptions {
+  port?: number;
+  open?: boolean;
+  url?: string;
+  serverCommand?: string[];
+}
+
+async function startPage(port: number): Promise<void> {
+  Object.assign(process.env, { PORT: String(port), HOSTNAME: HOST, NEXT_MANUAL_SIG_HANDLE: '1' });
+  // Next's banner would show an address without the token.
+  console.log = () => {};
+  await import(pathToFileURL(join(packageRoot, 'dist/web/server.js')).href);
+}
+
+function unsavedServer({ url, serverCommand: [command, ...args] = [] }: ServeOptions): WorkspaceOptions['unsaved'] {
+  if (url) return { url };
+  return command === undefined ? undefined : { command, args };
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const port = await choosePort(options.port);
+  const origin = `http://${HOST}:${port}`;
+  // Opened first, with a copy of the environment: Next changes both that and the working directory.
+  const workspace = serveWorkspace({
+    projectDir: options.project,
+    configFile: options.config,
+    dataDir: options.dataDir,
+    unsaved: unsavedServer(options),
+    env: { ...process.env },
+    origin,
+  });
+  onInterrupt(() => {
+    setTimeout(() => process.exit(1), SHUTDOWN_BACKSTOP_MS);
+    void workspace.close().finally(() => process.exit(0));
+  });
+
+  await startPage(port);
+  await listening(port);
+  const address = `${origin}/#token=${encodeURIComponent(workspace.token)}`;
+  await write(process.stdout, `${address}\n`);
+  await write(process.stderr, `Plugboard is serving ${workspace.projectDir}. Press Ctrl-C to stop.\n`);
+  if (options.open) {
+    const { default: open } = await import('open');
+    await open(address).catch(() => console.error('No browser could be opened. Open the address above yourself.'));
+  }
+}

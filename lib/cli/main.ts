@@ -1,0 +1,84 @@
+import { Console } from 'node:console';
+import { InvalidArgumentError, Command as Program } from 'commander';
+import { version } from '../../package.json';
+import { errorInfo } from '../contract/errors';
+import type { Command } from './run-command';
+import { plainText } from './terminal';
+
+// Libraries log with `console`; stdout is kept for a command's own output.
+globalThis.console = new Console(process.stderr);
+// A reader such as `head` may leave early.
+process.stdout.on('error', () => {});
+
+function wholeNumber(least: number, most: number) {
+  return (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Expected a whole number from ${least} to ${most}.`);
+  };
+}
+
+function commaList(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(/[,\s]+/).filter(Boolean)];
+}
+
+const program = new Program('plugboard')
+  .description('Plug in MCP servers, explore what they offer, and chat with an agent that uses them.')
+  .version(version)
+  .option('--project <dir>', 'the project folder', '.')
+  .option('--config <file>', "use and trust this config instead of the project's .mcp.json")
+  .option('--data-dir <dir>', 'where chats, settings and keys are kept')
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride((error) => process.exit(error.exitCode === 0 ? 0 : 2));
+
+/** Each command is loaded only when it runs, which keeps a one-shot call quick. */
+function command(usage: string, description: string, load: () => Promise<{ run: Command }>): Program {
+  return program
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one JSON document')
+    .action(async function (this: Program) {
+      const [{ runCommand }, { run }] = await Promise.all([import('./run-command'), load()]);
+      process.exit(await runCommand(run, this.args, this.optsWithGlobals()));
+    });
+}
+
+program
+  .command('serve', { isDefault: true })
+  .description('open the app; with `-- CMD ARGS…` or --url, try one server without saving it')
+  .argument('[server-command...]')
+  .option('--port <n>', 'the port to listen on; 0 picks any free one', wholeNumber(0, 65535))
+  .option('--no-open', 'do not open a browser')
+  .option('--url <url>', 'a remote server to try')
+  .action(async function (this: Program, serverCommand: string[]) {
+    const [word] = serverCommand;
+    // Without this, a mistyped command would be started as a server.
+    if (word !== undefined && !process.argv.slice(0, -serverCommand.length).includes('--')) {
+      this.error(`error: unknown command '${word}'. To try a server, put -- before its command.`);
+    }
+    if (word !== undefined && this.opts().url) this.error('error: give either --url or a command, not both.');
+    const { serve } = await import('./commands/serve');
+    await serve({ ...this.optsWithGlobals(), serverCommand });
+  });
+
+command('config', 'show the configured servers and any problems; starts nothing', () => import('./commands/config'));
+command('list [server]', 'connect, and list what the servers offer', () => import('./commands/list'));
+command('call <server> <tool>', 'call a tool', () => import('./commands/call')).option(
+  '--args <json>',
+  'its arguments',
+);
+command('read <server> <uri>', 'read a resource', () => import('./commands/read'));
+command('prompt <server> <name>', 'get a prompt', () => import('./commands/prompt')).option(
+  '--args <json>',
+  'its arguments',
+);
+command('ask <text>', 'ask the agent, which may use only the allowed tools', () => import('./commands/ask'))
+  .option('--allowed-tools <rules>', 'tools that may run, such as mcp__todo__*', commaList)
+  .option('--disallowed-tools <rules>', 'tools to hide from the model', commaList)
+  .option('--system-prompt <text>', 'the system prompt')
+  .option('--max-iterations <n>', 'the most rounds to run', wholeNumber(1, 10_000))
+  .option('--model <id>', 'the model to use');
+
+program.parseAsync().catch((error) => {
+  console.error(plainText(`plugboard: ${errorInfo(error).message}`));
+  process.exit(1);
+});

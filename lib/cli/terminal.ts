@@ -1,0 +1,23 @@
+import { stripVTControlCharacters } from 'node:util';
+
+/** Text from a server or a model must not move the cursor, retitle the window or write to the clipboard. */
+export function plainText(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, '');
+}
+
+/** JSON escapes the C0 controls but not the C1 ones, which some terminals also obey. */
+export function plainJson(json: string): string {
+  return json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+}
+
+/** Resolves once the text has left the process, so that exiting cannot cut it short. */
+export function write(stream: NodeJS.WriteStream, text: string): Promise<void> {
+  return new Promise((resolve) => stream.write(text, () => resolve()));
+}
+
+/** Calls back once, though Ctrl-C under npm arrives twice: from the terminal and from npm. */
+export function onInterrupt(handle: () => void): void {
+  void new Promise((resolve) => {
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, resolve);
+  }).then(handle);
+}

@@ -1,0 +1,106 @@
+import { createHmac } from 'node:crypto';
+import { PlugboardError } from '../contract/errors';
+import { exactDigits } from '../contract/json';
+import { isSecretName, looksLikeCredential } from './secret-names';
+
+const MASK = /••••[0-9a-f]{8}/g;
+const URL_PASSWORD = /(:\/\/[^\s/:@"]{0,200}:)([^\s/@"]{1,500})(?=@)/g;
+const URL_PARAMETER = /([?&]([\w.-]{1,60})=)([^\s&#"'\\<>]{1,4000})/g;
+const AUTHORIZATION_SCHEME = /^(?:Bearer|Basic|Token|DPoP) +/i;
+const VARIABLE_REFERENCE = /\$\{[^}]*\}|\{env:[^}]*\}/;
+/** A shorter secret is masked only under its own name: replacing it everywhere would garble ordinary text. */
+const SHORTEST_SEARCHED = 6;
+const MOST_REMEMBERED = 50_000;
+
+function mapStrings(value: unknown, change: (text: string, name: string) => string, name = ''): unknown {
+  if (typeof value === 'string') return change(value, name);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, name));
+  if (typeof value !== 'object' || value === null) return value;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change, key)]));
+}
+
+/**
+ * Hides secrets from the page, the trace and exports. Each mask stands for one secret, so whatever comes back with
+ * a mask untouched (a saved config, a resent request, a draft) gets the real value again.
+ */
+export class Masker {
+  readonly #key: string;
+  readonly #secretByMask = new Map<string, string>();
+  readonly #searched = new Set<string>();
+  #pattern: RegExp | undefined;
+
+  /** `key` keeps masks the same across restarts, and keeps a mask from confirming a guess at its secret. */
+  constructor(key: string) {
+    this.#key = key;
+  }
+
+  /** Masks this value from now on wherever it appears, also when escaped for JSON or a URL. */
+  add(secret: string): void {
+    const bare = secret.replace(AUTHORIZATION_SCHEME, '');
+    if (bare.length < SHORTEST_SEARCHED || this.#searched.has(bare)) return;
+    const inUrl = new URLSearchParams({ v: bare }).toString().slice(2);
+    for (const form of [bare, JSON.stringify(bare).slice(1, -1), inUrl, inUrl.replaceAll('+', '%20')]) {
+      this.#searched.add(form);
+      this.maskFor(form);
+    }
+    this.#pattern = undefined;
+  }
+
+  /** The mask that stands for one secret. */
+  maskFor(secret: string): string {
+    const mask = `••••${createHmac('sha256', this.#key).update(secret).digest('hex').slice(0, 8)}`;
+    if (this.#secretByMask.size < MOST_REMEMBERED || this.#searched.has(secret)) this.#secretByMask.set(mask, secret);
+    return mask;
+  }
+
+  /** Masks known secrets, and passwords and keys inside URLs. */
+  maskText(text: string): string {
+    if (text.length < SHORTEST_SEARCHED) return text;
+    const masked = this.#searched.size ? text.replace(this.#knownSecrets(), (secret) => this.maskFor(secret)) : text;
+    if (!masked.includes('://')) return masked;
+    return masked
+      .replace(URL_PASSWORD, (_, before, password) => before + this.#maskWhole(password))
+      .replace(URL_PARAMETER, (all, before, name, value) =>
+        isSecretName(name) ? before + this.#maskWhole(value) : all,
+      );
+  }
+
+  /** A copy with every string masked as text, and with credentials under names like `password` masked whole. */
+  mask<Value>(value: Value): Value {
+    return mapStrings(value, (text, name) => {
+      if (exactDigits(text)) return text;
+      return looksLikeCredential(name, text) ? this.#maskWhole(text) : this.maskText(text);
+    }) as Value;
+  }
+
+  /** A copy with the real values in place of masks. */
+  unmask<Value>(value: Value): Value {
+    return mapStrings(value, (text) => text.replace(MASK, (mask) => this.#secretFor(mask))) as Value;
+  }
+
+  #maskWhole(text: string): string {
+    if (text.includes('••••') || VARIABLE_REFERENCE.test(text)) return text;
+    const scheme = AUTHORIZATION_SCHEME.exec(text)?.[0] ?? '';
+    return scheme + this.maskFor(text.slice(scheme.length));
+  }
+
+  #secretFor(mask: string): string {
+    const secret = this.#secretByMask.get(mask);
+    if (secret !== undefined) return secret;
+    throw new PlugboardError('bad_request', {
+      en: `${mask} stands for a secret that Plugboard no longer holds. Type the value again.`,
+      zh: `${mask} 代表的密钥已不在 Plugboard 中，请重新输入该值。`,
+    });
+  }
+
+  #knownSecrets(): RegExp {
+    this.#pattern ??= new RegExp(
+      [...this.#searched]
+        .sort((a, b) => b.length - a.length)
+        .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+        .join('|'),
+      'g',
+    );
+    return this.#pattern;
+  }
+}

@@ -1,0 +1,26 @@
+import type { z } from 'zod';
+
+/** One thing that the page can ask for: a schema for the request and a type for the answer. */
+export interface Action<Body extends z.ZodType = z.ZodType, Answer = unknown> {
+  body: Body;
+  /** Never set: it only carries the type. */
+  answer?: Answer;
+}
+
+export function action<Body extends z.ZodType>(body: Body) {
+  return { answers: <Answer = null>(): Action<Body, Answer> => ({ body }) };
+}
+
+export type BodyOf<A> = A extends Action<infer Body> ? z.input<Body> : never;
+export type AnswerOf<A> = A extends Action<z.ZodType, infer Answer> ? Answer : never;
+
+// biome-ignore lint/suspicious/noConfusingVoidType: an action that answers null need not return anything
+type Returned<Answer> = [Answer] extends [null] ? void | null : Answer;
+
+/** The implementation of one area's actions. `signal` aborts when the page stops waiting. */
+export type Service<Actions extends Record<string, Action>> = {
+  [Name in keyof Actions]: (
+    body: z.output<Actions[Name]['body']>,
+    signal: AbortSignal,
+  ) => Returned<AnswerOf<Actions[Name]>> | Promise<Returned<AnswerOf<Actions[Name]>>>;
+};

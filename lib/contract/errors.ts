@@ -1,0 +1,58 @@
+import { type Text, verbatim } from './text';
+
+const statusByCode = {
+  bad_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  /** The thing is not in a state that allows this: a stale save, a busy chat, a server that is not connected. */
+  conflict: 409,
+  too_large: 413,
+  cancelled: 499,
+  internal: 500,
+  /** An MCP server or a model API failed. */
+  upstream: 502,
+  timeout: 504,
+} as const;
+
+export type ErrorCode = keyof typeof statusByCode;
+
+export interface ErrorInfo {
+  code: ErrorCode;
+  message: string;
+  text: Text;
+  details?: unknown;
+}
+
+// The commands and the routes are bundled apart, so `instanceof` would not hold between them.
+const brand = Symbol.for('plugboard.error');
+
+export class PlugboardError extends Error {
+  readonly [brand] = true;
+  readonly code: ErrorCode;
+  readonly text: Text;
+  readonly details?: unknown;
+
+  constructor(code: ErrorCode, text: Text, options: { cause?: unknown; details?: unknown } = {}) {
+    super(text.en, { cause: options.cause });
+    this.code = code;
+    this.text = text;
+    this.details = options.details;
+  }
+}
+
+export function isPlugboardError(error: unknown): error is PlugboardError {
+  return error instanceof Error && brand in error;
+}
+
+export function errorInfo(error: unknown): ErrorInfo {
+  if (isPlugboardError(error)) {
+    return { code: error.code, message: error.message, text: error.text, details: error.details };
+  }
+  const message = error instanceof Error ? error.message : String(error);
+  return { code: 'internal', message, text: verbatim(message) };
+}
+
+export function httpStatus(code: ErrorCode): number {
+  return statusByCode[code];
+}

@@ -1,0 +1,73 @@
+/**
+ * JSON that keeps every digit. A number that a double would alter, such as 9007199254740995, travels inside
+ * Plugboard as a marked string, so it survives the SDKs, zod and SQLite, and becomes a number again at the edges:
+ * the wire, the screen, the model and a command's output.
+ */
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+// A Unicode noncharacter, which the standard reserves for a program's internal use.
+const MARK = '\uFDD0';
+const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?`;
+const SIXTEEN_DIGITS = /\d[\d.]{15}/;
+const MARKED_VALUE = new RegExp(`^${MARK}(${NUMBER})$`);
+const MARKED_IN_JSON = new RegExp(String.raw`(?<!\\)"${MARK}(${NUMBER})"(?!\s*:)`, 'g');
+
+function survivesDouble(digits: string): boolean {
+  if (/^-?\d+$/.test(digits)) return Number.isSafeInteger(Number(digits));
+  const significant = digits.replace(/[eE].*|\D/g, '').replace(/^0+|0+$/g, '');
+  return significant.length <= 17;
+}
+
+function endOfString(json: string, opening: number): number {
+  for (let quote = json.indexOf('"', opening + 1); quote !== -1; quote = json.indexOf('"', quote + 1)) {
+    let backslashes = 0;
+    while (json[quote - 1 - backslashes] === '\\') backslashes++;
+    if (backslashes % 2 === 0) return quote + 1;
+  }
+  return json.length;
+}
+
+/** Rewrites JSON text so that `JSON.parse` alters no number. */
+export function protectNumbers(json: string): string {
+  if (!SIXTEEN_DIGITS.test(json)) return json;
+  const token = /"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
+  let rewritten = '';
+  let copied = 0;
+  for (let match = token.exec(json); match; match = token.exec(json)) {
+    if (match[0] === '"') token.lastIndex = endOfString(json, match.index);
+    else if (match[0].length > 15 && !survivesDouble(match[0])) {
+      rewritten += `${json.slice(copied, match.index)}"${MARK}${match[0]}"`;
+      copied = token.lastIndex;
+    }
+  }
+  return rewritten + json.slice(copied);
+}
+
+/** The reverse of `protectNumbers`, for text that came from `JSON.stringify`. */
+export function restoreNumbers(json: string): string {
+  return json.includes(MARK) ? json.replace(MARKED_IN_JSON, '$1') : json;
+}
+
+export function parseJson<Value = Json>(json: string): Value {
+  return JSON.parse(protectNumbers(json));
+}
+
+export function stringifyJson(value: unknown, indent?: number): string {
+  return restoreNumbers(JSON.stringify(value, null, indent) ?? 'null');
+}
+
+/** The digits of a marked number, or undefined for any other value. */
+export function exactDigits(value: unknown): string | undefined {
+  return typeof value === 'string' && value.startsWith(MARK) ? MARKED_VALUE.exec(value)?.[1] : undefined;
+}
+
+/** A copy with the nearest doubles in place of marked numbers, for code that compares them, such as a validator. */
+export function withPlainNumbers<Value>(value: Value): Value {
+  return JSON.parse(stringifyJson(value));
+}
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}

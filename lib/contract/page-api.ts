@@ -1,0 +1,22 @@
+import { chatActions } from './actions/chat';
+import { configActions } from './actions/config';
+import { explorerActions } from './actions/explorer';
+import { modelsActions } from './actions/models';
+import { oauthActions } from './actions/oauth';
+import { payloadsActions } from './actions/payloads';
+import { serversActions } from './actions/servers';
+import { traceActions } from './actions/trace';
+
+/** Everything that the page can ask for, as `POST /api/page/AREA/ACTION`. */
+export const pageApi = {
+  chat: chatActions,
+  config: configActions,
+  explorer: explorerActions,
+  models: modelsActions,
+  oauth: oauthActions,
+  payloads: payloadsActions,
+  servers: serversActions,
+  trace: traceActions,
+};
+
+export type PageApi = typeof pageApi;

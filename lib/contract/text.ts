@@ -1,0 +1,19 @@
+/** Words for a person, in every language that the page speaks. Commands and the public API show `en`. */
+export interface Text {
+  en: string;
+  zh: string;
+}
+
+export type Locale = keyof Text;
+
+/** The shape of every `messages.ts`. A missing translation fails the type check. */
+export type Messages = Record<string, Text | ((...values: never[]) => Text)>;
+
+/** Somebody else's words, such as a server's error, which are shown untranslated. */
+export function verbatim(words: string): Text {
+  return { en: words, zh: words };
+}
+
+export function plural(count: number, noun: string, many = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : many}`;
+}

@@ -1,0 +1,36 @@
+import { createHash, randomBytes } from 'node:crypto';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import envPaths from 'env-paths';
+
+export function defaultDataDir(): string {
+  return envPaths('plugboard', { suffix: '' }).data;
+}
+
+/** Creates the folder that holds one project's data, for its owner's eyes only. */
+export function projectDataDir(dataDir: string, projectDir: string): string {
+  const digest = createHash('sha256').update(projectDir).digest('hex').slice(0, 16);
+  const readableName = basename(projectDir)
+    .replace(/[^\w-]/g, '_')
+    .slice(0, 40);
+  const folder = join(dataDir, 'projects', `${readableName}-${digest}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return folder;
+}
+
+/** A random value that is made on first use and kept in a file. */
+export function keptRandom(file: string): string {
+  if (!existsSync(file)) {
+    // A link appears whole or not at all, and never replaces the file of a process that got there first.
+    const draft = `${file}.${process.pid}`;
+    writeFileSync(draft, randomBytes(24).toString('base64url'), { mode: 0o600 });
+    try {
+      linkSync(draft, file);
+    } catch (error) {
+      if (!existsSync(file)) throw error;
+    } finally {
+      rmSync(draft);
+    }
+  }
+  return readFileSync(file, 'utf8').trim();
+}

@@ -1,0 +1,48 @@
+import type { Database } from './database';
+
+export interface Collection<Value> {
+  get(key: string): Value | undefined;
+  set(key: string, value: Value): void;
+  delete(key: string): void;
+  entries(): [string, Value][];
+}
+
+/** Small JSON values by name: settings, trust, keys, drafts. */
+export class Documents {
+  readonly #database: Database;
+
+  constructor(database: Database) {
+    this.#database = database;
+  }
+
+  collection<Value>(name: string): Collection<Value> {
+    const database = this.#database;
+    // Keys hold server and tool names, which may contain anything.
+    const address = (key: string) => [name, JSON.stringify(key)];
+    return {
+      get(key) {
+        const row = database.get<{ value: string }>(
+          'SELECT value FROM documents WHERE collection = ? AND key = ?',
+          address(key),
+        );
+        return row && JSON.parse(row.value);
+      },
+      set(key, value) {
+        database.run('INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value', [
+          ...address(key),
+          JSON.stringify(value),
+        ]);
+      },
+      delete(key) {
+        database.run('DELETE FROM documents WHERE collection = ? AND key = ?', address(key));
+      },
+      entries() {
+        return database
+          .all<{ key: string; value: string }>('SELECT key, value FROM documents WHERE collection = ? ORDER BY rowid', [
+            name,
+          ])
+          .map((row) => [JSON.parse(row.key), JSON.parse(row.value)]);
+      },
+    };
+  }
+}

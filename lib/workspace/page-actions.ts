@@ -1,0 +1,42 @@
+import type { Action, Service } from '../contract/action';
+import { PlugboardError } from '../contract/errors';
+import { type PageApi, pageApi } from '../contract/page-api';
+import { verbatim } from '../contract/text';
+import { validate } from '../contract/validate';
+import type { AgentWorkspace } from './agent-workspace';
+import { chatService } from './services/chat';
+import { configService } from './services/config';
+import { explorerService } from './services/explorer';
+import { modelsService } from './services/models';
+import { oauthService } from './services/oauth';
+import { payloadsService } from './services/payloads';
+import { serversService } from './services/servers';
+import { traceService } from './services/trace';
+
+type Handler = (body: unknown, signal: AbortSignal) => unknown;
+
+function own<Value>(table: object | undefined, name: string): Value | undefined {
+  return table && Object.hasOwn(table, name) ? (table as Record<string, Value>)[name] : undefined;
+}
+
+/** Runs the page's actions. Every answer is masked and every request unmasked here, so no service can forget to. */
+export function pageActions(workspace: AgentWorkspace) {
+  const services: { [Area in keyof PageApi]: Service<PageApi[Area]> } = {
+    chat: chatService(workspace),
+    config: configService(workspace),
+    explorer: explorerService(workspace),
+    models: modelsService(workspace),
+    oauth: oauthService(workspace),
+    payloads: payloadsService(workspace),
+    servers: serversService(workspace),
+    trace: traceService(workspace),
+  };
+
+  return async (area: string, name: string, body: unknown, signal: AbortSignal): Promise<unknown> => {
+    const action = own<Action>(own(pageApi, area), name);
+    const handler = own<Handler>(own(services, area), name);
+    if (!action || !handler) throw new PlugboardError('not_found', verbatim(`There is no action ${area}/${name}.`));
+    const { masker } = workspace;
+    return masker.mask(await handler(validate(action.body, masker.unmask(body)), signal));
+  };
+}

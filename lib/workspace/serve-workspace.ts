@@ -1,0 +1,24 @@
+import { join } from 'node:path';
+import { keptRandom } from '../store/data-dir';
+import { withAgent } from './agent-workspace';
+import { eventStream } from './event-stream';
+import { pageActions } from './page-actions';
+import { type ServedWorkspace, shareWithRoutes } from './served';
+import { openWorkspace, type WorkspaceOptions } from './workspace';
+
+/** Opens the workspace for the routes, connects its trusted servers and keeps them in step with the config. */
+export function serveWorkspace(options: WorkspaceOptions): ServedWorkspace {
+  const workspace = withAgent(openWorkspace(options));
+  const { config, hub } = workspace;
+  const served: ServedWorkspace = {
+    ...workspace,
+    token: options.env.PLUGBOARD_TOKEN || keptRandom(join(workspace.dataDir, 'token')),
+    runPageAction: pageActions(workspace),
+    eventStream: (request) => eventStream(workspace, request),
+  };
+  shareWithRoutes(served);
+  const connect = () => hub.sync(config.specs());
+  config.watch(connect);
+  connect();
+  return served;
+}

@@ -1,0 +1,23 @@
+import type { AgentWorkspace } from './agent-workspace';
+import type { StreamRequest } from './event-stream';
+import type { pageActions } from './page-actions';
+
+export interface ServedWorkspace extends AgentWorkspace {
+  token: string;
+  runPageAction: ReturnType<typeof pageActions>;
+  eventStream(request: StreamRequest): AsyncGenerator<string>;
+}
+
+// `serve` opens the workspace before it loads Next, whose routes are another bundle in the same process.
+const slot = Symbol.for('plugboard.workspace');
+const shared = globalThis as { [slot]?: ServedWorkspace };
+
+export function shareWithRoutes(workspace: ServedWorkspace): void {
+  shared[slot] = workspace;
+}
+
+export function servedWorkspace(): ServedWorkspace {
+  const workspace = shared[slot];
+  if (!workspace) throw new Error('No workspace is open. Start Plugboard with `npm start`.');
+  return workspace;
+}

@@ -1,0 +1,39 @@
+import { readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+import { root } from './project.mjs';
+
+/** @type {import('esbuild').BuildOptions} */
+const forNode = {
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  target: 'node20',
+  format: 'esm',
+  mainFields: ['module', 'main'],
+  outExtension: { '.js': '.mjs' },
+  minify: true,
+  // npm installs these two for the user's platform.
+  external: ['libsql', 'jiti'],
+  // Bundled CommonJS packages still require Node's own modules.
+  banner: {
+    js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
+  },
+};
+
+/** @param {string} folder @param {RegExp} pattern */
+function filesIn(folder, pattern) {
+  return readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
+    .filter((file) => pattern.test(file))
+    .map((file) => ({ in: join(folder, file), out: basename(file, '.ts') }));
+}
+
+/** Bundles everything that runs outside Next: the commands with the workspace, child processes and the examples. */
+export async function bundle() {
+  rmSync(join(root, 'dist/cli'), { recursive: true, force: true });
+  await Promise.all([
+    build({ ...forNode, entryPoints: ['lib/cli/main.ts'], splitting: true, outdir: 'dist/cli' }),
+    build({ ...forNode, entryPoints: filesIn('lib', /\.child\.ts$/), outdir: 'dist/cli' }),
+    build({ ...forNode, entryPoints: filesIn('examples', /(?<!\.test)\.ts$/), outdir: 'examples' }),
+  ]);
+}
