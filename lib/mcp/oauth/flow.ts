@@ -1,0 +1,167 @@
+import {
+  auth,
+  computeScopeUnion,
+  extractWWWAuthenticateParams,
+  isStrictScopeSuperset,
+  validateAuthorizationResponseIssuer,
+} from '@modelcontextprotocol/client';
+import type { Masker } from '../../config/masker';
+import type { RemoteLaunch } from '../../config/server-spec';
+import { PlugboardError } from '../../contract/errors';
+import type { SignInState } from '../../contract/oauth';
+import type { Credentials } from './credentials';
+import { explainFailure } from './explain-failure';
+import { messages } from './messages';
+import { type Attempt, createProvider, newAttempt } from './provider';
+import { Steps } from './steps';
+
+export interface FlowOptions {
+  launch: RemoteLaunch;
+  credentials: Credentials;
+  masker: Masker;
+  /** For discovery and token requests, which carry none of the entry's headers. */
+  fetch: typeof fetch;
+  /** Absent when there is no page to come back to. */
+  redirectUri?: string;
+  onChange(): void;
+}
+
+type AuthOptions = Partial<Parameters<typeof auth>[1]>;
+
+/** One server's OAuth: answers its challenges, by itself where it can, or else by preparing a sign-in. */
+export class Flow {
+  readonly #options: FlowOptions;
+  readonly #steps: Steps;
+  /** Only an attempt that waits for the person. */
+  #waiting?: Attempt;
+  #failure: SignInState['failure'];
+  #renewal?: Promise<boolean>;
+
+  constructor(options: FlowOptions) {
+    this.#options = options;
+    this.#steps = new Steps(options.onChange);
+  }
+
+  get accessToken(): string | undefined {
+    return this.#options.credentials.read().tokens?.access_token;
+  }
+
+  get authorizationUrl(): URL | undefined {
+    return this.#waiting?.authorizationUrl;
+  }
+
+  isWaitingFor(state: string): boolean {
+    return this.#waiting?.state === state;
+  }
+
+  state(): SignInState | null {
+    const { tokens, expiresAt, askedScope } = this.#options.credentials.read();
+    if (!tokens && this.#steps.list.length === 0) return null;
+    const url = this.authorizationUrl;
+    return {
+      signedIn: tokens !== undefined,
+      scope: tokens?.scope ?? askedScope,
+      expiresAt,
+      waiting: url && { host: url.host, scope: url.searchParams.get('scope') ?? undefined },
+      failure: this.#failure,
+      redirectUri: this.#options.redirectUri,
+      steps: this.#steps.list,
+    };
+  }
+
+  /** Resolves to whether there is a new token to try. Requests that are refused together share one renewal. */
+  answer(challenge: Response, method: string): Promise<boolean> {
+    this.#renewal ??= this.#renew(challenge, method).finally(() => {
+      this.#renewal = undefined;
+    });
+    return this.#renewal;
+  }
+
+  /** Takes the browser's return from the authorization server. Whatever happens, its `state` is then spent. */
+  async finish(callback: URLSearchParams): Promise<void> {
+    const attempt = this.#waiting;
+    if (!attempt?.authorizationUrl) throw new PlugboardError('forbidden', messages.unknownState);
+    this.#waiting = undefined;
+    const { origin, pathname, searchParams } = attempt.authorizationUrl;
+    const authorizationCode = callback.get('code');
+    const iss = callback.get('iss') ?? undefined;
+    if (authorizationCode) this.#options.masker.add(authorizationCode);
+    const exchange = { sent: Object.fromEntries(searchParams), received: Object.fromEntries(callback) };
+    this.#steps.add({
+      kind: 'authorization',
+      method: 'GET',
+      url: origin + pathname,
+      ...exchange,
+      ok: !!authorizationCode,
+    });
+
+    await this.#guarded(attempt, async () => {
+      if (authorizationCode) return this.#authorize(attempt, { authorizationCode, iss });
+      // An error from the wrong issuer is not to be believed either.
+      const expectedIssuer = attempt.discovery?.authorizationServerMetadata?.issuer;
+      validateAuthorizationResponseIssuer({ iss, expectedIssuer, issParameterSupported: false });
+      const reason = callback.get('error_description') ?? callback.get('error') ?? 'no code';
+      throw new PlugboardError('forbidden', messages.refused(reason));
+    });
+    if (this.#failure) throw new PlugboardError('upstream', this.#failure.summary);
+    this.#options.credentials.update({ askedScope: searchParams.get('scope') ?? undefined });
+  }
+
+  signOut(): void {
+    this.#options.credentials.clear();
+    this.#waiting = undefined;
+    this.#failure = undefined;
+    this.#steps.list = [];
+    this.#options.onChange();
+  }
+
+  async #renew(challenge: Response, method: string): Promise<boolean> {
+    const { launch, credentials, redirectUri } = this.#options;
+    const { tokens, askedScope } = credentials.read();
+    const asked = extractWWWAuthenticateParams(challenge);
+    const needsMoreScope = challenge.status === 403;
+    const scope = computeScopeUnion(launch.oauth?.scope, askedScope, tokens?.scope, asked.scope);
+
+    if (!tokens) this.#steps.list = [];
+    const received = { 'www-authenticate': challenge.headers.get('www-authenticate') };
+    this.#steps.add({ kind: 'challenge', method, url: launch.url, status: challenge.status, received, ok: true });
+
+    const attempt = newAttempt();
+    if (needsMoreScope && !isStrictScopeSuperset(scope, computeScopeUnion(askedScope, tokens?.scope))) {
+      this.#failure = { summary: messages.scopeWithheld(scope ?? ''), fix: messages.scopeWithheldFix };
+      return false;
+    }
+    const canRenewAlone = launch.oauth?.grant === 'client_credentials' || (tokens?.refresh_token && !needsMoreScope);
+    if (!canRenewAlone && !redirectUri) return false;
+
+    const { resourceMetadataUrl } = asked;
+    return this.#guarded(attempt, () =>
+      this.#authorize(attempt, { resourceMetadataUrl, scope, forceReauthorization: needsMoreScope }),
+    );
+  }
+
+  async #authorize(attempt: Attempt, options: AuthOptions): Promise<boolean> {
+    const { launch, credentials, fetch, redirectUri = 'http://127.0.0.1/' } = this.#options;
+    const provider = createProvider({ settings: launch.oauth ?? {}, credentials, attempt, redirectUri });
+    const outcome = await auth(provider, { ...options, serverUrl: launch.url, fetchFn: this.#steps.recording(fetch) });
+    if (outcome === 'AUTHORIZED') return true;
+    if (!/^https?:$/.test(attempt.authorizationUrl?.protocol ?? '')) {
+      throw new PlugboardError('upstream', messages.notWebAddress);
+    }
+    this.#waiting = attempt;
+    return false;
+  }
+
+  /** Keeps a failure for the page to explain, in place of throwing it into the transport. */
+  async #guarded(attempt: Attempt, work: () => Promise<boolean>): Promise<boolean> {
+    this.#failure = undefined;
+    try {
+      return await work();
+    } catch (error) {
+      this.#failure = explainFailure(error, attempt, this.#options.redirectUri ?? '');
+      return false;
+    } finally {
+      this.#options.onChange();
+    }
+  }
+}

@@ -1,0 +1,42 @@
+import type { Messages } from '../../contract/text';
+
+export const messages = {
+  unknownState: {
+    en: 'This sign-in was not started here, or has already been used. Start it again from Plugboard.',
+    zh: '此登录并非由这里发起，或已被使用。请回到 Plugboard 重新登录。',
+  },
+  refused: (reason: string) => ({
+    en: `The authorization server refused the sign-in: ${reason}`,
+    zh: `授权服务器拒绝了登录：${reason}`,
+  }),
+  notWebAddress: { en: 'The sign-in address is not http(s).', zh: '登录地址不是 http(s) 地址。' },
+  noOAuth: {
+    en: 'The server wants credentials, but publishes no OAuth metadata.',
+    zh: '服务器要求提供凭据，但没有发布 OAuth 元数据。',
+  },
+  noOAuthFix: {
+    en: 'It probably takes an API key. Add the header that its documentation names, such as Authorization: Bearer ${KEY}.',
+    zh: '它很可能使用 API 密钥。请添加其文档要求的请求头，例如 Authorization: Bearer ${KEY}。',
+  },
+  noRegistration: {
+    en: 'The authorization server does not let Plugboard register itself.',
+    zh: '授权服务器不允许 Plugboard 自行注册。',
+  },
+  noRegistrationFix: (redirectUri: string) => ({
+    en: `Register a client there with the redirect URI ${redirectUri}, and put its id in this server's oauth.clientId.`,
+    zh: `请在授权服务器上注册一个客户端（重定向 URI 为 ${redirectUri}），并将其 ID 填入此服务器的 oauth.clientId。`,
+  }),
+  badClientFix: {
+    en: "Check this server's oauth.clientId and oauth.clientSecret.",
+    zh: '请检查此服务器的 oauth.clientId 和 oauth.clientSecret。',
+  },
+  scopeWithheld: (scope: string) => ({
+    en: `The server still refuses, although the sign-in asked for the scope "${scope}".`,
+    zh: `登录时已申请权限范围“${scope}”，但服务器仍然拒绝访问。`,
+  }),
+  scopeWithheldFix: {
+    en: 'The account may lack that right. Sign out, and sign in with another.',
+    zh: '该账号可能没有此权限。请退出后改用其他账号登录。',
+  },
+  failed: (reason: string) => ({ en: `Signing in failed: ${reason}`, zh: `登录失败：${reason}` }),
+} satisfies Messages;

@@ -1,0 +1,69 @@
+import { randomBytes } from 'node:crypto';
+import type { OAuthClientProvider, OAuthDiscoveryState } from '@modelcontextprotocol/client';
+import type { OAuthSettings } from '../../config/server-spec';
+import type { ClientInformation, Credentials } from './credentials';
+
+/** What one pass through the flow must remember until its callback. Discovery starts afresh with each. */
+export interface Attempt {
+  state: string;
+  discovery?: OAuthDiscoveryState;
+  codeVerifier?: string;
+  authorizationUrl?: URL;
+}
+
+export function newAttempt(): Attempt {
+  return { state: randomBytes(24).toString('base64url') };
+}
+
+interface ProviderOptions {
+  settings: OAuthSettings;
+  credentials: Credentials;
+  attempt: Attempt;
+  redirectUri: string;
+}
+
+function knownClient({ settings, credentials, redirectUri }: ProviderOptions): ClientInformation | undefined {
+  const { client, tokens } = credentials.read();
+  // The saved copy adds the issuer, which keeps a configured secret from going to another authorization server.
+  if (settings.clientId) return { ...client, client_id: settings.clientId, client_secret: settings.clientSecret };
+  // A registration made on another port can still refresh, but cannot be redirected to.
+  const otherPort = client && 'redirect_uris' in client && !client.redirect_uris.includes(redirectUri);
+  return otherPort && !tokens?.refresh_token ? undefined : client;
+}
+
+/** The SDK's view of our stored credentials and of one attempt. */
+export function createProvider(options: ProviderOptions): OAuthClientProvider {
+  const { settings, credentials, attempt, redirectUri } = options;
+  const forMachine = settings.grant === 'client_credentials';
+  return {
+    redirectUrl: forMachine ? undefined : redirectUri,
+    clientMetadataUrl: settings.clientMetadataUrl,
+    clientMetadata: {
+      client_name: 'Plugboard',
+      redirect_uris: forMachine ? [] : [redirectUri],
+      grant_types: forMachine ? ['client_credentials'] : ['authorization_code', 'refresh_token'],
+    },
+    prepareTokenRequest: (scope) =>
+      forMachine ? new URLSearchParams({ grant_type: 'client_credentials', ...(scope && { scope }) }) : undefined,
+    clientInformation: () => knownClient(options),
+    // A configured client is bound to its issuer once: the SDK then refuses another instead of registering there.
+    saveClientInformation:
+      settings.clientId && credentials.read().client
+        ? undefined
+        : (client) =>
+            credentials.update({ client: settings.clientId ? { ...client, client_secret: undefined } : client }),
+    tokens: () => credentials.read().tokens,
+    saveTokens: (tokens) =>
+      credentials.update({ tokens, expiresAt: tokens.expires_in && Date.now() + tokens.expires_in * 1000 }),
+    invalidateCredentials(what) {
+      if (what === 'all' || what === 'tokens') credentials.update({ tokens: undefined, expiresAt: undefined });
+      if ((what === 'all' || what === 'client') && !settings.clientId) credentials.update({ client: undefined });
+    },
+    state: () => attempt.state,
+    discoveryState: () => attempt.discovery,
+    saveDiscoveryState: (discovery) => void Object.assign(attempt, { discovery }),
+    codeVerifier: () => attempt.codeVerifier ?? '',
+    saveCodeVerifier: (codeVerifier) => void Object.assign(attempt, { codeVerifier }),
+    redirectToAuthorization: (authorizationUrl) => void Object.assign(attempt, { authorizationUrl }),
+  };
+}

@@ -1,0 +1,57 @@
+import { errorInfo } from '../../contract/errors';
+import type { SignInStep, SignInStepKind } from '../../contract/oauth';
+
+const REQUEST_TIMEOUT_MS = 30_000;
+const MOST_STEPS = 40;
+const MOST_SHOWN_CHARACTERS = 20_000;
+
+function kindOf(url: string, body: unknown): SignInStepKind {
+  if (body instanceof URLSearchParams) return body.get('grant_type') === 'refresh_token' ? 'refresh' : 'token';
+  if (body) return 'registration';
+  return /oauth-authorization-server|openid-configuration/.test(url) ? 'serverMetadata' : 'resourceMetadata';
+}
+
+/** Bodies are kept as objects, so that the masker sees the name of each field. */
+function readable(body: unknown): unknown {
+  if (body instanceof URLSearchParams) return Object.fromEntries(body);
+  if (typeof body !== 'string') return undefined;
+  try {
+    return JSON.parse(body);
+  } catch {
+    return body.slice(0, MOST_SHOWN_CHARACTERS);
+  }
+}
+
+/** The exchanges of one server's OAuth flow, for the page to show. */
+export class Steps {
+  list: SignInStep[] = [];
+  readonly #onChange: () => void;
+  #nextId = 1;
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+  }
+
+  add(step: Omit<SignInStep, 'id'>): void {
+    this.list = [...this.list, { ...step, id: this.#nextId++ }].slice(-MOST_STEPS);
+    this.#onChange();
+  }
+
+  /** A `fetch` for the SDK's flow that notes each request as a step. */
+  recording(send: typeof fetch): typeof fetch {
+    return async (input, init) => {
+      const url = String(input);
+      const request = { kind: kindOf(url, init?.body), method: init?.method ?? 'GET', url, sent: readable(init?.body) };
+      try {
+        const response = await send(input, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
+        const received = readable(await response.clone().text());
+        this.add({ ...request, status: response.status, received, ok: response.ok });
+        return response;
+      } catch (error) {
+        const cause = error instanceof Error && error.cause ? error.cause : error;
+        this.add({ ...request, received: errorInfo(cause).message, ok: false });
+        throw error;
+      }
+    };
+  }
+}
