@@ -13,6 +13,11 @@ const variants = {
 const base =
   'inline-flex shrink-0 items-center justify-center gap-1.5 rounded-md font-medium whitespace-nowrap select-none focus-visible:outline-offset-1 disabled:pointer-events-none disabled:opacity-50';
 
+/** The look of a button, also for a link that acts as one. */
+export function buttonClass(variant: keyof typeof variants, size: 'sm' | 'md' = 'md'): string {
+  return clsx(base, variants[variant], size === 'sm' ? 'h-6 px-2 text-xs' : 'h-7.5 px-3');
+}
+
 interface ButtonProps extends ComponentProps<'button'> {
   variant?: keyof typeof variants;
   size?: 'sm' | 'md';
@@ -34,12 +39,7 @@ export function Button({
   ...rest
 }: ButtonProps) {
   return (
-    <button
-      type="button"
-      disabled={disabled || busy}
-      className={clsx(base, variants[variant], size === 'sm' ? 'h-6 px-2 text-xs' : 'h-7.5 px-3', className)}
-      {...rest}
-    >
+    <button type="button" disabled={disabled || busy} className={clsx(buttonClass(variant, size), className)} {...rest}>
       {busy ? <Spinner /> : Icon && <Icon aria-hidden />}
       {children}
       {shortcut && (

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { Masker } from './masker';
+
+test('a known secret is masked in plain, JSON-escaped and URL-encoded text, and comes back', () => {
+  const masker = new Masker('key');
+  const secret = 'p@ss "word"/42';
+  masker.add(secret);
+  const shown = {
+    log: `got ${secret}`,
+    json: JSON.stringify({ v: secret }),
+    url: `/x?v=${encodeURIComponent(secret)}`,
+  };
+  const masked = masker.mask(shown);
+  expect(JSON.stringify(masked)).not.toContain('word');
+  expect(masker.unmask(masked)).toEqual(shown);
+});
+
+test('values under secret names are masked, and their look-alikes are not', () => {
+  const masker = new Masker('key');
+  const harmless = { key: 'Enter', progressToken: 'abc-123', maxTokens: '100', path: '/a', apiKey: '${API_KEY}' };
+  expect(masker.mask(harmless)).toEqual(harmless);
+  const masked = masker.mask({
+    password: 'pw',
+    'X-Api-Key': 'k1',
+    nested: [{ client_secret: 's' }],
+    Authorization: 'Bearer t',
+  });
+  const mask = expect.stringMatching(/^••••\w{8}$/);
+  expect(masked).toEqual({
+    password: mask,
+    'X-Api-Key': mask,
+    nested: [{ client_secret: mask }],
+    Authorization: expect.stringMatching(/^Bearer ••••\w{8}$/),
+  });
+});
+
+test('passwords and keys inside URLs are masked', () => {
+  const masked = new Masker('key').maskText('postgres://app:hunter2@db/x https://h/mcp?region=eu&api_key=abc123');
+  expect(masked).toMatch(/^postgres:\/\/app:••••\w{8}@db\/x https:\/\/h\/mcp\?region=eu&api_key=••••\w{8}$/);
+});
+
+test('a mask whose secret is not held is refused rather than sent on', () => {
+  const masked = new Masker('key').mask({ password: 'hunter2' });
+  expect(() => new Masker('key').unmask(masked)).toThrow(/Type the value again/);
+});
+
+test('a field named __proto__ stays a field', () => {
+  const json = '{"__proto__":{"a":1}}';
+  expect(JSON.stringify(new Masker('key').mask(JSON.parse(json)))).toBe(json);
+});
