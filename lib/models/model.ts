@@ -1,0 +1,13 @@
+import type { ModelDelta, ModelInfo, ModelOutcome, ModelRequest, WireRequest } from '../contract/model';
+
+export interface StreamOptions {
+  signal: AbortSignal;
+  onDelta?: (delta: ModelDelta) => void;
+}
+
+export interface Model extends ModelInfo {
+  /** Makes one attempt and never retries. A failure or an abort is an outcome, not an exception. */
+  stream(request: ModelRequest, options: StreamOptions): Promise<ModelOutcome>;
+  /** Exactly what `stream` sends for this request. Pure. */
+  wireRequest(request: ModelRequest): WireRequest;
+}
