@@ -1,6 +1,17 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { parse } from 'dotenv';
 import type { Store } from '../store/open-store';
 import type { Masker } from './masker';
-import type { Environment, ServerSpec } from './server-spec';
+import type { Environment, RemoteLaunch, ServerSpec, StdioLaunch } from './server-spec';
+
+interface Entry extends Partial<Omit<StdioLaunch, 'transport'> & Omit<RemoteLaunch, 'transport'>> {
+  type?: 'http' | 'sse';
+  disabled?: boolean;
+  timeout?: number;
+  startTimeout?: number;
+  protocolVersion?: string;
+}
 
 export interface ProjectConfigOptions {
   projectDir: string;
@@ -23,7 +34,26 @@ export class ProjectConfig {
 
   /** Every server, in file order. */
   specs(): ServerSpec[] {
-    return [];
+    const { projectDir, configFile } = this.options;
+    const file = configFile ?? join(projectDir, '.mcp.json');
+    if (!existsSync(file)) return [];
+    const entries: Record<string, Entry> = JSON.parse(readFileSync(file, 'utf8')).mcpServers ?? {};
+    return Object.entries(entries).map(([name, entry]): ServerSpec => {
+      if (entry.disabled) return { name, state: 'disabled' };
+      if (!configFile) return { name, state: 'untrusted' };
+      const { command = '', args = [], env = {}, cwd = '.', url, headers = {}, oauth } = entry;
+      return {
+        name,
+        state: 'ready',
+        launch: url
+          ? { transport: entry.type ?? 'auto', url, headers, oauth }
+          : { transport: 'stdio', command, args, env, cwd: resolve(projectDir, cwd) },
+        startTimeoutMs: entry.startTimeout,
+        callTimeoutMs: entry.timeout,
+        protocolVersion: entry.protocolVersion,
+        emptyVariables: [],
+      };
+    });
   }
 
   /** Throws, naming the line and the cause, if the file itself cannot be read. */
@@ -31,7 +61,8 @@ export class ProjectConfig {
 
   /** The project's `.env`, which never enters `process.env`. */
   dotenv(): Record<string, string> {
-    return {};
+    const file = join(this.options.projectDir, '.env');
+    return existsSync(file) ? parse(readFileSync(file)) : {};
   }
 
   /** Calls back whenever `specs()` may have changed, by an edit in the page or on disk. */
