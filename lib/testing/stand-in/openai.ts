@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import { onlyFields } from './anthropic-rules';
+import { demand } from './script';
+import { serveStandIn } from './server';
+
+const FIELDS =
+  'model messages tools tool_choice stream stream_options max_tokens max_completion_tokens reasoning_effort';
+const MESSAGE_FIELDS = {
+  system: 'role content',
+  user: 'role content',
+  assistant: 'role content tool_calls reasoning_content',
+  tool: 'role content tool_call_id',
+};
+const FINISH_REASONS = { end_turn: 'stop', tool_use: 'tool_calls', max_tokens: 'length', refusal: 'content_filter' };
+const NAME = /^[a-zA-Z0-9_-]{1,64}$/;
+
+function checkTools(tools) {
+  demand(tools.length >= 1 && tools.length <= 128, `Invalid 'tools': expected an array with 1 to 128 items.`);
+  tools.forEach((tool, index) => {
+    const at = `tools[${index}].function`;
+    demand(tool.type === 'function', `Invalid value for 'tools[${index}].type'.`);
+    onlyFields(tool.function, 'name description parameters', `${at}.`);
+    demand(NAME.test(tool.function.name), `Invalid '${at}.name': string does not match pattern.`);
+    demand(
+      tool.function.parameters?.type === 'object',
+      `Invalid schema for function '${tool.function.name}': schema must be of 'type: "object"'.`,
+      400,
+      { param: `${at}.parameters` },
+    );
+  });
+}
+
+function checkMessages(messages) {
+  const unanswered =
+    "An assistant message with 'tool_calls' must be followed by tool messages for each 'tool_call_id'.";
+  const awaited = new Set();
+  messages.forEach((message, index) => {
+    const at = `messages[${index}]`;
+    const { role, content, tool_calls: calls } = message;
+    demand(role in MESSAGE_FIELDS, `Invalid value for '${at}.role'.`);
+    onlyFields(message, MESSAGE_FIELDS[role], `${at}.`);
+    demand(typeof content === 'string' || content?.length || calls, `Invalid value for '${at}.content'.`);
+    for (const part of Array.isArray(content) ? content : []) {
+      const image = role === 'user' && /^data:image\/\w+;base64,./.test(part.image_url?.url);
+      demand(
+        part.type === 'text' || image,
+        `Invalid '${at}': image URLs are only allowed for messages with role 'user'.`,
+      );
+    }
+    if (role === 'tool')
+      return demand(awaited.delete(message.tool_call_id), `Invalid '${at}': no such 'tool_call_id'.`);
+    demand(awaited.size === 0, unanswered);
+    demand(calls?.length !== 0, `Invalid '${at}.tool_calls': empty array.`);
+    for (const call of calls ?? []) {
+      demand(call.id?.length <= 40, `Invalid '${at}.tool_calls.id': string too long.`);
+      demand(
+        NAME.test(call.function.name) && typeof call.function.arguments === 'string',
+        `Invalid '${at}.tool_calls'.`,
+      );
+      awaited.add(call.id);
+    }
+  });
+  demand(messages.length > 0 && awaited.size === 0, unanswered);
+}
+
+const data = (value) => `data: ${JSON.stringify(value)}\n\n`;
+
+function* events({ steps, stopReason, usage }, body) {
+  const base = { id: 'chatcmpl-1', object: 'chat.completion.chunk', model: body.model };
+  const chunk = (delta, reason = null) => data({ ...base, choices: [{ index: 0, delta, finish_reason: reason }] });
+  yield chunk({ role: 'assistant', content: '' });
+  let index = -1;
+  for (const step of steps) {
+    if (step.type === 'tool_use') {
+      const id = step.id ?? `call_${randomUUID().slice(0, 8)}`;
+      yield chunk({
+        tool_calls: [{ index: ++index, id, type: 'function', function: { name: step.name, arguments: '' } }],
+      });
+    }
+    for (const piece of step.pieces ?? [step]) {
+      if (typeof piece !== 'string') yield piece;
+      else if (step.type === 'tool_use') yield chunk({ tool_calls: [{ index, function: { arguments: piece } }] });
+      else yield chunk({ [step.type === 'text' ? 'content' : 'reasoning_content']: piece });
+    }
+  }
+  yield chunk({}, FINISH_REASONS[stopReason]);
+  if (body.stream_options?.include_usage) {
+    yield data({ ...base, choices: [], usage: { prompt_tokens: 100, completion_tokens: 12, ...usage } });
+  }
+  yield 'data: [DONE]\n\n';
+}
+
+/** The same as `startStandIn`, for OpenAI's Chat Completions API. Its one model is `openai:chat-model`. */
+export async function startOpenAiStandIn({ models = [{ id: 'chat-model', object: 'model' }], ...options } = {}) {
+  function check(body) {
+    onlyFields(body, FIELDS, '');
+    const known = !models || models.some(({ id }) => id === body.model);
+    demand(known, `The model \`${body.model}\` does not exist.`, 404, { code: 'model_not_found' });
+    demand(body.stream === true, 'stream: the stand-in only streams');
+    demand(!body.tool_choice || body.tools, "'tool_choice' is only allowed when 'tools' are specified.");
+    if (body.tools) checkTools(body.tools);
+    checkMessages(body.messages);
+  }
+  const errorBody = (error) => ({ error });
+  const errorEvent = () => data({ error: { type: 'server_error', message: 'The server had an error.' } });
+  const dialect = { path: '/v1/chat/completions', check, events, errorBody, errorEvent };
+  const api = await serveStandIn(dialect, { ...options, models });
+  const url = `${api.origin}/v1`;
+  return { ...api, url, env: { OPENAI_BASE_URL: url, OPENAI_API_KEY: api.key ?? undefined } };
+}
