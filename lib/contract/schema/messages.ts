@@ -68,3 +68,64 @@ export const messages = {
     zh: `超过 ${n} 项的列表不检查重复项。`,
   }),
 } satisfies Messages;
+
+export const syntaxMessages = {
+  at: (line: number, column: number, cause: Text) => ({
+    en: `Line ${line}, column ${column}: ${cause.en}`,
+    zh: `第 ${line} 行第 ${column} 列：${cause.zh}`,
+  }),
+  curlyQuote: (quote: string) => ({
+    en: `${quote} is a curly quote. JSON needs the straight one: "`,
+    zh: `${quote} 是弯引号（中文引号），JSON 需要英文直引号 "`,
+  }),
+  fullWidth: (mark: string, plain: string) => ({
+    en: `${mark} is full-width punctuation. JSON needs ${plain}`,
+    zh: `${mark} 是全角标点，JSON 需要半角的 ${plain}`,
+  }),
+  invisible: (code: string) => ({
+    en: `There is an invisible character or unusual space here (${code}). Delete it.`,
+    zh: `此处有不可见字符或特殊空格（${code}），请删除。`,
+  }),
+  singleQuote: { en: 'JSON needs double quotes, not single ones.', zh: 'JSON 需要双引号，不能用单引号。' },
+  otherLanguage: (word: string, literal: string) => ({
+    en: `JSON writes ${word} as ${literal}.`,
+    zh: `在 JSON 中，${word} 应写作 ${literal}。`,
+  }),
+  bareWord: (word: string) => ({
+    en: `${word} is not a JSON value. Names and text go in double quotes.`,
+    zh: `${word} 不是 JSON 值。名称和文本需要放在双引号中。`,
+  }),
+  empty: { en: 'There is no JSON here yet.', zh: '还没有 JSON 内容。' },
+  endsEarly: {
+    en: 'The text ends early: a value or a closing bracket is missing.',
+    zh: '内容不完整：缺少值或右括号。',
+  },
+  trailingComma: { en: 'Remove the comma before this bracket.', zh: '请删除此括号前多余的逗号。' },
+  openString: {
+    en: 'This text has no closing quote. Write a line break inside it as \\n.',
+    zh: '这段文本缺少结束引号。文本中的换行应写作 \\n。',
+  },
+  backslash: {
+    en: 'A backslash in this text must be doubled, as in C:\\\\Users.',
+    zh: '这段文本中的反斜杠需要写两次，例如 C:\\\\Users。',
+  },
+  controlCharacter: {
+    en: 'This text holds a tab or another control character. Write a tab as \\t.',
+    zh: '这段文本含有制表符或其他控制字符。制表符应写作 \\t。',
+  },
+  number: {
+    en: 'This is not a JSON number: it is unfinished, or starts with 0.',
+    zh: '这不是有效的 JSON 数字：没有写完，或以 0 开头。',
+  },
+  comment: { en: 'JSON has no comments.', zh: 'JSON 不支持注释。' },
+  nameExpected: { en: 'A name in double quotes belongs here.', zh: '此处应为带双引号的名称。' },
+  colonExpected: { en: 'A colon is missing before this.', zh: '此处前面缺少冒号。' },
+  commaExpected: { en: 'A comma is missing before this.', zh: '此处前面缺少逗号。' },
+  valueExpected: { en: 'A value belongs here.', zh: '此处应有一个值。' },
+  wrongBracket: (bracket: string) => ({
+    en: `${bracket} does not match the bracket that is open.`,
+    zh: `${bracket} 与前面的左括号不匹配。`,
+  }),
+  textAfterEnd: { en: 'There is more text after the end of the JSON.', zh: 'JSON 结束后还有多余内容。' },
+  tooDeep: { en: 'The nesting is too deep to read.', zh: '嵌套过深，无法读取。' },
+} satisfies Messages;
