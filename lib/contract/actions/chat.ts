@@ -1,1 +1,123 @@
-export const chatActions = {};
+import { z } from 'zod';
+import { action } from '../action';
+import type {
+  ChatDetails,
+  ChatSummary,
+  ChatTools,
+  ContextMeter,
+  EventPage,
+  Preset,
+  RoundExchange,
+  SkillSummary,
+} from '../chat';
+import { type ChatSettings, TOOL_SEARCH_MODE } from '../chat-settings';
+import { isJsonObject, type JsonObject } from '../json';
+
+const rules = z.array(z.string().max(500)).max(20_000);
+const resource = z.object({ server: z.string(), uri: z.string() });
+
+/** Any of a chat's settings. What is left out stays as it is. */
+export const settingsChange = z
+  .object({
+    model: z.string().min(1).nullable(),
+    systemPrompt: z.string(),
+    allowedTools: rules,
+    disallowedTools: rules,
+    permissions: z.array(
+      z.object({ server: z.string(), tool: z.string().optional(), permission: z.enum(['allow', 'ask', 'off']) }),
+    ),
+    maxRounds: z.int().min(1).max(10_000),
+    tokenBudget: z.int().min(1).nullable(),
+    toolSearch: z.string().regex(TOOL_SEARCH_MODE, 'expected true, false, auto or auto:N').nullable(),
+    disabledSkills: z.array(z.string()),
+    pinnedResources: z.array(resource).max(100),
+  })
+  .partial();
+
+const attachment = z.discriminatedUnion('kind', [
+  /** An image (PNG, JPEG, GIF, WebP) or a text file of up to 20 MB. `data` is its bytes in base64. */
+  z.object({ kind: z.literal('file'), name: z.string(), data: z.string() }),
+  resource.extend({ kind: z.literal('resource') }),
+  z.object({
+    kind: z.literal('prompt'),
+    server: z.string(),
+    name: z.string(),
+    arguments: z.record(z.string(), z.string()).default({}),
+  }),
+]);
+
+export const newMessage = z
+  .object({ text: z.string(), attachments: z.array(attachment).max(50).default([]) })
+  .refine(({ text, attachments }) => text.trim() !== '' || attachments.length > 0, {
+    path: ['text'],
+    error: 'a message cannot be empty',
+  });
+
+export type AttachmentRequest = z.input<typeof attachment>;
+export type NewMessage = z.output<typeof newMessage>;
+
+const chat = z.object({ id: z.string() });
+/** A chat, or one that is not created yet: the defaults. `settings` are laid over either. */
+const setup = z.object({ id: z.string().optional(), settings: settingsChange.optional() });
+
+const decision = z.object({
+  callId: z.string(),
+  /** `always` holds for this tool in every chat of the project, and also approves its other waiting calls. */
+  decision: z.enum(['once', 'always', 'deny']),
+  /** Told to the model with a denial. */
+  reason: z.string().optional(),
+  /** Sent in place of the model's. */
+  arguments: z.custom<JsonObject>(isJsonObject, 'expected an object').optional(),
+});
+
+export type Decision = z.output<typeof decision>;
+
+/**
+ * Topics: `chat:list` for `list`; `chat:ID` for a chat's title, status and settings; `chat:setup` for defaults, presets
+ * and "always allow". Events are not a topic: they come on the stream.
+ */
+export const chatActions = {
+  /** Newest first. `query` searches titles, messages, replies and tool names. */
+  list: action(
+    z.object({ query: z.string().max(500).default(''), limit: z.int().min(1).max(10_000).default(200) }),
+  ).answers<{ chats: ChatSummary[]; hasMore: boolean }>(),
+  create: action(z.object({ settings: settingsChange.optional() })).answers<ChatDetails>(),
+  get: action(chat).answers<ChatDetails>(),
+  /** The newest events, or those before the `seq` in `before`. Follow the stream from the last `seq`, or from 0. */
+  events: action(chat.extend({ before: z.int().optional() })).answers<EventPage>(),
+  rename: action(chat.extend({ title: z.string().trim().min(1).max(200) })).answers(),
+  /** Stops its run first. */
+  delete: action(chat).answers(),
+  configure: action(chat.extend({ settings: settingsChange })).answers(),
+
+  /** Answers once the run has started. If the chat is busy or an attachment cannot be read, nothing is stored. */
+  send: action(chat.extend({ message: newMessage })).answers(),
+  /** Continue, or Retry: a run with no new message. */
+  resume: action(chat).answers(),
+  stop: action(chat).answers(),
+  decide: action(chat.extend(decision.shape)).answers(),
+  /** A run that replaces the model's history with a summary. This also happens by itself near the context limit. */
+  compact: action(chat).answers(),
+
+  /** Follow `servers`, `models`, `chat:setup` and `chat:ID`. */
+  tools: action(setup).answers<ChatTools>(),
+  /** Follow the same topics as for `tools`. */
+  context: action(setup).answers<ContextMeter>(),
+  /** `round` is the `seq` of a `round_started`. */
+  exchange: action(chat.extend({ round: z.int() })).answers<RoundExchange>(),
+
+  /** What a new chat starts with. */
+  defaults: action(z.object({})).answers<ChatSettings>(),
+  setDefaults: action(z.object({ settings: settingsChange })).answers(),
+  /** To use one, pass its settings to `configure` or `create`. */
+  presets: action(z.object({})).answers<Preset[]>(),
+  savePreset: action(z.object({ name: z.string().trim().min(1).max(100), settings: settingsChange })).answers(),
+  deletePreset: action(z.object({ name: z.string() })).answers(),
+  alwaysAllowed: action(z.object({})).answers<{ server: string; tool: string }[]>(),
+  revokeAlways: action(z.object({ server: z.string(), tool: z.string() })).answers(),
+
+  /** Read from disk each time. Switch one with the setting `disabledSkills`. */
+  skills: action(z.object({})).answers<SkillSummary[]>(),
+  /** A skill's instructions as Markdown, and the other files in its folder. */
+  skill: action(z.object({ name: z.string() })).answers<{ body: string; files: string[] }>(),
+};

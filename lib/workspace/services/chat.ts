@@ -3,5 +3,5 @@ import type { chatActions } from '../../contract/actions/chat';
 import type { AgentWorkspace } from '../agent-workspace';
 
 export function chatService(_workspace: AgentWorkspace): Service<typeof chatActions> {
-  return {};
+  return {} as Service<typeof chatActions>;
 }

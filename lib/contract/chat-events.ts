@@ -1,0 +1,133 @@
+import type { CallToolResult, ContentBlock, PromptMessage } from '@modelcontextprotocol/client';
+import type { ChatSettings } from './chat-settings';
+import type { JsonObject } from './json';
+import type { Packed } from './payload';
+import type { Progress } from './servers';
+import type { Text } from './text';
+
+/** What went to the model with a message, as it was read at that moment. */
+export type Attachment =
+  | { kind: 'file'; name: string; content: Packed<{ content: ContentBlock[] }> }
+  | { kind: 'resource'; server: string; uri: string; pinned?: boolean; content: Packed<{ content: ContentBlock[] }> }
+  | {
+      kind: 'prompt';
+      server: string;
+      name: string;
+      arguments: Record<string, string>;
+      content: Packed<{ messages: PromptMessage[] }>;
+    };
+
+export interface CallTarget {
+  /** Plugboard's id for the call. The trace and a server's questions carry the same one. */
+  callId: string;
+  /** What the model called it, such as `mcp__todo__add_todo`. */
+  name: string;
+  /** Absent for the agent's own tools, such as `tool_search`, and for a name that the model made up. */
+  server?: string;
+  /** The server's own name for the tool. */
+  tool?: string;
+}
+
+export interface Call extends CallTarget {
+  /** As the server would get them. */
+  arguments: Packed<JsonObject>;
+}
+
+export type ReplyBlock = { type: 'text' | 'thinking'; text: string } | ({ type: 'call' } & Call);
+
+export interface TokenUsage {
+  /** Input that was neither read from the cache nor written to it. The whole input is the sum of the three. */
+  inputTokens: number;
+  cacheReadTokens: number;
+  cacheWriteTokens: number;
+  outputTokens: number;
+}
+
+export type CallOutcome =
+  | 'ok'
+  /** The tool ran and set `isError`. */
+  | 'tool_error'
+  /** No result came: a protocol error, a timeout, a server that died. */
+  | 'failed'
+  | 'denied'
+  /** Never sent: the tool is off or unknown, or the model's reply was cut short. */
+  | 'not_run'
+  | 'cancelled'
+  /** Plugboard ended in the middle. The call may have had its effect, and is never run again by itself. */
+  | 'interrupted';
+
+export type RunStatus =
+  'done' | 'max_iterations' | 'stopped' | 'error' | 'token_budget' | 'repeated_failure' | 'interrupted';
+
+/**
+ * A run answers one message, or one Continue. It has rounds; a round is one model request and the calls in its reply:
+ *
+ *     message? run_started (round_started delta* retry* reply (approval_asked approval)? call_started progress* result)* run_ended
+ *
+ * The events of a round's calls interleave. Every call in a `reply` gets exactly one `result`, and every run a `run_ended`.
+ */
+export type ChatEventBody =
+  | { type: 'message'; text: string; attachments: Attachment[] }
+  | { type: 'run_started'; settings: ChatSettings }
+  /** `number` counts from 1 in each run. The event's `seq` is the round's id. */
+  | { type: 'round_started'; number: number; model: string; toolCount: number }
+  /** More of block number `block` of the open round. For a call, `text` is a piece of its arguments' JSON. */
+  | { type: 'delta'; block: number; kind: 'text' | 'thinking' | 'call'; text: string; call?: CallTarget }
+  /** The request failed and is sent again at `retryAt`. The round's deltas so far are void. */
+  | { type: 'retry'; attempt: number; retryAt: number; reason: Text }
+  /** Replaces the round's deltas. After Stop or a failure it holds the text so far, with `stopReason: 'aborted'`. */
+  | { type: 'reply'; blocks: ReplyBlock[]; stopReason: string; usage: TokenUsage; ms: number; firstTokenMs?: number }
+  | { type: 'approval_asked'; callId: string }
+  /** `arguments` is set if the person edited them. */
+  | {
+      type: 'approval';
+      callId: string;
+      decision: 'once' | 'always' | 'deny';
+      reason?: string;
+      arguments?: Packed<JsonObject>;
+    }
+  | { type: 'call_started'; callId: string }
+  | { type: 'progress'; callId: string; progress: Progress }
+  | {
+      type: 'result';
+      callId: string;
+      outcome: CallOutcome;
+      /** What the tool answered, whole. Set when the outcome is `ok` or `tool_error`. */
+      result?: Packed<CallToolResult>;
+      /** Why there is no result. */
+      error?: Text;
+      ms?: number;
+      /** Set if the model got only the start. Both figures are estimates. */
+      cut?: { tokens: number; keptTokens: number };
+      /** The tools that a `tool_search` loaded, by the names that the model uses. */
+      loaded?: string[];
+    }
+  /** Something that the person should know, such as a refusal or a tool that the model API rejected. */
+  | { type: 'notice'; level: 'info' | 'warning'; text: Text }
+  /** From here on the model gets `summary` in place of everything earlier. The figures are estimates. */
+  | { type: 'compacted'; summary: string; tokensBefore: number; tokensAfter: number; usage: TokenUsage }
+  /** `reason` explains any status but `done` and `stopped`. Continue works after every status but `done`. */
+  | { type: 'run_ended'; status: RunStatus; reason?: Text; usage: TokenUsage };
+
+/**
+ * `seq` rises within a chat. It has gaps, since a `reply` takes the place of its deltas and a `result` that of its
+ * progress. `at` is in milliseconds since 1970.
+ */
+export type ChatEvent = ChatEventBody & { seq: number; at: number };
+
+export type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
+
+export const noUsage: TokenUsage = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+
+export function addUsage(a: TokenUsage, b: TokenUsage): TokenUsage {
+  return {
+    inputTokens: a.inputTokens + b.inputTokens,
+    cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
+    cacheWriteTokens: a.cacheWriteTokens + b.cacheWriteTokens,
+    outputTokens: a.outputTokens + b.outputTokens,
+  };
+}
+
+export function totalTokens(usage: TokenUsage): number {
+  return usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
+}
