@@ -1,0 +1,94 @@
+import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
+import remend from 'remend';
+import { type Block, type Blocks, LONGEST_PIECE, splitBlocks } from './blocks';
+import { Table } from './elements';
+import { FencedCode } from './fenced-code';
+import { isTangled, type Look, parse, parseIfTime, parseLater } from './parsing';
+
+const LINK_DEFINITION = /^\[[^\]^\n]{1,100}\]: *https?:\S+/gm;
+
+function Plain({ text, look }: { text: string; look: Look }) {
+  if (look === 'prose') return <p className="whitespace-pre-wrap">{text.trimEnd()}</p>;
+  return (
+    <tbody>
+      <tr>
+        <td colSpan={100} className="px-3 whitespace-pre-wrap">
+          {text}
+        </td>
+      </tr>
+    </tbody>
+  );
+}
+
+const Piece = memo(function Piece({ text, look, growing }: { text: string; look: Look; growing?: boolean }) {
+  const tangled = useMemo(() => isTangled(text), [text]);
+  const [late, setLate] = useState<{ text: string; parsed: ReactElement }>();
+  // A piece that has been drawn never goes back to plain text for want of time.
+  const drawn = useRef(false);
+  const parsed = useMemo(() => {
+    if (tangled) return undefined;
+    if (late?.text === text) return late.parsed;
+    if (growing)
+      return parse(
+        look === 'prose' ? remend(text, { linkMode: 'text-only', katex: false, htmlTags: false }) : text,
+        look,
+      );
+    return parseIfTime(text, look) ?? (drawn.current ? parse(text, look) : undefined);
+  }, [text, look, growing, tangled, late]);
+  useEffect(() => {
+    drawn.current = parsed !== undefined;
+    if (!parsed && !tangled) return parseLater(text, look, (result) => setLate({ text, parsed: result }));
+  }, [text, look, parsed, tangled]);
+  return parsed ?? <Plain text={text} look={look} />;
+});
+
+const BlockView = memo(function BlockView({
+  block,
+  growing,
+  links,
+}: {
+  block: Block;
+  growing: boolean;
+  links: string;
+}) {
+  if (block.kind === 'code') return <FencedCode language={block.language} parts={block.parts} />;
+  if (block.kind === 'table') {
+    return (
+      <Table>
+        {block.parts.map((rows, index) => (
+          <Piece
+            key={index}
+            text={block.head + rows}
+            look={index === 0 ? 'firstRows' : 'laterRows'}
+            growing={growing && index === block.parts.length - 1}
+          />
+        ))}
+      </Table>
+    );
+  }
+  if (block.text.trim() === '') return null;
+  const text = links && block.text.includes('[') ? `${block.text}\n\n${links}` : block.text;
+  return (
+    <div data-joined={block.joined || undefined} className="space-y-[0.7em] empty:hidden">
+      <Piece text={text} look="prose" growing={growing} />
+    </div>
+  );
+});
+
+export function RichText({ text, streaming = false }: { text: string; streaming?: boolean }) {
+  const split = useRef<Blocks>(undefined);
+  split.current = splitBlocks(text, split.current);
+  const { blocks } = split.current;
+  // A link may be defined far from where it is used.
+  const links = useMemo(
+    () => (streaming ? '' : (text.match(LINK_DEFINITION)?.join('\n').slice(0, LONGEST_PIECE) ?? '')),
+    [text, streaming],
+  );
+  return (
+    <div className="*:not-first:mt-[0.7em] *:not-first:data-joined:mt-1 [&>:first-child>:is(h3,h4,h5):first-child]:pt-0">
+      {blocks.map((block) => (
+        <BlockView key={block.start} block={block} growing={streaming && block === blocks.at(-1)} links={links} />
+      ))}
+    </div>
+  );
+}
