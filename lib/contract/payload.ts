@@ -1,10 +1,49 @@
+/** The way from the root of a JSON value to one of its parts. */
+export type Path = (string | number)[];
+
 /**
  * A JSON value that may be too large to send whole. A small one is `value` itself. For a large one, `value` is a
- * preview of the same shape and `id` finds the whole.
+ * masked preview of the same shape and `id` finds the whole.
  */
 export interface Packed<Value = unknown> {
   value: Value;
   id?: string;
   /** The size of the whole, as JSON. */
   bytes: number;
+  /** The strings, lists and objects that the preview shortens. */
+  cuts?: Cut[];
+}
+
+export interface Cut {
+  path: Path;
+  /** How many characters or items the whole has. */
+  length: number;
+}
+
+/** One part of a large value, read as text: a string as it is, anything else as indented JSON. */
+export interface PayloadPart {
+  id: string;
+  path: Path;
+  /** Indents a string that holds JSON. */
+  formatted?: boolean;
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce<unknown>(
+    (value, step) =>
+      typeof value === 'object' && value !== null && Object.hasOwn(value, step)
+        ? (value as Record<string, unknown>)[step]
+        : undefined,
+    root,
+  );
+}
+
+/** The first characters of a text, never ending in half of one. */
+export function textStart(text: string, length: number): string {
+  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : Math.max(0, length));
+}
+
+/** A pattern source that matches exactly these characters. */
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -1,3 +1,4 @@
+import type { Masker } from '../config/masker';
 import type { Text } from '../contract/text';
 import type { Store } from '../store/open-store';
 
@@ -13,6 +14,8 @@ export type Observation = {
       url: string;
       requestHeaders: Record<string, string>;
       durationMs: number;
+      /** The frame that this request carried, as it was recorded, so that the two are shown together. */
+      body?: string;
       status?: number;
       responseHeaders?: Record<string, string>;
       /** The network error, or the start of a refusal's body. */
@@ -26,7 +29,7 @@ export type Observation = {
 export class Traffic {
   readonly store: Store;
 
-  constructor(store: Store) {
+  constructor(store: Store, _masker: Masker) {
     this.store = store;
   }
 

@@ -6,6 +6,7 @@ import { projectDataDir } from './data-dir';
 import { Database } from './database';
 import { Documents } from './documents';
 import { migrate } from './migrate';
+import type { Masking } from './payload-mask';
 import { Payloads } from './payloads';
 
 export type Store = ReturnType<typeof openStore>;
@@ -31,14 +32,14 @@ function openDatabase(file: string): Database {
 }
 
 /** Everything that Plugboard keeps for one project. */
-export function openStore(dataDir: string, projectDir: string) {
+export function openStore(dataDir: string, projectDir: string, masker: Masking) {
   const folder = projectDataDir(dataDir, projectDir);
   const database = openDatabase(join(folder, 'plugboard.db'));
   return {
     folder,
     database,
     documents: new Documents(database),
-    payloads: new Payloads(join(folder, 'payloads')),
+    payloads: new Payloads(join(folder, 'payloads'), masker),
     changes: new Changes(),
   };
 }

@@ -1,21 +1,126 @@
-import type { Packed } from '../contract/payload';
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { PlugboardError } from '../contract/errors';
+import { parseJson, stringifyJson } from '../contract/json';
+import { type Packed, type PayloadPart, valueAt } from '../contract/payload';
+import { PagedText } from '../contract/payload-text';
+import { type Masking, maskEncoded } from './payload-mask';
+import { preview } from './payload-preview';
+import { ScratchText } from './payload-scratch';
+
+const LARGEST_INLINE_BYTES = 48_000;
+/** A text stays in memory while someone reads it, and for this long afterwards. */
+const OPEN_MS = 20_000;
+const MOST_OPEN_CHARACTERS = 200_000_000;
+const ID = /^[\da-f-]{36}$/;
+
+function gone(cause?: unknown): PlugboardError {
+  const text = { en: 'The whole of this value is no longer kept.', zh: '此内容的完整数据已不再保留。' };
+  return new PlugboardError('not_found', text, { cause });
+}
+
+function parseHeld(text: string): unknown {
+  try {
+    return parseJson(text);
+  } catch (cause) {
+    const reason = { en: 'This text is not JSON, so it cannot be formatted.', zh: '此文本不是 JSON，无法格式化。' };
+    throw new PlugboardError('bad_request', reason, { cause });
+  }
+}
 
 /** Keeps large values in files, so that events and answers can carry a preview and an id. */
 export class Payloads {
   readonly folder: string;
+  readonly #masker: Masking;
+  readonly #held = new Map<string, ScratchText>();
+  readonly #open = new Map<string, { text: PagedText; timer: NodeJS.Timeout }>();
 
-  constructor(folder: string) {
+  constructor(folder: string, masker: Masking) {
     this.folder = folder;
+    this.#masker = masker;
   }
 
   pack<Value>(value: Value): Packed<Value> {
-    return { value, bytes: Buffer.byteLength(JSON.stringify(value)) };
+    const json = JSON.stringify(value) ?? 'null';
+    const bytes = Buffer.byteLength(json);
+    if (bytes <= LARGEST_INLINE_BYTES) return { value, bytes };
+    const id = randomUUID();
+    writeFileSync(this.#newFile(id), json, { mode: 0o600 });
+    return { ...preview(value, this.#masker), id, bytes };
   }
 
+  /** The whole, unmasked. */
   unpack<Value>(packed: Packed<Value>): Value {
-    return packed.value;
+    return packed.id === undefined ? packed.value : (this.read(packed.id) as Value);
+  }
+
+  /** Keeps a text until it is removed or the process ends, and returns its id. */
+  hold(text: string): string {
+    const id = randomUUID();
+    this.#held.set(id, new ScratchText(text, () => this.#newFile(id)));
+    return id;
+  }
+
+  read(id: string): unknown {
+    const held = this.#held.get(id);
+    if (held) return held.read();
+    try {
+      return JSON.parse(readFileSync(this.#file(id), 'utf8'));
+    } catch (cause) {
+      throw gone(cause);
+    }
+  }
+
+  /** A part as masked text, for reading by the page. The whole is masked at once, so no page can split a secret. */
+  open(part: PayloadPart): PagedText {
+    const name = `${part.id} ${JSON.stringify(part.path)} ${Boolean(part.formatted)}`;
+    const text = this.#open.get(name)?.text ?? new PagedText(this.#maskedText(part));
+    this.#close(name);
+    let characters = text.text.length;
+    for (const [other, open] of [...this.#open].reverse()) {
+      characters += open.text.text.length;
+      if (characters > MOST_OPEN_CHARACTERS) this.#close(other);
+    }
+    this.#open.set(name, { text, timer: this.#closeLater(name) });
+    return text;
+  }
+
+  /** The bytes that a base64 part stands for. */
+  decode({ id, path }: PayloadPart): Buffer<ArrayBuffer> {
+    return Buffer.from(String(valueAt(this.read(id), path)), 'base64');
   }
 
   /** Forgets the whole behind a preview, once nothing refers to it. */
-  remove(_id: string): void {}
+  remove(id: string): void {
+    for (const name of this.#open.keys()) if (name.startsWith(id)) this.#close(name);
+    this.#held.get(id)?.release();
+    if (!this.#held.delete(id)) rmSync(this.#file(id), { force: true });
+  }
+
+  #maskedText({ id, path, formatted }: PayloadPart): string {
+    const found = valueAt(this.read(id), path);
+    if (found === undefined) throw gone();
+    if (typeof found === 'string' && !formatted) return maskEncoded(this.#masker, found);
+    return maskEncoded(this.#masker, stringifyJson(typeof found === 'string' ? parseHeld(found) : found, 2));
+  }
+
+  #closeLater(name: string): NodeJS.Timeout {
+    return setTimeout(() => this.#close(name), OPEN_MS).unref();
+  }
+
+  #close(name: string): void {
+    clearTimeout(this.#open.get(name)?.timer);
+    this.#open.delete(name);
+  }
+
+  #file(id: string): string {
+    if (!ID.test(id)) throw gone();
+    return join(this.folder, `${id}.json`);
+  }
+
+  #newFile(id: string): string {
+    mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    return this.#file(id);
+  }
 }

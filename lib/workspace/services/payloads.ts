@@ -2,6 +2,10 @@ import type { Service } from '../../contract/action';
 import type { payloadsActions } from '../../contract/actions/payloads';
 import type { AgentWorkspace } from '../agent-workspace';
 
-export function payloadsService(_workspace: AgentWorkspace): Service<typeof payloadsActions> {
-  return {};
+export function payloadsService({ store: { payloads } }: AgentWorkspace): Service<typeof payloadsActions> {
+  return {
+    value: ({ id }) => payloads.read(id),
+    page: ({ part, columns, index }) => payloads.open(part).page(columns, index),
+    find: ({ part, columns, query, index }) => payloads.open(part).find(columns, query, index),
+  };
 }
