@@ -1,0 +1,4 @@
+/** @param {Request} request */
+export async function POST(request) {
+  return Response.json(await request.json());
+}

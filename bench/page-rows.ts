@@ -1,0 +1,96 @@
+import type { Browser, Page } from '@playwright/test';
+import type { Contender } from './contenders/contender';
+import { median, type Report, type Row } from './report';
+import { withApp } from './running';
+import { type Lap, time } from './stopwatch';
+
+const rows = {
+  echo: { label: 'Echo, click to visible', unit: 'ms', timesBetter: 2 },
+  connect: { label: '1,000 tools, connect to visible', unit: 'ms', timesBetter: 3 },
+  filter: { label: 'Filter keystroke at 1,000 tools', unit: 'ms', timesBetter: 4 },
+  text: { label: '5 MB text result visible', unit: 'ms', timesBetter: 5 },
+  json: { label: '5 MB one-line JSON result visible', unit: 'ms', timesBetter: 8 },
+  flood: { label: '10,000 log notifications, then the result', unit: 'ms', timesBetter: 4 },
+  longestTask: { label: 'Longest main-thread task over 50 ms in the rows above', unit: 'ms', atMost: 50 },
+} satisfies Record<string, Row>;
+
+/** First in the server's order and in the alphabet, so every client has it on screen as soon as it lists any. */
+const EARLY_TOOL = 'about_server';
+
+export interface PageBench {
+  browser: Browser;
+  /** Where the load server listens. */
+  loadOrigin: string;
+}
+
+export async function connect(page: Page, contender: Contender, serverUrl: string): Promise<Lap> {
+  const { connect: control, next } = await contender.prepareToConnect(page, serverUrl);
+  await control.hover();
+  return time(page, { shown: EARLY_TOOL, next }, () => control.click());
+}
+
+export async function call(
+  bench: PageBench,
+  page: Page,
+  contender: Contender,
+  tool: string,
+  value: string,
+): Promise<Lap> {
+  const run = await contender.prepareCall(page, tool, tool === 'echo' ? 'message' : 'size', value);
+  await run.hover();
+  const calls = Number(await (await fetch(`${bench.loadOrigin}/calls`)).text());
+  return time(page, { shown: `reply-${calls + 1}-` }, () => run.click());
+}
+
+/** Connects a fresh copy of the app to the load server with this many more tools. */
+export function connected<Result>(
+  bench: PageBench,
+  contender: Contender,
+  extraTools: number,
+  work: (page: Page, connecting: Lap, memory: () => number) => Promise<Result>,
+): Promise<Result> {
+  const serverUrl = `${bench.loadOrigin}/${extraTools}/mcp`;
+  return withApp(bench.browser, contender, serverUrl, async ({ page, memory }) =>
+    work(page, await connect(page, contender, serverUrl), memory),
+  );
+}
+
+export async function filter(page: Page, contender: Contender): Promise<Lap> {
+  await (await contender.filterBox(page)).focus();
+  // Some of the tools have a k, and the early one has none.
+  return time(page, { gone: EARLY_TOOL }, () => page.keyboard.press('k'));
+}
+
+/** One sample of each row that is measured in the page. */
+export async function measurePage(bench: PageBench, contender: Contender, report: Report): Promise<void> {
+  let longestTaskMs = 0;
+  const add = (row: Row, lap: Lap) => {
+    report.add(row, contender.name, lap.ms);
+    longestTaskMs = Math.max(longestTaskMs, lap.longestTaskMs);
+  };
+
+  await connected(bench, contender, 0, async (page) => {
+    const laps: Lap[] = [];
+    for (let round = 0; round < 5; round++) laps.push(await call(bench, page, contender, 'echo', `hello ${round}`));
+    add(rows.echo, {
+      ms: median(laps.map((lap) => lap.ms)),
+      longestTaskMs: Math.max(...laps.map((lap) => lap.longestTaskMs)),
+    });
+  });
+  await connected(bench, contender, 1000, async (page, connecting) => {
+    add(rows.connect, connecting);
+    add(rows.filter, await filter(page, contender));
+  });
+  const heavyCalls = [
+    [rows.text, 'big_text', '5'],
+    [rows.json, 'big_json', '5'],
+    [rows.flood, 'flood', '10000'],
+  ] as const;
+  for (const [row, tool, size] of heavyCalls) {
+    await connected(bench, contender, 0, async (page) => {
+      await call(bench, page, contender, 'echo', 'warm up');
+      add(row, await call(bench, page, contender, tool, size));
+    });
+  }
+  report.add(rows.longestTask, contender.name, longestTaskMs);
+}

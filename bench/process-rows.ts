@@ -1,0 +1,76 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Browser } from '@playwright/test';
+import { root } from '../scripts/project.mjs';
+import type { App, Contender } from './contenders/contender';
+import type { Report, Row } from './report';
+import { inScratchFolder, withApp } from './running';
+
+const rows = {
+  script: { label: 'Script on first load, transferred', unit: 'kB', atMost: 280 },
+  start: { label: 'Spawn to usable page', unit: 'ms', below: 'Official', ofFloor: 1.3 },
+  memory: { label: 'Idle memory, freshly started, no servers', unit: 'MiB', below: 'Official' },
+  minimal: { label: 'One-shot CLI call, minimal server', unit: 'ms', timesBetter: 2 },
+  everything: { label: 'One-shot CLI call, server-everything', unit: 'ms', timesBetter: 3 },
+  installed: { label: 'Installed', unit: 'MiB', atMost: 60 },
+} satisfies Record<string, Row>;
+
+export const loadServer = join(root, 'bench/load-server.mjs');
+const everythingServer = join(root, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
+
+export function measureStart(browser: Browser, app: App, report: Report): Promise<void> {
+  return withApp(browser, app, undefined, async ({ page, startMs, memory }) => {
+    await pause(2000);
+    const bytes = await page.evaluate(() =>
+      (performance.getEntriesByType('resource') as PerformanceResourceTiming[])
+        .filter((entry) => /\.m?js$/.test(new URL(entry.name).pathname))
+        .reduce((sum, entry) => sum + entry.transferSize, 0),
+    );
+    report.add(rows.script, app.name, bytes / 1000);
+    report.add(rows.start, app.name, startMs);
+    report.add(rows.memory, app.name, memory());
+  });
+}
+
+/** Times Node with these arguments, which must print `expected` and succeed. */
+export async function timeCommand(args: string[], folder: string, expected: string): Promise<number> {
+  const startedAt = performance.now();
+  const env = { NODE_ENV: 'production' as const, PATH: process.env.PATH, HOME: folder };
+  const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ['ignore', 'pipe', 'ignore'] });
+  const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
+  if (code !== 0 || !output.includes(expected))
+    throw new Error(`${args.join(' ')} exited with ${code}: ${output.slice(0, 500)}`);
+  return performance.now() - startedAt;
+}
+
+export async function measureOneShots(
+  { name, oneShot }: Pick<Contender, 'name' | 'oneShot'>,
+  report: Report,
+): Promise<void> {
+  if (!oneShot) return;
+  for (const [row, script] of [
+    [rows.minimal, loadServer],
+    [rows.everything, everythingServer],
+  ] as const) {
+    await inScratchFolder(async (folder) => {
+      const config = join(folder, 'config.json');
+      writeFileSync(config, JSON.stringify({ mcpServers: { target: { command: process.execPath, args: [script] } } }));
+      // The first run in a new home makes files that later ones find.
+      await timeCommand(oneShot(config, folder), folder, 'hello');
+      report.add(row, name, await timeCommand(oneShot(config, folder), folder, 'hello'));
+    });
+  }
+}
+
+export function measureInstalled({ name, installed }: Contender, report: Report): void {
+  if (!installed) return;
+  report.add(
+    rows.installed,
+    name,
+    Number.parseInt(execFileSync('du', ['-sk', installed()], { encoding: 'utf8' }), 10) / 1024,
+  );
+}

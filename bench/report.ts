@@ -1,0 +1,73 @@
+export interface Row {
+  label: string;
+  unit: string;
+  /** At least this many times better than the better peer. */
+  timesBetter?: number;
+  atMost?: number;
+  /** At most this many times the floor. */
+  ofFloor?: number;
+  /** Lower than this peer. */
+  below?: string;
+}
+
+const OURS = 'Plugboard';
+const FLOOR = 'Floor';
+
+export function median(samples: number[]): number {
+  return samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)] ?? Number.NaN;
+}
+
+function figure(value: number): string {
+  if (!Number.isFinite(value)) return 'froze';
+  return value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 1 : 0 });
+}
+
+function cell(samples: number[] | undefined): string {
+  if (!samples) return '';
+  const [least, most] = [figure(Math.min(...samples)), figure(Math.max(...samples))];
+  return least === most ? least : `${figure(median(samples))} (${least}–${most})`;
+}
+
+function verdicts(row: Row, medians: Map<string, number>): string[] {
+  const ours = medians.get(OURS) ?? Number.NaN;
+  const bestPeer = Math.min(
+    ...[...medians].filter(([name]) => name !== OURS && name !== FLOOR).map(([, value]) => value),
+  );
+  const floor = medians.get(FLOOR);
+  const peer = medians.get(row.below ?? '');
+  const judge = (met: boolean, text: string) => `${text}: ${met ? 'met' : '**missed**'}`;
+  return [
+    row.timesBetter &&
+      Number.isFinite(bestPeer) &&
+      judge(bestPeer / ours >= row.timesBetter, `${(bestPeer / ours).toFixed(1)}x, of ${row.timesBetter}x`),
+    row.atMost && judge(ours <= row.atMost, `at most ${row.atMost}`),
+    peer && judge(ours < peer, `below ${row.below}`),
+    row.ofFloor &&
+      floor &&
+      judge(ours / floor <= row.ofFloor, `${(ours / floor).toFixed(2)}x the floor, of ${row.ofFloor}x`),
+  ].filter((verdict) => typeof verdict === 'string');
+}
+
+/** Collects samples, and prints them as a Markdown table of medians, with the least and the most in brackets. */
+export class Report {
+  readonly #samples = new Map<Row, Map<string, number[]>>();
+
+  add(row: Row, name: string, sample: number): void {
+    const byName = this.#samples.get(row) ?? new Map<string, number[]>();
+    this.#samples.set(row, byName.set(name, [...(byName.get(name) ?? []), sample]));
+  }
+
+  table(): string {
+    const names = [...new Set([...this.#samples.values()].flatMap((byName) => [...byName.keys()]))];
+    const lines = [...this.#samples].map(([row, byName]) => {
+      const medians = new Map([...byName].map(([name, samples]) => [name, median(samples)]));
+      return [
+        `${row.label}, ${row.unit}`,
+        ...names.map((name) => cell(byName.get(name))),
+        verdicts(row, medians).join('; '),
+      ];
+    });
+    const header = ['', ...names, 'Target'];
+    return [header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+  }
+}
