@@ -1,0 +1,22 @@
+import { createContext } from 'react';
+import type { Path } from '@/lib/contract/schema/path';
+import type { Text } from '@/lib/contract/text';
+import type { Value } from './values';
+
+export interface FormActions {
+  /** Replaces the value at the path with what `change` makes of it. */
+  edit(path: Path, change: (value: Value) => Value): void;
+  /** Puts the caret in the field at the path, once it is drawn. */
+  focus(path: Path): void;
+  showJson(): void;
+  preferTitles: boolean;
+}
+
+export const Actions = createContext<FormActions>({ edit() {}, focus() {}, showJson() {}, preferTitles: false });
+
+/** What is wrong at each place, by `placeOf` its path. */
+export const Problems = createContext<ReadonlyMap<string, Text>>(new Map());
+
+export function placeOf(path: Path): string {
+  return JSON.stringify(path);
+}
