@@ -21,7 +21,7 @@ export type TransportKind = 'stdio' | 'http' | 'sse';
 
 /** Why a server is not connected, and what to do about it. */
 export interface Diagnosis {
-  /** A stable name for the cause, such as `command_not_found`. */
+  /** A stable name for the cause, such as `command_not_found`. `stopped` means that the person stopped it. */
   code: string;
   summary: Text;
   fix?: Text;
@@ -62,6 +62,10 @@ export interface ServerSummary {
   /** When the present attempt to connect began, in milliseconds since 1970. */
   startedAt?: number;
   connectMs?: number;
+  /** While connecting: the last lines that the process wrote. */
+  stderr?: string[];
+  /** When a dropped remote connection will be tried again, in milliseconds since 1970. */
+  retryAt?: number;
   counts: Record<keyof Catalogue, number>;
   /** An estimate of what the tool definitions cost in each model request. */
   toolTokens: number;
@@ -71,11 +75,19 @@ export interface ServerDetails extends ServerSummary {
   serverInfo?: Implementation;
   capabilities?: ServerCapabilities;
   instructions?: string;
+  /** Whether the server speaks 2026-07-28 or later, which has no `ping`. */
+  modern?: boolean;
+  logLevel?: LogLevel;
   findings: Finding[];
 }
+
+export const LOG_LEVELS = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'] as const;
+export type LogLevel = (typeof LOG_LEVELS)[number];
 
 export interface Progress {
   progress: number;
   total?: number;
   message?: string;
+  /** Present once the call has become a task. */
+  task?: { id: string; status: string };
 }

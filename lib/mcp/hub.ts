@@ -1,29 +1,71 @@
-import type { Masker } from '../config/masker';
-import type { Environment, ServerSpec } from '../config/server-spec';
-import type { Store } from '../store/open-store';
-import type { Traffic } from './traffic';
-
-export interface HubOptions {
-  projectDir: string;
-  env: Environment;
-  store: Store;
-  masker: Masker;
-  /** Absent in a command, which shows no trace. */
-  traffic?: Traffic;
-  /** The page's origin. Absent in a command, where nobody can answer a server's question or sign in. */
-  origin?: string;
-}
+import { isDeepStrictEqual } from 'node:util';
+import type { ServerSpec } from '../config/server-spec';
+import { PlugboardError } from '../contract/errors';
+import { Connection } from './connection';
+import type { HubOptions } from './context';
+import { messages } from './messages';
+import { Authorizations } from './oauth/authorizations';
+import { Questions } from './questions';
 
 /** All connections. */
 export class Hub {
   readonly options: HubOptions;
+  readonly questions: Questions;
+  readonly authorizations: Authorizations;
+  #connections = new Map<string, Connection>();
+  readonly #leaving = new Set<Promise<void>>();
+  #closed = false;
 
   constructor(options: HubOptions) {
     this.options = options;
+    this.questions = new Questions(options.store.changes, options.origin !== undefined);
+    this.authorizations = new Authorizations(options, (name) => this.find(name)?.restart());
   }
 
   /** Makes the connections match these specs, leaving unchanged ones alone. */
-  sync(_specs: ServerSpec[]): void {}
+  sync(specs: ServerSpec[], { lists = true } = {}): void {
+    if (this.#closed) return;
+    const context = { ...this.options, questions: this.questions, authorizations: this.authorizations, lists };
+    const before = this.#connections;
+    this.#connections = new Map(specs.map(({ name }) => [name, before.get(name) ?? new Connection(name, context)]));
+    for (const [name, connection] of before) if (!this.#connections.has(name)) this.#dismiss(connection);
+    for (const spec of specs) {
+      const connection = this.connection(spec.name);
+      if (!isDeepStrictEqual(connection.spec, spec)) connection.configure(spec);
+    }
+    this.options.store.changes.publish('servers');
+  }
 
-  async close(): Promise<void> {}
+  /** In file order. */
+  connections(): Connection[] {
+    return [...this.#connections.values()];
+  }
+
+  find(name: string): Connection | undefined {
+    return this.#connections.get(name);
+  }
+
+  /** Throws if there is no such server. */
+  connection(name: string): Connection {
+    const connection = this.find(name);
+    if (connection) return connection;
+    throw new PlugboardError('not_found', messages.noSuchServer(name, [...this.#connections.keys()]));
+  }
+
+  /** Resolves once no server is connecting. */
+  async settled(): Promise<void> {
+    await Promise.all(this.connections().map((connection) => connection.settled()));
+  }
+
+  /** Resolves once every process has ended. */
+  async close(): Promise<void> {
+    this.sync([]);
+    this.#closed = true;
+    await Promise.all(this.#leaving);
+  }
+
+  #dismiss(connection: Connection): void {
+    const stopped = connection.stop().finally(() => this.#leaving.delete(stopped));
+    this.#leaving.add(stopped);
+  }
 }

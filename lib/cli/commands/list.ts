@@ -1,5 +1,72 @@
+import { PlugboardError } from '../../contract/errors';
+import type { Connection } from '../../mcp/connection';
+import { messages } from '../../mcp/messages';
+import { unlessAborted } from '../../mcp/waiting';
 import type { CommandContext, Outcome } from '../command';
+import { startServer } from '../connect';
 
-export async function run(_context: CommandContext): Promise<Outcome> {
-  throw new Error('This command is not built yet.');
+const LONGEST_ALIGNED_NAME = 40;
+const DESCRIPTION_CHARACTERS = 90;
+
+type Row = [name: string, description: unknown];
+
+function section(title: string, rows: Row[], mask: (text: string) => string): string[] {
+  const width = rows.reduce((widest, [name]) => Math.min(Math.max(widest, name.length), LONGEST_ALIGNED_NAME), 0);
+  const lines = rows.map(([name, description]) => {
+    const words = typeof description === 'string' ? [...mask(description).trim().replace(/\s+/g, ' ')] : [];
+    const short = words.slice(0, DESCRIPTION_CHARACTERS).join('') + (words.length > DESCRIPTION_CHARACTERS ? '…' : '');
+    return `    ${name.padEnd(width)}  ${short}`.trimEnd();
+  });
+  return rows.length > 0 ? [`  ${title} (${rows.length})`, ...lines] : [];
+}
+
+function serverText(connection: Connection, mask: (text: string) => string): string {
+  const { name, status, transport, protocolVersion, error, findings } = connection.details();
+  const { tools, resources, resourceTemplates, prompts } = connection.catalogue;
+  const named = (item: { name: string; description?: string }): Row => [item.name, item.description];
+  return [
+    `${name}: ${[status, transport, protocolVersion].filter(Boolean).join(', ')}`,
+    ...(error?.split('\n') ?? []).map((line) => `  ${line}`),
+    ...section('Tools', tools.map(named), mask),
+    ...section(
+      'Resources',
+      resources.map((each) => [each.uri, each.description ?? each.name]),
+      mask,
+    ),
+    ...section(
+      'Templates',
+      resourceTemplates.map((each) => [each.uriTemplate, each.description ?? each.name]),
+      mask,
+    ),
+    ...section('Prompts', prompts.map(named), mask),
+    ...findings.map(({ severity, summary }) => `  ${severity}: ${summary.en}`),
+  ].join('\n');
+}
+
+export async function run(context: CommandContext): Promise<Outcome> {
+  const { config, hub, masker } = context.workspace;
+  const [server] = context.operands;
+  config.assertReadable();
+  if (server === undefined) hub.sync(config.specs());
+  else startServer(context, server, true);
+  const connections = hub.connections();
+  await unlessAborted(Promise.all(connections.map((connection) => connection.listed())), context.signal).catch(() => {
+    throw new PlugboardError('cancelled', messages.cancelled);
+  });
+
+  const servers = connections.map((connection) => {
+    const { name, status, error, transport, protocolVersion, findings } = masker.mask(connection.details());
+    const found = findings.map(({ summary, fix, ...finding }) => ({ ...finding, message: summary.en, fix: fix?.en }));
+    return { name, status, error, transport, protocolVersion, ...connection.catalogue, findings: found };
+  });
+  if (context.options.json && servers.some(({ status }) => status === 'untrusted')) {
+    process.stderr.write(`plugboard: ${messages.untrusted.en}\n`);
+  }
+  return {
+    json: { servers },
+    text: () =>
+      connections.map((each) => serverText(each, (text) => masker.maskText(text))).join('\n\n') ||
+      'No server is configured.',
+    failed: servers.some(({ status }) => status !== 'connected' && status !== 'disabled'),
+  };
 }

@@ -2,6 +2,16 @@ import type { Service } from '../../contract/action';
 import type { serversActions } from '../../contract/actions/servers';
 import type { AgentWorkspace } from '../agent-workspace';
 
-export function serversService(_workspace: AgentWorkspace): Service<typeof serversActions> {
-  return {};
+export function serversService({ hub }: AgentWorkspace): Service<typeof serversActions> {
+  return {
+    list: () => ({ servers: hub.connections().map((connection) => connection.summary()) }),
+    details: ({ server }) => hub.connection(server).details(),
+    restart: ({ server }) => hub.connection(server).restart(),
+    stop: ({ server }) => hub.connection(server).stop(),
+    refresh: ({ server }) => hub.connection(server).refresh(),
+    ping: async ({ server }, signal) => ({ ms: await hub.connection(server).ping({ signal }) }),
+    setLogLevel: ({ server, level }) => hub.connection(server).setLogLevel(level),
+    questions: ({ callId }) => ({ questions: hub.questions.pending(callId) }),
+    answer: ({ id, answer }) => hub.questions.answer(id, answer),
+  };
 }

@@ -1,0 +1,15 @@
+import { z } from 'zod';
+import { guardedRoute, readBody } from '@/app/api/guarded-route';
+import { isJsonObject, type JsonObject } from '@/lib/contract/json';
+import { validate } from '@/lib/contract/validate';
+
+const call = z.object({
+  server: z.string(),
+  tool: z.string(),
+  arguments: z.custom<JsonObject>(isJsonObject, 'expected an object').optional(),
+});
+
+export const POST = guardedRoute(async ({ workspace, request }) => {
+  const body = validate(call, await readBody(request));
+  return workspace.hub.connection(body.server).callTool(body.tool, body.arguments, { signal: request.signal });
+});

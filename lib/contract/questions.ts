@@ -1,0 +1,22 @@
+import type { CreateMessageRequestParams } from '@modelcontextprotocol/client';
+import type { JsonObject } from './json';
+
+/** What a server asks of the person. Schemas and messages are as it sent them, and may be malformed. */
+export type Inquiry =
+  | { kind: 'form'; message: string; schema: JsonObject }
+  | { kind: 'url'; message: string; url: string }
+  | { kind: 'sampling'; request: CreateMessageRequestParams };
+
+export type Question = Inquiry & {
+  id: string;
+  server: string;
+  /** The chat call or explorer run that waits for the answer. Absent when the server asked outside any. */
+  callId?: string;
+};
+
+export type Answer =
+  /**
+   * For a form, `content` holds its values, and the schema's defaults fill in the rest. For sampling it is the
+   * result: `{ role, content, model, stopReason }`. A URL needs none.
+   */
+  { action: 'accept'; content?: JsonObject } | { action: 'decline' | 'cancel' };

@@ -1,0 +1,75 @@
+import { errorInfo } from '../contract/errors';
+import type { JsonObject } from '../contract/json';
+import type { Finding } from '../contract/servers';
+import type { Call } from './call';
+import type { LiveCatalogue } from './catalogue/live-catalogue';
+import { variableAdvice } from './diagnosis/variables';
+import { findings } from './findings';
+import { objectOr } from './json-rpc';
+import { paramHeaders } from './remote/param-headers';
+import { rpcErrorOf, type Session } from './session';
+import { followTask, taskIn } from './tasks';
+import { unlessAborted, within } from './waiting';
+
+const HEADER_MISMATCH = -32020;
+const TASK_TTL_MS = 60 * 60_000;
+const CATCH_UP_MS = 2000;
+const ERROR_CHARACTERS_READ = 4000;
+
+/** One tool call from its first request to its result, as a task if the server wants that. */
+export async function callTool(session: Session, catalogue: LiveCatalogue, call: Call, name: string, args: JsonObject) {
+  const { spec, context, onFinding } = session.attempt;
+  const canBeTask = !session.modern && session.capabilities.tasks?.requests?.tools?.call !== undefined;
+  const mustBeTask = () => canBeTask && objectOr(catalogue.tool(name)?.execution).taskSupport === 'required';
+  const lookUp = () => unlessAborted(catalogue.lookUpTool(name), call.signal);
+
+  function send(): Promise<JsonObject> {
+    const headers = session.mirrorsHeaders ? paramHeaders(catalogue.tool(name)?.inputSchema, args) : undefined;
+    const params = { name, arguments: args, ...(mustBeTask() && { task: { ttl: TASK_TTL_MS } }) };
+    return session.converse(call, 'tools/call', params, headers);
+  }
+
+  /** Both faults are refusals, so the tool has not run, and both are mended by reading its definition. */
+  async function isWorthRepeating(error?: unknown): Promise<boolean> {
+    if (session.mirrorsHeaders && rpcErrorOf(error).code === HEADER_MISMATCH) {
+      await unlessAborted(catalogue.reload('tools'), call.signal);
+      return true;
+    }
+    if (wasKnown || !canBeTask || (error && rpcErrorOf(error).code === undefined)) return false;
+    await lookUp();
+    return mustBeTask();
+  }
+
+  function report(finding: Finding | undefined): void {
+    if (!finding) return;
+    onFinding(finding);
+    call.options.onFinding?.(finding);
+  }
+
+  function suspectCredentials(said: string): void {
+    const advice = variableAdvice(spec, context.env, said.slice(0, ERROR_CHARACTERS_READ));
+    report(advice && findings.credentials(advice.code, advice.fix));
+  }
+
+  if (session.mirrorsHeaders) await lookUp();
+  const wasKnown = catalogue.tool(name) !== undefined;
+  let result: JsonObject;
+  try {
+    result = await send().then(
+      async (first) => (first.isError && (await isWorthRepeating()) ? send() : first),
+      async (error) => ((await isWorthRepeating(error)) ? send() : Promise.reject(error)),
+    );
+  } catch (error) {
+    if (rpcErrorOf(error).code !== undefined) suspectCredentials(errorInfo(error).message);
+    throw error;
+  }
+  const task = taskIn(session, result);
+  if (task) result = await followTask(session, call, task);
+
+  const outputSchema = catalogue.tool(name)?.outputSchema;
+  if (result.isError) suspectCredentials(JSON.stringify(result.content ?? ''));
+  else if (outputSchema) report((await import('./catalogue/check-output')).checkOutput(name, outputSchema, result));
+  // Whoever acts on this result should see the tools that the call itself added.
+  await within(CATCH_UP_MS, catalogue.caughtUp(['tools']));
+  return result;
+}

@@ -1,0 +1,80 @@
+import { PlugboardError } from '../contract/errors';
+import type { Finding, Progress } from '../contract/servers';
+import { messages } from './messages';
+import { FOREVER_MS } from './waiting';
+
+export interface CallOptions {
+  /** Ties the call's frames and questions to a chat call or an explorer run. */
+  callId?: string;
+  signal?: AbortSignal;
+  onProgress?(progress: Progress): void;
+  /** True when the call starts waiting for the person, and false when it goes on. */
+  onWaiting?(waiting: boolean): void;
+  /** Something is wrong with the result, which is returned all the same. */
+  onFinding?(finding: Finding): void;
+}
+
+let nextToken = 1;
+
+/** One piece of work on a server, over however many requests. Only the server's silence counts against its time. */
+export class Call {
+  readonly options: CallOptions;
+  readonly progressToken = nextToken++;
+  readonly startedAt = performance.now();
+  /** How many requests it has sent. */
+  requests = 0;
+  task: Progress['task'];
+  ended = false;
+  readonly #abort = new AbortController();
+  readonly #timer: NodeJS.Timeout;
+  readonly #endListeners: (() => void)[] = [];
+  #holds = 0;
+  #progress: Progress = { progress: 0 };
+
+  constructor(server: string, timeoutMs: number, options: CallOptions) {
+    this.options = options;
+    this.#timer = setTimeout(
+      () => this.#holds || this.#abort.abort(new PlugboardError('timeout', messages.callTimedOut(server, timeoutMs))),
+      Math.min(timeoutMs, FOREVER_MS),
+    );
+    if (options.signal?.aborted) this.#cancel();
+    options.signal?.addEventListener('abort', this.#cancel);
+  }
+
+  /** Its reason is the error to throw. */
+  get signal(): AbortSignal {
+    return this.#abort.signal;
+  }
+
+  report(progress: Partial<Progress>): void {
+    this.keepAlive();
+    this.#progress = { ...this.#progress, ...progress, ...(this.task && { task: this.task }) };
+    this.options.onProgress?.(this.#progress);
+  }
+
+  keepAlive(): void {
+    if (!this.ended) this.#timer.refresh();
+  }
+
+  /** Stops the clock until the returned function is called. */
+  hold(): () => void {
+    this.#holds++;
+    return () => {
+      this.#holds--;
+      this.keepAlive();
+    };
+  }
+
+  onEnd(listener: () => void): void {
+    this.#endListeners.push(listener);
+  }
+
+  end(): void {
+    this.ended = true;
+    clearTimeout(this.#timer);
+    this.options.signal?.removeEventListener('abort', this.#cancel);
+    for (const listener of this.#endListeners) listener();
+  }
+
+  readonly #cancel = () => this.#abort.abort(new PlugboardError('cancelled', messages.cancelled));
+}

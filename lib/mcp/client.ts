@@ -1,0 +1,52 @@
+import { Client, type ConnectOptions, type RequestOptions, type StandardSchemaV1 } from '@modelcontextprotocol/client';
+import type { JsonObject } from '../contract/json';
+import type { Call } from './call';
+import { clientCapabilities, clientInfo, isModern } from './identity';
+import { objectOr } from './json-rpc';
+import { FOREVER_MS } from './waiting';
+import type { Wire } from './wire';
+
+const HTTP_PROBE_MS = 10_000;
+
+const anyResult: StandardSchemaV1<JsonObject> = {
+  '~standard': { version: 1, vendor: 'plugboard', validate: (value) => ({ value: objectOr(value) }) },
+};
+
+export type ServerRequestHandler = (request: JsonObject, signal: AbortSignal) => Promise<JsonObject>;
+
+export interface ClientSetup {
+  wire: Wire;
+  /** Speak this version and no other. */
+  pinned?: string;
+  onRequest: ServerRequestHandler;
+}
+
+/** The SDK's client, made to hand over whatever a server sends: one bad item must not cost a whole list or result. */
+export class LenientClient extends Client {
+  readonly #wire: Wire;
+
+  constructor({ wire, pinned, onRequest }: ClientSetup) {
+    const mode = !pinned ? 'auto' : isModern(pinned) ? { pin: pinned } : 'legacy';
+    super(clientInfo, {
+      capabilities: clientCapabilities,
+      versionNegotiation: { mode, probe: { timeoutMs: pinned ? FOREVER_MS : HTTP_PROBE_MS } },
+      ...(pinned && { supportedProtocolVersions: [pinned] }),
+    });
+    this.#wire = wire;
+    this.fallbackRequestHandler = (request, { mcpReq }) => onRequest(request as JsonObject, mcpReq.signal);
+  }
+
+  /** Shakes hands. With no `prior` knowledge of the server's era, the SDK probes for it. */
+  async open(prior?: ConnectOptions['prior']): Promise<this> {
+    await this.connect(this.#wire.attach(), { prior, timeout: FOREVER_MS });
+    return this;
+  }
+
+  /** One request and its result, as sent. The call keeps the time. */
+  send(call: Call, method: string, params?: JsonObject, headers?: RequestOptions['headers']): Promise<JsonObject> {
+    for (const type of ['complete', 'input_required', 'task']) this.acceptResultType(method, type);
+    call.requests++;
+    const options = { signal: call.signal, timeout: FOREVER_MS, headers };
+    return this.#wire.onBehalfOf(call, () => this.request({ method, params }, anyResult, options));
+  }
+}

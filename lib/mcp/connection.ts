@@ -1,0 +1,252 @@
+import type {
+  CallToolResult,
+  CompleteRequestParams,
+  CompleteResult,
+  GetPromptResult,
+  ReadResourceResult,
+} from '@modelcontextprotocol/client';
+import type { ServerSpec } from '../config/server-spec';
+import { PlugboardError } from '../contract/errors';
+import type { JsonObject } from '../contract/json';
+import type { Catalogue, Finding, LogLevel, ServerDetails, ServerStatus, ServerSummary } from '../contract/servers';
+import type { Call, CallOptions } from './call';
+import type { Context } from './context';
+import { describe, ServerFailure } from './diagnosis/server-failure';
+import { githubMistake } from './diagnosis/variables';
+import { findings } from './findings';
+import { Lifecycle } from './lifecycle';
+import type { LiveServer } from './live-server';
+import { messages } from './messages';
+import { unlessAborted } from './waiting';
+
+const NOTHING: Catalogue = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
+const STDERR_LINES_WHILE_CONNECTING = 5;
+const MOST_FINDINGS = 200;
+
+type UpdateListener = (uri: string) => void;
+
+/**
+ * One configured server, across restarts and edits. Its calls wait while it is connecting, and give results as the
+ * server sent them, so their types say what a server should send. They throw `PlugboardError`; for a JSON-RPC error
+ * its details are `{ code, message, data }`.
+ */
+export class Connection {
+  readonly name: string;
+  spec?: ServerSpec;
+  readonly #context: Context;
+  readonly #life: Lifecycle;
+  readonly #findings = new Map<string, Finding>();
+  readonly #subscribers = new Map<string, Set<UpdateListener>>();
+  #logLevel?: LogLevel;
+  #published = NOTHING;
+
+  constructor(name: string, context: Context) {
+    this.name = name;
+    this.#context = context;
+    this.#life = new Lifecycle(name, context, {
+      onState: () => this.#stateChanged(),
+      onCatalogue: () => this.#publish(),
+      onStderr: () => this.status === 'connecting' && this.#publish(),
+      onFinding: (finding) => this.#note(finding),
+      onResourceUpdated: (uri) => {
+        for (const listener of this.#subscribers.get(uri) ?? []) listener(uri);
+      },
+    });
+  }
+
+  get status(): ServerStatus {
+    return this.#life.state.status;
+  }
+
+  /** Empty unless connected. It and each list keep their identity until they change. */
+  get catalogue(): Catalogue {
+    return this.#life.state.live?.catalogue.current ?? NOTHING;
+  }
+
+  summary(): ServerSummary {
+    const { live, stderr, ...state } = this.#life.state;
+    const { tools, resources, resourceTemplates, prompts } = this.catalogue;
+    const untrusted = state.status === 'untrusted' ? messages.untrusted.en : undefined;
+    return {
+      name: this.name,
+      ...state,
+      error: state.diagnosis ? describe(state.diagnosis).en : untrusted,
+      stderr: stderr?.slice(-STDERR_LINES_WHILE_CONNECTING),
+      transport: live?.session.link.transport,
+      protocolVersion: live?.session.protocolVersion,
+      counts: {
+        tools: tools.length,
+        resources: resources.length,
+        resourceTemplates: resourceTemplates.length,
+        prompts: prompts.length,
+      },
+      toolTokens: live?.catalogue.toolTokens ?? 0,
+    };
+  }
+
+  details(): ServerDetails {
+    const { session, catalogue } = this.#life.state.live ?? {};
+    return {
+      ...this.summary(),
+      serverInfo: session?.link.client.getServerVersion(),
+      capabilities: session?.capabilities,
+      instructions: session?.link.client.getInstructions(),
+      modern: session?.modern,
+      logLevel: session?.logLevel,
+      findings: [...this.#findings.values(), ...(catalogue?.findings ?? [])],
+    };
+  }
+
+  configure(spec: ServerSpec): void {
+    this.spec = spec;
+    this.restart();
+  }
+
+  restart(): void {
+    if (this.spec) this.#life.start(this.spec);
+  }
+
+  /** Also cancels a start. Resolves once the process has ended. */
+  stop(): Promise<void> {
+    return this.#life.stop();
+  }
+
+  /** Resolves once it is no longer connecting, however that went. */
+  settled(): Promise<void> {
+    return this.#life.settled();
+  }
+
+  /** The same, and then waits for lists that are slow or have changed. */
+  async listed(): Promise<void> {
+    await this.settled();
+    await this.#life.state.live?.catalogue.caughtUp();
+  }
+
+  async refresh(): Promise<void> {
+    await (await this.#connected()).catalogue.reloadAll();
+  }
+
+  callTool(name: string, args: JsonObject = {}, options: CallOptions = {}): Promise<CallToolResult> {
+    return this.#run(options, (live, call) => live.callTool(call, name, args)) as Promise<CallToolResult>;
+  }
+
+  readResource(uri: string, options: CallOptions = {}): Promise<ReadResourceResult> {
+    return this.#converse('resources/read', { uri }, options);
+  }
+
+  getPrompt(name: string, args: JsonObject = {}, options: CallOptions = {}): Promise<GetPromptResult> {
+    return this.#converse('prompts/get', { name, arguments: args }, options);
+  }
+
+  /** A server that offers no completions has none to give. */
+  complete(params: CompleteRequestParams, options: CallOptions = {}): Promise<CompleteResult> {
+    return this.#run(options, async ({ session }, call) =>
+      session.capabilities.completions
+        ? session.send(call, 'completion/complete', params as JsonObject)
+        : { completion: { values: [] } },
+    ) as Promise<CompleteResult>;
+  }
+
+  /** Lasts across restarts, until `unsubscribe`. */
+  async subscribe(uri: string, onUpdate: UpdateListener): Promise<void> {
+    await this.#run({}, (live) => live.watch(uri));
+    this.#subscribers.set(uri, (this.#subscribers.get(uri) ?? new Set()).add(onUpdate));
+  }
+
+  /** Ends one listener's subscription, or everyone's. */
+  async unsubscribe(uri: string, onUpdate?: UpdateListener): Promise<void> {
+    const listeners = this.#subscribers.get(uri);
+    if (onUpdate && listeners?.delete(onUpdate) !== undefined && listeners.size > 0) return;
+    this.#subscribers.delete(uri);
+    await this.#life.state.live?.unwatch(uri);
+  }
+
+  /** The round trip in milliseconds. 2026-07-28 has no `ping`, so `server/discover` stands in. */
+  ping(options: CallOptions = {}): Promise<number> {
+    return this.#run(options, async ({ session }, call) => {
+      await session.send(call, session.modern ? 'server/discover' : 'ping');
+      return performance.now() - call.startedAt;
+    });
+  }
+
+  async setLogLevel(level: LogLevel): Promise<void> {
+    await this.#run({}, (live, call) => live.setLogLevel(call, level));
+    this.#logLevel = level;
+    this.#publish();
+  }
+
+  /** Sends any request, or a notification if the method starts with `notifications/`. */
+  sendRaw(method: string, params?: JsonObject, options: CallOptions = {}): Promise<JsonObject> {
+    return this.#run(options, ({ session }, call) => session.sendRaw(call, method, params));
+  }
+
+  #converse<Result>(method: string, params: JsonObject, options: CallOptions): Promise<Result> {
+    return this.#run(options, ({ session }, call) => session.converse(call, method, params)) as Promise<Result>;
+  }
+
+  async #run<Value>(
+    options: CallOptions,
+    work: (live: LiveServer, call: Call) => Promise<Value>,
+    mayRetry = true,
+  ): Promise<Value> {
+    const live = await this.#connected(options.signal);
+    let requests = 0;
+    try {
+      return await live.session.run(options, (call) =>
+        work(live, call).finally(() => {
+          requests = call.requests;
+        }),
+      );
+    } catch (error) {
+      if (!(error instanceof ServerFailure && error.remedy === 'new_session')) throw error;
+      await live.session.link.wire.quiet();
+      if (this.#life.state.live === live) this.#life.reconnect();
+      // Only a refusal of its very first request shows that a call has not run.
+      if (!mayRetry || requests > 1) throw error;
+      return this.#run(options, work, false);
+    }
+  }
+
+  async #connected(signal?: AbortSignal): Promise<LiveServer> {
+    // Someone who wants the server now need not wait out the backoff.
+    if (this.#life.state.retryAt) this.#life.reconnect();
+    if (this.status === 'connecting') {
+      await unlessAborted(this.settled(), signal).catch(() => {
+        throw new PlugboardError('cancelled', messages.cancelled);
+      });
+    }
+    const { live, status, diagnosis } = this.#life.state;
+    if (live) return live;
+    const why = diagnosis ? describe(diagnosis) : status === 'untrusted' ? messages.untrusted : messages.disabled;
+    throw new PlugboardError('conflict', messages.notConnected(this.name, why), { details: { status, diagnosis } });
+  }
+
+  #stateChanged(): void {
+    const { status, live } = this.#life.state;
+    if (status === 'connecting') this.#findings.clear();
+    if (live) {
+      const mistake = githubMistake(live.session.attempt.spec);
+      if (mistake) this.#note(findings.credentials(mistake.code, mistake.fix));
+      // What the person chose outlives the process. A server that now refuses it shows that in the trace.
+      if (this.#logLevel) this.setLogLevel(this.#logLevel).catch(() => {});
+      for (const uri of this.#subscribers.keys()) live.watch(uri).catch(() => {});
+    }
+    this.#publish();
+  }
+
+  #note(finding: Finding): void {
+    const key = `${finding.code} ${finding.tool}`;
+    const known = this.#findings.get(key);
+    if (known ? known.summary.en === finding.summary.en : this.#findings.size >= MOST_FINDINGS) return;
+    this.#findings.set(key, finding);
+    this.#publish();
+  }
+
+  #publish(): void {
+    const { changes } = this.#context.store;
+    changes.publish('servers');
+    if (this.#published === this.catalogue) return;
+    this.#published = this.catalogue;
+    changes.publish('servers:catalogue');
+  }
+}

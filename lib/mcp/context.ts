@@ -1,0 +1,25 @@
+import type { Masker } from '../config/masker';
+import type { Environment } from '../config/server-spec';
+import type { Store } from '../store/open-store';
+import type { Authorizations } from './oauth/authorizations';
+import type { Questions } from './questions';
+import type { Traffic } from './traffic';
+
+export interface HubOptions {
+  projectDir: string;
+  env: Environment;
+  store: Store;
+  masker: Masker;
+  /** Absent in a command, which shows no trace. */
+  traffic?: Traffic;
+  /** The page's origin. Absent in a command, where nobody can answer a server's question or sign in. */
+  origin?: string;
+}
+
+/** What all connections share. */
+export interface Context extends HubOptions {
+  questions: Questions;
+  authorizations: Authorizations;
+  /** False for a single call, which then fetches a list only if it needs one. */
+  lists: boolean;
+}

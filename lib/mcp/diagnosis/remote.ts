@@ -1,0 +1,96 @@
+import type { RemoteLaunch } from '../../config/server-spec';
+import { errorInfo } from '../../contract/errors';
+import type { Diagnosis } from '../../contract/servers';
+import type { Attempt } from '../link';
+import { messages } from './remote-messages';
+import { variableAdvice } from './variables';
+
+/** What came of one HTTP request. */
+export interface Exchange {
+  method?: string;
+  hadSession?: boolean;
+  status?: number;
+  contentType?: string;
+  location?: string;
+  /** The start of a refusal's body. */
+  body?: string;
+  error?: unknown;
+}
+
+const BODY_CHARACTERS_QUOTED = 300;
+const UNTRUSTED_CERTIFICATE = /SELF_SIGNED|UNABLE_TO_(?:VERIFY|GET_ISSUER)|CERT_UNTRUSTED/;
+const UNREACHABLE = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/;
+
+export const droppedDiagnosis: Diagnosis = { code: 'dropped', summary: messages.dropped };
+
+/** `fetch` says only "fetch failed"; the reason is further down. */
+export function innermostCause(error: unknown): { code: string; message: string } {
+  const inner = error instanceof AggregateError ? error.errors[0] : error instanceof Error ? error.cause : undefined;
+  if (inner instanceof Error) return innermostCause(inner);
+  return { code: String((error as NodeJS.ErrnoException | undefined)?.code ?? ''), message: errorInfo(error).message };
+}
+
+/** Whether a request failed before any server could see it. */
+export function neverArrived(error: unknown): boolean {
+  const { code } = innermostCause(error);
+  return UNREACHABLE.test(code) || UNTRUSTED_CERTIFICATE.test(code);
+}
+
+function diagnoseNetwork({ context: { env } }: Attempt, { url, caFile }: RemoteLaunch, error: unknown): Diagnosis {
+  const { code, message } = innermostCause(error);
+  const { host, protocol } = new URL(url);
+  if (code === 'ENOENT' && caFile) return { code: 'ca_file_not_found', summary: messages.noCaFile(caFile) };
+  if (UNTRUSTED_CERTIFICATE.test(code)) {
+    return { code: 'untrusted_certificate', summary: messages.certificate(host, message), fix: messages.caFileFix };
+  }
+  if (code.includes('CERT')) return { code: 'bad_certificate', summary: messages.certificate(host, message) };
+  if (code.startsWith('ERR_SSL'))
+    return { code: 'not_https', summary: messages.notHttps(host), fix: messages.notHttpsFix };
+
+  const variable = protocol === 'https:' ? 'HTTPS_PROXY' : 'HTTP_PROXY';
+  const proxy = env[variable.toLowerCase()] ?? env[variable];
+  const proxyHost = proxy && URL.canParse(proxy) ? new URL(proxy).host : undefined;
+  const names = (address: string) => message.includes(address) || message.endsWith(address.replace(/:\d+$/, ''));
+  if (proxyHost && (/proxy/i.test(message) || (names(proxyHost) && !names(host)))) {
+    return { code: 'proxy_failed', summary: messages.proxy(proxyHost, message), fix: messages.proxyFix(variable) };
+  }
+  if (code === 'ECONNREFUSED') {
+    return { code: 'connection_refused', summary: messages.refused(host), fix: messages.refusedFix };
+  }
+  if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
+    return { code: 'host_not_found', summary: messages.noSuchHost(host), fix: messages.networkFix };
+  }
+  return { code: 'network_error', summary: messages.network(host, message), fix: messages.networkFix };
+}
+
+export function signInDiagnosis({ spec, context }: Attempt): Diagnosis {
+  const failure = context.authorizations.flow(spec.name)?.state()?.failure;
+  const fix = context.origin ? undefined : messages.signInFromPage;
+  // A sign-in that is under way needs no key.
+  const advice = failure || !context.origin ? variableAdvice(spec, context.env, '401') : undefined;
+  return { summary: messages.signIn, fix, ...failure, ...advice, code: 'needs_auth' };
+}
+
+/** Why a remote server cannot be used, going by the last exchange with it. */
+export function diagnoseRemote(attempt: Attempt, launch: RemoteLaunch, last: Exchange, error: unknown): Diagnosis {
+  const { status = 0, contentType, location, body = '' } = last;
+  if (last.error) return diagnoseNetwork(attempt, launch, last.error);
+  const isPage = contentType === 'text/html';
+  const masked = isPage ? '' : attempt.context.masker.maskText(body);
+  const summary = messages.answered(status, masked.trim().slice(0, BODY_CHARACTERS_QUOTED));
+  if (status === 401 || status === 403) {
+    const advice = variableAdvice(attempt.spec, attempt.context.env, `${status} ${body}`);
+    const fix = status === 401 ? messages.unauthorizedFix : messages.forbiddenFix;
+    return { code: status === 401 ? 'unauthorized' : 'forbidden', summary, fix, ...advice };
+  }
+  if (status === 407) return { code: 'proxy_failed', summary, fix: messages.proxyFix('HTTP_PROXY') };
+  if (location && status >= 300)
+    return { code: 'redirected', summary: messages.redirected(location), fix: messages.redirectedFix };
+  if (isPage && status < 300) return { code: 'web_page', summary: messages.webPage, fix: messages.endpointFix };
+  if (status === 404 || status === 405 || (status === 400 && launch.transport === 'sse')) {
+    const fix = launch.transport === 'auto' ? messages.endpointFix : messages.transportFix(launch.transport);
+    return { code: 'wrong_endpoint', summary, fix };
+  }
+  if (status >= 400) return { code: 'http_error', summary, fix: status >= 500 ? messages.serverErrorFix : undefined };
+  return { code: 'not_mcp', summary: messages.notMcp(innermostCause(error).message) };
+}

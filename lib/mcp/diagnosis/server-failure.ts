@@ -1,0 +1,27 @@
+import { PlugboardError } from '../../contract/errors';
+import type { Diagnosis } from '../../contract/servers';
+import type { Locale, Text } from '../../contract/text';
+
+const STDERR_LINES_QUOTED = 15;
+
+/** A diagnosis as one text: the cause, the last stderr lines and the fix. */
+export function describe({ summary, stderr = [], fix }: Diagnosis): Text {
+  const quoted = stderr.slice(-STDERR_LINES_QUOTED).map((line) => `  ${line}`);
+  const inLocale = (locale: Locale) => [summary[locale], ...quoted, ...(fix ? [fix[locale]] : [])].join('\n');
+  return { en: inLocale('en'), zh: inLocale('zh') };
+}
+
+/** What would bring the server back. `new_session` also means that the refused request has not run. */
+type Remedy = 'sign_in' | 'reconnect' | 'new_session';
+
+/** A server cannot be reached, or has gone. */
+export class ServerFailure extends PlugboardError {
+  readonly diagnosis: Diagnosis;
+  readonly remedy?: Remedy;
+
+  constructor(diagnosis: Diagnosis, remedy?: Remedy) {
+    super('upstream', describe(diagnosis), { details: { diagnosis } });
+    this.diagnosis = diagnosis;
+    this.remedy = remedy;
+  }
+}

@@ -1,0 +1,121 @@
+import type { Finding } from '../contract/servers';
+import type { Text } from '../contract/text';
+
+function finding(code: string, severity: Finding['severity'], summary: Text, fix?: Text, tool?: string): Finding {
+  return { code, severity, summary, fix, tool };
+}
+
+/** Everything that a connection can find wrong with its server. */
+export const findings = {
+  strayOutput: finding(
+    'stray_stdout',
+    'warning',
+    { en: 'The server writes text that is not MCP to stdout.', zh: '服务器向 stdout 写入了非 MCP 内容。' },
+    {
+      en: 'Log to stderr instead: console.error in Node, print(…, file=sys.stderr) in Python. Other clients may disconnect.',
+      zh: '请改为写入 stderr：Node 用 console.error，Python 用 print(…, file=sys.stderr)。否则其他客户端可能会断开连接。',
+    },
+  ),
+  legacySse: finding(
+    'legacy_sse',
+    'info',
+    { en: 'The server uses the deprecated HTTP+SSE transport.', zh: '服务器使用的是已弃用的 HTTP+SSE 传输。' },
+    { en: 'Use its Streamable HTTP address, if it has one.', zh: '如果它有 Streamable HTTP 地址，请改用该地址。' },
+  ),
+  missingResultType: finding('missing_result_type', 'error', {
+    en: 'The server sends results without the resultType that 2026-07-28 requires.',
+    zh: '服务器返回的结果缺少 2026-07-28 要求的 resultType。',
+  }),
+  credentials: (code: string, fix: Text) =>
+    finding(code, 'warning', { en: 'The server may lack its credentials.', zh: '服务器可能没有拿到凭据。' }, fix),
+  listFailed: (method: string, reason: Text) =>
+    finding('list_failed', 'warning', { en: `${method} failed: ${reason.en}`, zh: `${method} 失败：${reason.zh}` }),
+  cursorLoop: (method: string) =>
+    finding(
+      'cursor_loop',
+      'error',
+      {
+        en: `${method} repeats a cursor, so its pages never end.`,
+        zh: `${method} 返回了重复的游标，分页永远不会结束。`,
+      },
+      { en: 'Leave nextCursor out of the last page.', zh: '最后一页不应包含 nextCursor。' },
+    ),
+  listTooLong: (method: string, count: number) =>
+    finding('list_too_long', 'warning', {
+      en: `${method} does not end. Only its first ${count} items are shown.`,
+      zh: `${method} 没有尽头，仅显示前 ${count} 项。`,
+    }),
+  unnamedItem: (method: string, position: number, field: string) =>
+    finding('malformed_item', 'error', {
+      en: `Item ${position} of ${method} has no "${field}", and is left out.`,
+      zh: `${method} 的第 ${position} 项缺少 "${field}"，已被忽略。`,
+    }),
+  duplicateItem: (method: string, name: string) =>
+    finding('duplicate_item', 'warning', {
+      en: `${method} has "${name}" more than once. The first is used.`,
+      zh: `${method} 中“${name}”出现了多次，将使用第一个。`,
+    }),
+  badSchema: (tool: string, field: 'inputSchema' | 'outputSchema') =>
+    finding(
+      field === 'inputSchema' ? 'bad_input_schema' : 'bad_output_schema',
+      'error',
+      {
+        en: `The ${field} of ${tool} is not a schema of an object.`,
+        zh: `${tool} 的 ${field} 不是对象类型的 Schema。`,
+      },
+      {
+        en: 'Give it "type": "object". Stricter clients lose every tool of this server over it.',
+        zh: '请为其加上 "type": "object"。更严格的客户端会因此丢弃此服务器的全部工具。',
+      },
+      tool,
+    ),
+  invalidHeader: (tool: string, header: string) =>
+    finding(
+      'invalid_header_parameter',
+      'error',
+      {
+        en: `${tool} is left out, because its x-mcp-header ${header} is not valid.`,
+        zh: `${tool} 的 x-mcp-header ${header} 无效，该工具已被忽略。`,
+      },
+      {
+        en: 'It must be a unique header name, on a string, integer or boolean that is reached through "properties" alone.',
+        zh: '它必须是唯一的请求头名称，且只能用于仅通过 "properties" 即可到达的字符串、整数或布尔字段。',
+      },
+      tool,
+    ),
+  tooManyTools: (count: number, tokens: number) =>
+    finding(
+      'too_many_tools',
+      'warning',
+      {
+        en: `${count} tools cost about ${tokens} tokens in every model request, and make the right one harder to pick.`,
+        zh: `${count} 个工具在每次模型请求中约占 ${tokens} Token，也让模型更难选对工具。`,
+      },
+      {
+        en: 'Use tool search, or switch off the tools that you do not need.',
+        zh: '请使用工具搜索，或停用不需要的工具。',
+      },
+    ),
+  outputMismatch: (tool: string, faults: Text) =>
+    finding(
+      'output_mismatch',
+      'error',
+      {
+        en: `The result of ${tool} does not match its outputSchema: ${faults.en}`,
+        zh: `${tool} 的结果不符合其 outputSchema：${faults.zh}`,
+      },
+      { en: 'Stricter clients discard such a result.', zh: '更严格的客户端会丢弃这样的结果。' },
+      tool,
+    ),
+  outputUnchecked: (tool: string, reason: Text) =>
+    finding(
+      'output_unchecked',
+      'warning',
+      {
+        en: `The result of ${tool} could not be checked against its outputSchema: ${reason.en}`,
+        zh: `无法按 outputSchema 检查 ${tool} 的结果：${reason.zh}`,
+      },
+      undefined,
+      tool,
+    ),
+};

@@ -1,0 +1,95 @@
+import { randomUUID } from 'node:crypto';
+import { PlugboardError } from '../contract/errors';
+import type { Answer, Inquiry, Question } from '../contract/questions';
+import type { Changes } from '../store/changes';
+import type { Call } from './call';
+import { messages } from './messages';
+
+const MOST_OPEN_PER_SERVER = 100;
+
+interface Open {
+  question: Question;
+  /** The calls that may have caused it, likeliest first. */
+  calls: Call[];
+  close(answer: Answer): void;
+}
+
+type WaitingListener = (callId: string, waiting: boolean) => void;
+
+/** What servers are waiting to hear from the person. */
+export class Questions {
+  readonly #changes: Changes;
+  readonly #attended: boolean;
+  readonly #open = new Map<string, Open>();
+  readonly #listeners = new Set<WaitingListener>();
+  #waiting = new Set<Call>();
+
+  /** When nobody attends, every question is declined. */
+  constructor(changes: Changes, attended: boolean) {
+    this.#changes = changes;
+    this.#attended = attended;
+  }
+
+  /** The open questions of one call, or all of them, oldest first. */
+  pending(callId?: string): Question[] {
+    const all = [...this.#open.values()].map(({ question }) => question);
+    return callId === undefined ? all : all.filter((question) => question.callId === callId);
+  }
+
+  answer(id: string, answer: Answer): void {
+    const open = this.#open.get(id);
+    if (!open) throw new PlugboardError('not_found', messages.questionGone);
+    open.close(answer);
+  }
+
+  /** Calls back when a call starts or stops waiting for the person. Returns a function that ends this. */
+  onWaiting(listener: WaitingListener): () => void {
+    this.#listeners.add(listener);
+    return () => this.#listeners.delete(listener);
+  }
+
+  /** Shows the question in the first of these calls that is still running, and withdraws it when none is. */
+  async ask(server: string, inquiry: Inquiry, calls: Call[], signal: AbortSignal): Promise<Answer> {
+    const crowded = this.pending().filter((question) => question.server === server).length >= MOST_OPEN_PER_SERVER;
+    if (!this.#attended || crowded) return { action: 'decline' };
+    if (signal.aborted) return { action: 'cancel' };
+    return new Promise((resolve) => {
+      const id = randomUUID();
+      const releases = calls.map((call) => call.hold());
+      const withdraw = () => close({ action: 'cancel' });
+      const close = (answer: Answer) => {
+        if (!this.#open.delete(id)) return;
+        signal.removeEventListener('abort', withdraw);
+        for (const release of releases) release();
+        this.#changed();
+        resolve(answer);
+      };
+      signal.addEventListener('abort', withdraw);
+      for (const call of calls) call.onEnd(() => (calls.every(({ ended }) => ended) ? withdraw() : this.#changed()));
+      this.#open.set(id, { question: { ...inquiry, id, server }, calls, close });
+      this.#changed();
+    });
+  }
+
+  isAsking(call: Call): boolean {
+    return this.#waiting.has(call);
+  }
+
+  #changed(): void {
+    const before = this.#waiting;
+    this.#waiting = new Set();
+    for (const open of this.#open.values()) {
+      const call = open.calls.find(({ ended }) => !ended);
+      open.question = { ...open.question, callId: call?.options.callId };
+      if (call) this.#waiting.add(call);
+    }
+    for (const call of new Set([...before, ...this.#waiting])) {
+      const waiting = this.#waiting.has(call);
+      if (waiting === before.has(call)) continue;
+      const { callId, onWaiting } = call.options;
+      onWaiting?.(waiting);
+      if (callId !== undefined) for (const listener of this.#listeners) listener(callId, waiting);
+    }
+    this.#changes.publish('servers:questions');
+  }
+}

@@ -1,0 +1,69 @@
+import { restoreNumbers } from '../../contract/json';
+import { type Exchange, innermostCause } from '../diagnosis/remote';
+import { isRequestId, type RequestId } from '../json-rpc';
+import type { Attempt } from '../link';
+import type { Wire } from '../wire';
+import { readUpTo, receiveEvents, receiveJson } from './bodies';
+
+const REFUSAL_BYTES_READ = 1024 * 1024;
+const REFUSAL_CHARACTERS_SHOWN = 2000;
+
+interface WiredFetchOptions {
+  attempt: Attempt;
+  transport: 'http' | 'sse';
+  wire: Wire;
+  send: typeof fetch;
+  onExchange(exchange: Exchange): void;
+  /** A GET stream has ended or broken. */
+  onStreamEnd(): void;
+}
+
+function requestIdOf(body: string | undefined): RequestId | undefined {
+  const { id, method } = JSON.parse(body ?? '{}');
+  return method !== undefined && isRequestId(id) ? id : undefined;
+}
+
+/** A `fetch` for MCP requests, which reports each exchange and hands the messages in its response to the wire. */
+export function wiredFetch(options: WiredFetchOptions): typeof fetch {
+  const { attempt, transport, wire, send, onExchange, onStreamEnd } = options;
+  return async (url, init = {}) => {
+    const method = init.method ?? 'GET';
+    const body = typeof init.body === 'string' ? restoreNumbers(init.body) : undefined;
+    const request = requestIdOf(body);
+    const requestHeaders = Object.fromEntries(new Headers(init.headers));
+    const callId = wire.callOf(request)?.options.callId;
+    const sent = { kind: 'http', method, url: String(url), requestHeaders, callId } as const;
+    const exchange = { method, hadSession: 'mcp-session-id' in requestHeaders };
+    const startedAt = performance.now();
+
+    let response: Response;
+    try {
+      response = await send(url, { ...init, body });
+    } catch (error) {
+      if (init.signal?.aborted) throw error;
+      attempt.observe({ ...sent, durationMs: performance.now() - startedAt, error: innermostCause(error).message });
+      onExchange({ ...exchange, error });
+      throw error;
+    }
+    const { status, statusText, headers } = response;
+    const durationMs = performance.now() - startedAt;
+    const refusal = status >= 400 ? (await readUpTo(REFUSAL_BYTES_READ, response)).text : undefined;
+    const shown = refusal && attempt.context.masker.maskText(refusal).slice(0, REFUSAL_CHARACTERS_SHOWN);
+    const contentType = headers.get('content-type')?.split(';')[0]?.trim().toLowerCase();
+    attempt.observe({ ...sent, durationMs, status, responseHeaders: Object.fromEntries(headers), error: shown });
+    onExchange({ ...exchange, status, contentType, location: headers.get('location') ?? undefined, body: shown });
+
+    const answer = (content: BodyInit) => new Response(content, { status, statusText, headers });
+    if (refusal !== undefined) return answer(refusal);
+    if (status !== 200 || !response.body) return response;
+    if (contentType === 'text/event-stream') {
+      const { readable, writable } = receiveEvents(wire, request);
+      const ended = () => method === 'GET' && !init.signal?.aborted && onStreamEnd();
+      response.body.pipeTo(writable).then(ended, ended);
+      return answer(readable);
+    }
+    // Legacy SSE answers on its stream, whatever the body of the POST's response says.
+    const isReply = transport === 'http' && contentType === 'application/json' && request !== undefined;
+    return isReply ? answer(await receiveJson(response, wire, request)) : response;
+  };
+}

@@ -1,0 +1,109 @@
+import { basename } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { type CreateMessageRequestParams, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
+import { isJsonObject, type JsonObject } from '../contract/json';
+import type { Answer, Inquiry } from '../contract/questions';
+import type { Call } from './call';
+import { objectOr, type RequestId } from './json-rpc';
+import type { Attempt } from './link';
+import type { Wire } from './wire';
+
+/** The code that the specification gives to a sampling request which the person turns down. */
+const USER_REJECTED = -1;
+const RELATED_TASK = 'io.modelcontextprotocol/related-task';
+/** Calls that start this close together were sent as one batch, which a server takes in order. */
+const BATCH_MS = 100;
+
+function defaultsOf(schema: JsonObject): JsonObject {
+  const fields = Object.entries(objectOr(schema.properties));
+  return Object.fromEntries(
+    fields.flatMap(([name, field]) =>
+      isJsonObject(field) && field.default !== undefined ? [[name, field.default]] : [],
+    ),
+  );
+}
+
+type Ask = (inquiry: Inquiry) => Promise<Answer>;
+
+async function elicit(params: JsonObject, ask: Ask): Promise<JsonObject> {
+  const message = typeof params.message === 'string' ? params.message : '';
+  if (params.mode === 'url') return { action: (await ask({ kind: 'url', message, url: String(params.url) })).action };
+  const schema = objectOr(params.requestedSchema);
+  const answer = await ask({ kind: 'form', message, schema });
+  if (answer.action !== 'accept') return { action: answer.action };
+  return { action: 'accept', content: { ...defaultsOf(schema), ...answer.content } };
+}
+
+async function sample(params: JsonObject, ask: Ask): Promise<JsonObject> {
+  const request = { ...params, messages: Array.isArray(params.messages) ? params.messages : [] };
+  const answer = await ask({ kind: 'sampling', request: request as unknown as CreateMessageRequestParams });
+  if (answer.action !== 'accept') throw new ProtocolError(USER_REJECTED, 'The user declined the sampling request.');
+  return { role: 'assistant', model: 'unknown', content: { type: 'text', text: '' }, ...answer.content };
+}
+
+async function answerServer(request: JsonObject, projectDir: string, ask: Ask): Promise<JsonObject> {
+  switch (request.method) {
+    case 'roots/list':
+      return { roots: [{ uri: pathToFileURL(projectDir).href, name: basename(projectDir) }] };
+    case 'elicitation/create':
+      return elicit(objectOr(request.params), ask);
+    case 'sampling/createMessage':
+      return sample(objectOr(request.params), ask);
+    default:
+      throw new ProtocolError(ProtocolErrorCode.MethodNotFound, `Plugboard does not offer ${request.method}.`);
+  }
+}
+
+/** Answers what one server asks, as a request of its own or in an input round, inside the call that caused it. */
+export class ServerRequests {
+  readonly #attempt: Attempt;
+  readonly #running = new Set<Call>();
+
+  constructor(attempt: Attempt) {
+    this.#attempt = attempt;
+  }
+
+  /** The calls during which the server may ask or report, oldest first. */
+  get running(): Call[] {
+    return [...this.#running];
+  }
+
+  watch(call: Call): void {
+    if (this.#running.has(call)) return;
+    this.#running.add(call);
+    call.onEnd(() => this.#running.delete(call));
+  }
+
+  answerRequest(wire: Wire, request: JsonObject, signal: AbortSignal): Promise<JsonObject> {
+    const { taskId } = objectOr(objectOr(objectOr(request.params)._meta)[RELATED_TASK]);
+    const onStream = wire.takeCause(request.id as RequestId);
+    const cause = this.running.find(({ task }) => task && task.id === taskId) ?? onStream;
+    return this.#answer(request, cause && !cause.ended ? [cause] : this.#suspects(), signal);
+  }
+
+  /** Answers all the requests of an input round, under their own keys. */
+  async answerRound(call: Call, requests: JsonObject): Promise<JsonObject> {
+    const signal = AbortSignal.any([call.signal, this.#attempt.signal]);
+    const answers = Object.entries(requests).map(async ([key, request]) => [
+      key,
+      await this.#answer(objectOr(request), [call], signal),
+    ]);
+    return Object.fromEntries(await Promise.all(answers));
+  }
+
+  /** Over stdio a request does not say which call caused it. Likeliest is the latest that is not yet asking. */
+  #suspects(): Call[] {
+    const { questions } = this.#attempt.context;
+    const free = this.running.filter((call) => !questions.isAsking(call));
+    const latest = free.at(-1)?.startedAt ?? 0;
+    const batch = free.filter(({ startedAt }) => latest - startedAt < BATCH_MS);
+    return [...new Set([...batch, ...free.reverse(), ...this.running])];
+  }
+
+  #answer(request: JsonObject, calls: Call[], signal: AbortSignal): Promise<JsonObject> {
+    const { spec, context } = this.#attempt;
+    return answerServer(request, context.projectDir, (inquiry) =>
+      context.questions.ask(spec.name, inquiry, calls, signal),
+    );
+  }
+}

@@ -1,0 +1,38 @@
+import { PlugboardError } from '../../contract/errors';
+import { MAX_MESSAGE_BYTES, MAX_MESSAGE_MB, parseMessages } from '../json-rpc';
+import { messages } from '../messages';
+import type { Wire } from '../wire';
+import { LineSplitter } from './line-splitter';
+
+const MESSAGE_START = /\{\s*"(?:jsonrpc|id|result|error|method|params)"\s*:/g;
+const MOST_STARTS_TRIED = 4;
+const ID_FIRST = /^\s*\{(?:\s*"jsonrpc"\s*:\s*"2\.0"\s*,)?\s*"id"\s*:\s*"?([\w:-]+)/;
+const ID_LAST = /"id"\s*:\s*"?([\w:-]+)"?\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
+
+/** Where a message starts in a line, when output without a newline came before it. */
+function startOfMessage(line: string): number | undefined {
+  let tried = 0;
+  for (const { index } of line.matchAll(MESSAGE_START)) {
+    if (index > 0 && parseMessages(line.slice(index)).length > 0) return index;
+    if (++tried === MOST_STARTS_TRIED) return undefined;
+  }
+}
+
+/** Feeds a server's stdout to the wire, and hands whatever is not a message to `onStray`. */
+export function stdoutReader(wire: Wire, onStray: (text: string) => void, limit = MAX_MESSAGE_BYTES): LineSplitter {
+  return new LineSplitter(limit, {
+    onLine(line) {
+      if (wire.receive(line).length > 0) return;
+      const start = startOfMessage(line);
+      // Trimming also takes off a byte order mark.
+      const stray = line.slice(0, start).trimEnd();
+      if (stray) onStray(stray);
+      if (start !== undefined) wire.receive(line.slice(start));
+    },
+    onOverflow(head, tail) {
+      const text = messages.tooLarge(MAX_MESSAGE_MB);
+      onStray(text.en);
+      wire.failRequest((ID_FIRST.exec(head) ?? ID_LAST.exec(tail))?.[1], new PlugboardError('too_large', text));
+    },
+  });
+}

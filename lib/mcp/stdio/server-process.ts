@@ -1,0 +1,107 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { stripVTControlCharacters } from 'node:util';
+import type { StdioLaunch } from '../../config/server-spec';
+import { diagnoseExit, diagnoseSpawn } from '../diagnosis/process';
+import { ServerFailure } from '../diagnosis/server-failure';
+import { findings } from '../findings';
+import type { Attempt } from '../link';
+import { messages } from '../messages';
+import { within } from '../waiting';
+import { Wire } from '../wire';
+import { serverEnvironment } from './environment';
+import { stdoutReader } from './framing';
+import { LineSplitter } from './line-splitter';
+import { guardTree, signalTree } from './process-tree';
+
+const STDERR_LINES_KEPT = 30;
+const STDERR_SHOWN_CHARACTERS = 1000;
+const LONGEST_STDERR_LINE = 1024 * 1024;
+/** How long a server gets to leave by itself once its input has ended. A command's user is waiting. */
+const GRACE_MS = { page: 1000, command: 200 };
+const TERMINATION_MS = 1000;
+/** A grandchild may hold the pipes open after the server has exited. */
+const LAST_OUTPUT_MS = 200;
+
+/** Only Windows needs help, to run `.cmd` shims such as `npx` with their arguments intact. */
+export async function spawnerFor(platform: NodeJS.Platform): Promise<typeof spawn> {
+  return platform === 'win32' ? ((await import('cross-spawn')).default as typeof spawn) : spawn;
+}
+
+function readStderr(attempt: Attempt): LineSplitter {
+  const onLine = (text: string) => {
+    attempt.observe({ kind: 'stderr', text });
+    const plain = attempt.context.masker.maskText(stripVTControlCharacters(text));
+    attempt.stderr.push(plain.slice(0, STDERR_SHOWN_CHARACTERS));
+    if (attempt.stderr.length > STDERR_LINES_KEPT) attempt.stderr.shift();
+    attempt.onStderr();
+  };
+  return new LineSplitter(LONGEST_STDERR_LINE, { onLine, onOverflow: () => onLine(messages.longStderrLine.en) });
+}
+
+async function endTree(child: ChildProcessWithoutNullStreams, closed: Promise<boolean>, graceMs: number) {
+  if (child.pid === undefined) return;
+  child.stdin.end();
+  await within(graceMs, closed);
+  // On Windows the id of a process that has exited may already be another's.
+  const signal = (name: 'SIGTERM' | 'SIGKILL') => {
+    if (child.pid && (process.platform !== 'win32' || child.exitCode === null)) signalTree(child.pid, name);
+  };
+  signal('SIGTERM');
+  await within(TERMINATION_MS, closed);
+  signal('SIGKILL');
+  await within(LAST_OUTPUT_MS, closed);
+}
+
+/** Starts a stdio server. Its wire fails with a diagnosis when it ends, and all that it started ends with it. */
+export async function startProcess(
+  attempt: Attempt,
+  launch: StdioLaunch,
+): Promise<{ wire: Wire; end(): Promise<void> }> {
+  const { context, observe, stderr } = attempt;
+  const env = serverEnvironment(context.env, launch.env);
+  const spawnServer = await spawnerFor(process.platform);
+  attempt.signal.throwIfAborted();
+  stderr.length = 0;
+
+  const since = Date.now();
+  let child: ChildProcessWithoutNullStreams;
+  try {
+    const detached = process.platform !== 'win32';
+    child = spawnServer(launch.command, launch.args, {
+      cwd: launch.cwd,
+      env: env as NodeJS.ProcessEnv,
+      detached,
+      windowsHide: true,
+    });
+  } catch (error) {
+    throw new ServerFailure(diagnoseSpawn(error, launch, env));
+  }
+  const release = child.pid === undefined ? undefined : guardTree({ pid: child.pid, since });
+  const wire = new Wire({ send: async (_, text) => void child.stdin.write(`${text}\n`) }, observe);
+  const output = stdoutReader(wire, (text) => {
+    observe({ kind: 'stdout', text });
+    attempt.onFinding(findings.strayOutput);
+  });
+  const errors = readStderr(attempt);
+  child.stdout.on('data', (chunk) => output.push(chunk));
+  child.stderr.on('data', (chunk) => errors.push(chunk));
+  // A broken pipe means that the server has gone, which its exit explains better.
+  child.stdin.on('error', () => {});
+
+  const closed = new Promise<boolean>((resolve) => child.once('close', () => resolve(true)));
+  let ending: Promise<void> | undefined;
+  const end = (graceMs = context.origin ? GRACE_MS.page : GRACE_MS.command) => {
+    ending ??= endTree(child, closed, graceMs).finally(release);
+    return ending;
+  };
+  child.on('error', (error) => wire.fail(new ServerFailure(diagnoseSpawn(error, launch, env))));
+  child.on('exit', async (exitCode, signal) => {
+    await within(LAST_OUTPUT_MS, closed);
+    output.flush();
+    errors.flush();
+    wire.fail(new ServerFailure(diagnoseExit({ exitCode, signal, stderr: [...stderr], launch, attempt })));
+    void end(0);
+  });
+  attempt.defer(end);
+  return { wire, end };
+}

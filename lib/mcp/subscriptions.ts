@@ -1,0 +1,54 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { SubscriptionFilter } from '@modelcontextprotocol/client';
+import { PlugboardError } from '../contract/errors';
+import { messages } from './messages';
+import type { Session } from './session';
+import { backoffMs } from './waiting';
+
+const ACKNOWLEDGEMENT_MS = 10_000;
+const STEADY_MS = 10_000;
+
+/** Keeps a 2026-07-28 `subscriptions/listen` open until `signal` aborts. `onGap` says that changes may have been missed. */
+async function keepListening(session: Session, filter: SubscriptionFilter, signal: AbortSignal, onGap: () => void) {
+  const listen = () => session.link.client.listen(filter, { signal, timeout: ACKNOWLEDGEMENT_MS });
+  const first = await listen();
+  void (async () => {
+    let closed: Promise<unknown> | undefined = first.closed;
+    for (let failures = 0; !signal.aborted; failures++) {
+      const openedAt = Date.now();
+      await closed;
+      if (closed && Date.now() - openedAt > STEADY_MS) failures = 0;
+      await sleep(backoffMs(failures), undefined, { signal }).catch(() => {});
+      closed = (await listen().catch(() => undefined))?.closed;
+      if (closed) onGap();
+    }
+  })();
+  return first.honoredFilter;
+}
+
+/** Before 2026-07-28, changes of lists are announced unasked. */
+export async function listenToLists(session: Session, onGap: () => void): Promise<void> {
+  const { tools, prompts, resources } = session.capabilities;
+  const filter = {
+    ...(tools?.listChanged && { toolsListChanged: true }),
+    ...(prompts?.listChanged && { promptsListChanged: true }),
+    ...(resources?.listChanged && { resourcesListChanged: true }),
+  };
+  if (session.modern && Object.keys(filter).length > 0)
+    await keepListening(session, filter, session.attempt.signal, onGap);
+}
+
+/** Asks for a resource's updates, and gives a function that ends them. */
+export async function watchResource(session: Session, uri: string, onGap: () => void): Promise<() => Promise<unknown>> {
+  if (!session.modern) {
+    const send = (method: string) => session.run({}, (call) => session.send(call, method, { uri }));
+    await send('resources/subscribe');
+    return () => send('resources/unsubscribe');
+  }
+  const stop = new AbortController();
+  const signal = AbortSignal.any([stop.signal, session.attempt.signal]);
+  const honoured = await session.run({}, () => keepListening(session, { resourceSubscriptions: [uri] }, signal, onGap));
+  if (honoured.resourceSubscriptions?.includes(uri)) return async () => stop.abort();
+  stop.abort();
+  throw new PlugboardError('upstream', messages.noSubscriptions);
+}

@@ -1,0 +1,101 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { PlugboardError } from '../contract/errors';
+import { isJsonObject, type JsonObject } from '../contract/json';
+import type { Call } from './call';
+import { objectOr } from './json-rpc';
+import { messages } from './messages';
+import { errorFromServer, type Session } from './session';
+import { within } from './waiting';
+
+const POLL_MS = { least: 50, usual: 1000, most: 30_000 };
+const CANCEL_MS = 1000;
+
+const isRunning = ({ status }: JsonObject) => status === 'working' || status === 'input_required';
+
+export function reportTask(call: Call, { taskId, status, statusMessage }: JsonObject): void {
+  call.task = { id: String(taskId), status: String(status) };
+  call.report(typeof statusMessage === 'string' ? { message: statusMessage } : {});
+}
+
+/** Waits as long as the server asks, or until `early` settles, and then reads the task again. */
+async function poll(session: Session, call: Call, task: JsonObject, early?: Promise<unknown>): Promise<JsonObject> {
+  const asked = Number(task.pollIntervalMs ?? task.pollInterval) || POLL_MS.usual;
+  const release = call.hold();
+  const signal = AbortSignal.any([call.signal, session.attempt.signal]);
+  const pause = sleep(Math.min(Math.max(asked, POLL_MS.least), POLL_MS.most), undefined, { signal });
+  await Promise.race([pause, early ?? pause]).finally(release);
+  const latest = await session.send(call, 'tasks/get', { taskId: task.taskId ?? null });
+  reportTask(call, latest);
+  return latest;
+}
+
+function endedWithoutResult({ status, statusMessage, error }: JsonObject): PlugboardError {
+  if (isJsonObject(error)) return errorFromServer(error);
+  return new PlugboardError('upstream', messages.taskEnded(String(status), String(statusMessage ?? '')));
+}
+
+async function followModern(session: Session, call: Call, created: JsonObject): Promise<JsonObject> {
+  const answered = new Set<string>();
+  // A task that is created finished has its result only in `tasks/get`.
+  let task = await poll(session, call, created, isRunning(created) ? undefined : Promise.resolve());
+  while (isRunning(task)) {
+    const asked = Object.entries(objectOr(task.inputRequests)).filter(([key]) => !answered.has(key));
+    if (asked.length > 0) {
+      const inputResponses = await session.requests.answerRound(call, Object.fromEntries(asked));
+      await session.send(call, 'tasks/update', { taskId: task.taskId ?? null, inputResponses });
+      for (const [key] of asked) answered.add(key);
+    }
+    task = await poll(session, call, task);
+  }
+  if (task.status === 'completed') return objectOr(task.result);
+  throw endedWithoutResult(task);
+}
+
+async function followLegacy(session: Session, call: Call, created: JsonObject): Promise<JsonObject> {
+  const fetchResult = () => session.send(call, 'tasks/result', { taskId: created.taskId ?? null });
+  let result: Promise<JsonObject> | undefined;
+  let arrived = false;
+  let task = created;
+  while (isRunning(task) && !arrived) {
+    // The server's questions are delivered only while the result is being waited for.
+    if (task.status === 'input_required') {
+      result ??= fetchResult().finally(() => {
+        arrived = true;
+      });
+    }
+    task = await poll(
+      session,
+      call,
+      task,
+      result?.catch(() => {}),
+    );
+  }
+  if (task.status === 'cancelled') throw endedWithoutResult(task);
+  return (result ?? fetchResult()).catch((error) => {
+    throw task.status === 'failed' && task.statusMessage ? endedWithoutResult(task) : error;
+  });
+}
+
+/** The task that a tool answered with in place of a result, if it did. */
+export function taskIn(session: Session, result: JsonObject): JsonObject | undefined {
+  const task = session.modern ? result.resultType === 'task' && result : !('content' in result) && result.task;
+  return isJsonObject(task) && typeof task.taskId === 'string' ? task : undefined;
+}
+
+/** Follows a task to its result. Giving up on the call cancels the task. */
+export async function followTask(session: Session, call: Call, task: JsonObject): Promise<JsonObject> {
+  reportTask(call, task);
+  try {
+    return await (session.modern ? followModern : followLegacy)(session, call, task);
+  } catch (error) {
+    if (isRunning({ status: call.task?.status ?? null })) {
+      const params = { taskId: task.taskId ?? null };
+      const sent = session.run({ callId: call.options.callId }, (last) => session.send(last, 'tasks/cancel', params));
+      await within(
+        CANCEL_MS,
+        sent.catch(() => {}),
+      );
+    }
+    throw error;
+  }
+}
