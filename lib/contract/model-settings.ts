@@ -37,6 +37,8 @@ export interface ProviderInfo {
   /** Where it was set up. Absent for Anthropic until it is. */
   source?: ProviderSource;
   hasKey: boolean;
+  /** Whether the page has saved settings for it, which can be removed. */
+  saved: boolean;
   /** Overrides the context size of its models. */
   contextTokens?: number;
 }

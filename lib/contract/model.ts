@@ -141,6 +141,8 @@ export interface ModelCapabilities {
   /** Takes `defer_loading` and `tool_reference`. */
   deferredTools: boolean;
   promptCaching: boolean;
+  /** The most tools that one request may define, if the API has such a limit. */
+  maxTools?: number;
 }
 
 export const OFFLINE_MODEL = 'offline';

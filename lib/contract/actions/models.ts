@@ -1,1 +1,35 @@
-export const modelsActions = {};
+import { z } from 'zod';
+import { action } from '../action';
+import type { JsonObject } from '../json';
+import type { ModelInfo } from '../model';
+import { type ModelChoices, type ModelSettings, wireFormats } from '../model-settings';
+
+const provider = z.object({
+  /** Absent for a new provider that is not a preset. */
+  id: z.string().max(100).optional(),
+  name: z.string().max(60),
+  format: z.enum(wireFormats),
+  baseUrl: z.string().max(2000),
+  /** Absent keeps the present key, provided that the base URL is the same. */
+  apiKey: z.string().max(8000).optional(),
+  contextTokens: z.number().int().min(256).max(100_000_000).optional(),
+});
+
+export type ProviderDraft = z.output<typeof provider>;
+
+/** Queries follow the topic `models`. */
+export const modelsActions = {
+  settings: action(z.object({})).answers<ModelSettings>(),
+  /** Every model of every provider, and the offline one. */
+  choices: action(z.object({})).answers<ModelChoices>(),
+  /** One model, or the default one, with its capabilities. */
+  describe: action(z.object({ reference: z.string().optional() })).answers<ModelInfo>(),
+  saveProvider: action(provider).answers<{ id: string }>(),
+  removeProvider: action(z.object({ id: z.string() })).answers(),
+  /** Tries these settings without saving them. `models` is absent if the API has no list. */
+  check: action(provider).answers<{ models?: number }>(),
+  setDefault: action(z.object({ reference: z.string().max(300).nullable() })).answers(),
+  trustDotenv: action(z.object({ provider: z.string(), baseUrl: z.string(), trusted: z.boolean() })).answers(),
+  /** Answers the params of an MCP `sampling/createMessage` request with a `CreateMessageResult`. */
+  sample: action(z.object({ params: z.unknown(), reference: z.string().optional() })).answers<JsonObject>(),
+};

@@ -34,7 +34,7 @@ function checkMessages(messages) {
   const unanswered =
     "An assistant message with 'tool_calls' must be followed by tool messages for each 'tool_call_id'.";
   const awaited = new Set();
-  messages.forEach((message, index) => {
+  for (const [index, message] of messages.entries()) {
     const at = `messages[${index}]`;
     const { role, content, tool_calls: calls } = message;
     demand(role in MESSAGE_FIELDS, `Invalid value for '${at}.role'.`);
@@ -47,8 +47,10 @@ function checkMessages(messages) {
         `Invalid '${at}': image URLs are only allowed for messages with role 'user'.`,
       );
     }
-    if (role === 'tool')
-      return demand(awaited.delete(message.tool_call_id), `Invalid '${at}': no such 'tool_call_id'.`);
+    if (role === 'tool') {
+      demand(awaited.delete(message.tool_call_id), `Invalid '${at}': no such 'tool_call_id'.`);
+      continue;
+    }
     demand(awaited.size === 0, unanswered);
     demand(calls?.length !== 0, `Invalid '${at}.tool_calls': empty array.`);
     for (const call of calls ?? []) {
@@ -59,7 +61,7 @@ function checkMessages(messages) {
       );
       awaited.add(call.id);
     }
-  });
+  }
   demand(messages.length > 0 && awaited.size === 0, unanswered);
 }
 

@@ -42,7 +42,7 @@ export function thinkingSigner(body) {
 }
 
 export function checkThinking(body) {
-  let previous;
+  let previous = '';
   body.messages.forEach(({ content }, place) => {
     blocksOf(content).forEach((block, index) => {
       if (!isThinking(block)) return;
@@ -50,7 +50,7 @@ export function checkThinking(body) {
       const [prefix, before, words] = String(sealOf(block)).split('.');
       demand(words === digest(block.thinking ?? ''), `${at}: Invalid \`signature\` in \`thinking\` block`);
       // The oldest blocks may be gone, but not one in the middle.
-      const bound = prefix === prefixDigest(body, place) && (previous === undefined || before === digest(previous));
+      const bound = prefix === prefixDigest(body, place) && (previous === '' || before === digest(previous));
       demand(bound, `${at}: this thinking block is bound to a different conversation`);
       previous = sealOf(block);
     });

@@ -1,7 +1,19 @@
 import type { Service } from '../../contract/action';
 import type { modelsActions } from '../../contract/actions/models';
+import { modelInfo } from '../../models/models';
+import { sample } from '../../models/sampling';
 import type { AgentWorkspace } from '../agent-workspace';
 
-export function modelsService(_workspace: AgentWorkspace): Service<typeof modelsActions> {
-  return {};
+export function modelsService({ models }: AgentWorkspace): Service<typeof modelsActions> {
+  return {
+    settings: () => models.settings(),
+    choices: () => models.choices(),
+    describe: async ({ reference }) => modelInfo(await models.resolve(reference)),
+    saveProvider: (draft) => ({ id: models.saveProvider(draft) }),
+    removeProvider: ({ id }) => models.removeProvider(id),
+    check: (draft) => models.check(draft),
+    setDefault: ({ reference }) => models.setDefault(reference),
+    trustDotenv: ({ provider, baseUrl, trusted }) => models.trustDotenv(provider, baseUrl, trusted),
+    sample: async ({ params, reference }, signal) => sample(await models.resolve(reference), params, signal),
+  };
 }

@@ -1,0 +1,191 @@
+import type { Masker } from '../config/masker';
+import type { ProjectConfig } from '../config/project-config';
+import type { Environment } from '../config/server-spec';
+import type { ProviderDraft } from '../contract/actions/models';
+import { PlugboardError } from '../contract/errors';
+import {
+  type DotenvEndpoint,
+  type ProviderInfo,
+  type ProviderPreset,
+  providerPresets,
+} from '../contract/model-settings';
+import type { Collection } from '../store/documents';
+import type { Store } from '../store/open-store';
+import { normalBaseUrl } from './base-url';
+import { messages } from './messages';
+
+export interface Provider extends Omit<ProviderInfo, 'hasKey' | 'saved'> {
+  apiKey?: string;
+}
+
+export interface ProvidersOptions {
+  env: Environment;
+  config: Pick<ProjectConfig, 'dotenv'>;
+  store: Store;
+  masker: Masker;
+}
+
+export const ANTHROPIC = 'anthropic';
+const VARIABLE_PREFIXES = new Map([
+  [ANTHROPIC, 'ANTHROPIC'],
+  ['openai', 'OPENAI'],
+]);
+
+export const presetOf = (id: string | undefined) => providerPresets.find((preset) => preset.id === id);
+
+/** Whether this is a vendor's own service, rather than a gateway or a server that speaks its format. */
+export const isOfficial = (provider: Provider) => provider.baseUrl === presetOf(provider.id)?.baseUrl;
+
+const cleanKey = (typed: string | undefined) =>
+  typed
+    ?.trim()
+    .replace(/^["'“](.*)["'”]$/, '$1')
+    .replace(/^Bearer\s+/i, '') || undefined;
+
+/** Throws unless requests can be made with these settings. */
+export function assertUsable(provider: Provider): void {
+  const { id, name, format, baseUrl, apiKey } = provider;
+  if (!normalBaseUrl(baseUrl, format)) throw new PlugboardError('bad_request', messages.badBaseUrl(baseUrl));
+  if (apiKey && /[^!-~]/.test(apiKey)) throw new PlugboardError('bad_request', messages.garbledKey);
+  if (apiKey || !isOfficial(provider) || !presetOf(id)?.needsKey) return;
+  const { en, zh } = messages.needsKey(name);
+  const prefix = VARIABLE_PREFIXES.get(id);
+  const hint = prefix && messages.setVariable(`${prefix}_API_KEY`);
+  throw new PlugboardError('bad_request', hint ? { en: `${en} ${hint.en}`, zh: zh + hint.zh } : { en, zh });
+}
+
+function endpointIn(variables: Environment, { id, format }: ProviderPreset) {
+  const prefix = VARIABLE_PREFIXES.get(id);
+  if (!prefix) return {};
+  const typed = variables[`${prefix}_BASE_URL`]?.trim() || undefined;
+  // An address that cannot be read stays as it is: falling back to the vendor's would send the key there.
+  const baseUrl = typed && (normalBaseUrl(typed, format) ?? typed);
+  return { variable: `${prefix}_BASE_URL`, baseUrl, apiKey: cleanKey(variables[`${prefix}_API_KEY`]) };
+}
+
+/** Where models are reached, and with which key. A key is only ever paired with the base URL that it came with. */
+export class Providers {
+  readonly #options: ProvidersOptions;
+  readonly #saved: Collection<Provider>;
+  readonly #trustedUrls: Collection<string>;
+
+  constructor(options: ProvidersOptions) {
+    this.#options = options;
+    this.#saved = options.store.documents.collection('model-providers');
+    this.#trustedUrls = options.store.documents.collection('trusted-base-urls');
+    // Reading them registers every key with the masker, before anything can show one.
+    this.all();
+  }
+
+  /** Anthropic first, set up or not, then the others that are. */
+  all(): Provider[] {
+    const dotenv = this.#options.config.dotenv();
+    const providers = new Map<string, Provider>();
+    for (const preset of providerPresets) {
+      const provider = this.#fromVariables(preset, dotenv);
+      if (provider.source || provider.id === ANTHROPIC) providers.set(preset.id, provider);
+    }
+    for (const [id, saved] of this.#saved.entries()) {
+      if (saved.apiKey) this.#options.masker.add(saved.apiKey);
+      const outside = providers.get(id);
+      const borrows = !saved.apiKey && outside?.apiKey && outside.baseUrl === saved.baseUrl;
+      providers.set(id, borrows ? { ...saved, apiKey: outside.apiKey, source: outside.source } : saved);
+    }
+    return [...providers.values()];
+  }
+
+  /** The provider that this draft would be, once saved. */
+  fromDraft(draft: ProviderDraft): Provider {
+    const preset = presetOf(draft.id);
+    const name = preset?.name ?? draft.name.trim();
+    if (!name) throw new PlugboardError('bad_request', messages.needsName);
+    const format = preset?.format ?? draft.format;
+    const typedUrl = draft.baseUrl.trim() || preset?.baseUrl || '';
+    const baseUrl = normalBaseUrl(typedUrl, format) ?? typedUrl;
+    const present = this.all().find(({ id }) => id === draft.id);
+    const moved = present?.baseUrl !== baseUrl;
+    if (draft.apiKey === undefined && moved && present?.apiKey) {
+      throw new PlugboardError('bad_request', messages.keyStaysBehind);
+    }
+    const apiKey = draft.apiKey === undefined ? present?.apiKey : cleanKey(draft.apiKey);
+    const id = preset?.id ?? present?.id ?? this.#freeId(name);
+    const provider: Provider = {
+      id,
+      name,
+      format,
+      baseUrl,
+      apiKey,
+      contextTokens: draft.contextTokens,
+      source: 'page',
+    };
+    assertUsable(provider);
+    return provider;
+  }
+
+  save(draft: ProviderDraft): string {
+    const provider = this.fromDraft(draft);
+    // A key from the environment is borrowed each time, and never copied into the store.
+    const apiKey = draft.apiKey === undefined ? this.#saved.get(provider.id)?.apiKey : provider.apiKey;
+    if (apiKey) this.#options.masker.add(apiKey);
+    this.#saved.set(provider.id, { ...provider, apiKey });
+    return provider.id;
+  }
+
+  isSaved(id: string): boolean {
+    return this.#saved.get(id) !== undefined;
+  }
+
+  remove(id: string): void {
+    this.#saved.delete(id);
+  }
+
+  dotenvEndpoints(): DotenvEndpoint[] {
+    const dotenv = this.#options.config.dotenv();
+    return providerPresets.flatMap((preset) => {
+      const { variable, baseUrl, apiKey } = endpointIn(dotenv, preset);
+      if (!variable || !baseUrl || this.#needsNoTrust(preset, baseUrl)) return [];
+      const trusted = this.#trustedUrls.get(preset.id) === baseUrl;
+      return [{ provider: preset.id, variable, baseUrl, hasKey: apiKey !== undefined, trusted }];
+    });
+  }
+
+  /** `baseUrl` is the address that the person saw. */
+  trustDotenv(provider: string, baseUrl: string, trusted: boolean): void {
+    const current = this.dotenvEndpoints().some((found) => found.provider === provider && found.baseUrl === baseUrl);
+    if (!current) throw new PlugboardError('conflict', messages.dotenvChanged);
+    if (trusted) this.#trustedUrls.set(provider, baseUrl);
+    else this.#trustedUrls.delete(provider);
+  }
+
+  /** An address redirects nothing if requests would go there anyway. */
+  #needsNoTrust(preset: ProviderPreset, baseUrl: string): boolean {
+    return baseUrl === (endpointIn(this.#options.env, preset).baseUrl ?? preset.baseUrl);
+  }
+
+  #fromVariables(preset: ProviderPreset, dotenv: Environment): Provider {
+    const { id, name, format } = preset;
+    const own = endpointIn(this.#options.env, preset);
+    const project = endpointIn(dotenv, preset);
+    for (const { apiKey } of [own, project]) if (apiKey) this.#options.masker.add(apiKey);
+
+    const redirects = project.baseUrl !== undefined && !this.#needsNoTrust(preset, project.baseUrl);
+    if (project.baseUrl && redirects && this.#trustedUrls.get(id) === project.baseUrl) {
+      return { id, name, format, baseUrl: project.baseUrl, apiKey: project.apiKey, source: 'dotenv' };
+    }
+    const provider = { id, name, format, baseUrl: own.baseUrl ?? preset.baseUrl };
+    if (own.apiKey) return { ...provider, apiKey: own.apiKey, source: 'environment' };
+    if (project.apiKey && !redirects) return { ...provider, apiKey: project.apiKey, source: 'dotenv' };
+    return own.baseUrl ? { ...provider, source: 'environment' } : provider;
+  }
+
+  #freeId(name: string): string {
+    const slug =
+      name
+        .toLowerCase()
+        .match(/[a-z\d]+/g)
+        ?.join('-') ?? 'custom';
+    let id = slug;
+    for (let suffix = 2; presetOf(id) || this.isSaved(id); suffix++) id = `${slug}-${suffix}`;
+    return id;
+  }
+}

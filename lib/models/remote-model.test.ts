@@ -1,0 +1,176 @@
+import { createServer } from 'node:http';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { parseJson, stringifyJson } from '../contract/json';
+import * as script from '../testing/stand-in';
+import { testWorkspace } from '../testing/workspace';
+
+const { cutSocket, endEarly, gate, httpError, listedModel, streamError, text, thinking, toolUse } = script;
+const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8BQDwAEhQGAhKmMIQAAAABJRU5ErkJggg==';
+const image = { type: 'image', source: { type: 'base64', media_type: 'image/png', data: PIXEL } };
+const user = (...content) => ({
+  role: 'user',
+  content: content.map((part) => (typeof part === 'string' ? { type: 'text', text: part } : part)),
+});
+const tools = [{ name: 'lookup', description: 'Looks up', input_schema: { type: 'object' } }];
+const hello = { messages: [user('Hello')], tools };
+const ask = (model, request = hello, options = {}) =>
+  model.stream(request, { signal: new AbortController().signal, ...options });
+
+/** The conversation after this reply, with a result for each call. */
+function followUp(request, { content }, result = [{ type: 'text', text: 'done' }]) {
+  const calls = content.filter((block) => block.type === 'tool_use');
+  const results = calls.map(({ id }) => ({ type: 'tool_result', tool_use_id: id, content: result }));
+  const next = results.length ? user(...results) : user('Go on');
+  return { ...request, messages: [...request.messages, { role: 'assistant', content }, next] };
+}
+
+async function started(start, options) {
+  const api = await start(options);
+  onTestFinished(api.close);
+  return api;
+}
+
+async function modelOn(start, reference, options) {
+  const api = await started(start, options);
+  return { api, model: await testWorkspace({}, { env: api.env }).models.resolve(reference) };
+}
+
+describe.each([
+  ['Anthropic', script.startStandIn, 'claude-sonnet-5-6'],
+  ['OpenAI', script.startOpenAiStandIn, 'openai:chat-model'],
+])('%s', (_, start, reference) => {
+  const setUp = (...replies) => modelOn(start, reference, { replies });
+
+  test('streams thinking, text and arguments, and sends them back with every digit', async () => {
+    const json = '{"id":9007199254740995}';
+    const { api, model } = await setUp([thinking('Hm', 'm'), text('One ', 'moment'), toolUse('lookup', json)], 'Found');
+    const deltas = [];
+    const { reply } = await ask(model, hello, { onDelta: (delta) => deltas.push(delta) });
+    expect(deltas.map((delta) => `${delta.index} ${delta.text ?? delta.name ?? delta.type}`)).toEqual([
+      ...['0 Hm', '0 m', '1 One ', '1 moment'],
+      ...['2 lookup', '2 tool_input', '2 tool_input'],
+    ]);
+    expect(reply.stopReason).toBe('tool_use');
+    expect(stringifyJson(reply.content[2].input)).toBe(json);
+
+    const second = followUp(hello, reply);
+    expect((await ask(model, second)).reply.content).toEqual([{ type: 'text', text: 'Found' }]);
+    const { raw, path } = api.received.at(-1);
+    expect(raw).toMatch(/"id\\?":9007199254740995/);
+    expect(raw).toContain('Hmm');
+    expect(model.wireRequest(second)).toEqual({ url: api.origin + path, body: parseJson(raw) });
+  });
+
+  test.each([
+    ['a cut socket', [text('Half', cutSocket())], { kind: 'retryable' }],
+    ['an early end', [text('Half'), endEarly()], { kind: 'retryable' }],
+    ['an error in the stream', [text('Half', streamError())], { kind: 'retryable' }],
+    ['arguments that are not JSON', [toolUse('lookup', '{"id":')], { kind: 'retryable' }],
+    ['an overload', httpError(529), { kind: 'retryable', status: 529 }],
+    ['a rate limit', httpError(429, 'Wait', { headers: { 'retry-after': '7' } }), { kind: 'retryable', delayMs: 7000 }],
+    ['an empty account', httpError(429, 'Pay', { code: 'insufficient_quota' }), { kind: 'rejected' }],
+    ['a bad key', httpError(401), { kind: 'bad_key' }],
+    ['a long prompt', httpError(400, 'prompt is too long: 9 tokens > 8 maximum'), { kind: 'context_overflow' }],
+    ['no image support', httpError(500, 'image input is not supported'), { kind: 'bad_image' }],
+    ['any other refusal', httpError(400, 'No'), { kind: 'rejected' }],
+  ])('classifies %s after one attempt', async (_, reply, failure) => {
+    const { api, model } = await setUp(reply, 'Never asked for');
+    expect(await ask(model)).toMatchObject({ type: 'failure', failure });
+    expect(api.requests).toHaveLength(1);
+  });
+
+  test('names a refused tool, a missing model and a server that is gone', async () => {
+    const api = await start();
+    const { models } = testWorkspace({}, { env: api.env });
+    const model = await models.resolve(reference);
+    const bad = { ...hello, tools: [...tools, { name: 'a.b', input_schema: { type: 'object' } }] };
+    expect((await ask(model, bad)).failure).toMatchObject({ kind: 'bad_tool', index: 1 });
+    expect((await ask(await models.resolve(`${reference}-old`))).failure.kind).toBe('unknown_model');
+    await api.close();
+    const { failure } = await ask(await testWorkspace({}, { env: api.env }).models.resolve(reference));
+    expect(failure.kind).toBe('network');
+    expect(failure.text.en).toContain(`Nothing is listening at ${api.url}`);
+  });
+
+  test('says so when the base URL is a web page', async () => {
+    const site = createServer((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Hi'));
+    await new Promise((resolve) => site.listen(0, '127.0.0.1', resolve));
+    onTestFinished(() => site.close().closeAllConnections());
+    const url = `http://127.0.0.1:${site.address().port}`;
+    const { models } = testWorkspace({}, { env: { ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: url } });
+    expect((await ask(await models.resolve(reference))).failure.text.en).toContain('not as this kind of model API');
+  });
+
+  test('an abort ends the request', async () => {
+    const held = gate();
+    const { model } = await setUp([text('First', held, 'never')]);
+    const stop = new AbortController();
+    expect(await ask(model, hello, { signal: stop.signal, onDelta: () => stop.abort() })).toEqual({ type: 'aborted' });
+    await held.abandoned;
+  });
+
+  test('a call cut off by the token limit is not a tool use', async () => {
+    const { model } = await setUp({ content: [toolUse('lookup', '{"a":1,"b":"x')], stopReason: 'max_tokens' });
+    expect((await ask(model)).reply).toMatchObject({ stopReason: 'max_tokens', content: [{ input: {} }] });
+  });
+
+  test('works with no model list, and with call ids that repeat', async () => {
+    const replies = () => [toolUse('lookup', {}, 'call_0')];
+    const { api, model } = await modelOn(start, reference, { models: false, replies });
+    let request = hello;
+    for (let round = 0; round < 3; round++) request = followUp(request, (await ask(model, request)).reply);
+    expect(new Set(request.messages.flatMap(({ content }) => content[0].id ?? [])).size).toBe(3);
+    expect(api.refusals).toEqual([]);
+  });
+});
+
+test.each([
+  ['claude-sonnet-5-6', true, { type: 'adaptive', display: 'summarized' }, { effort: 'high' }],
+  ['claude-sonnet-5-6', false, { type: 'adaptive', display: 'summarized' }, { effort: 'high' }],
+  ['claude-haiku-5-5', false, { type: 'disabled' }, { effort: 'high' }],
+  ['claude-haiku-4-5', true, { type: 'enabled', budget_tokens: 8000 }, undefined],
+])('%s with thinking %s gets the options that it takes, listed or not', async (id, wanted, option, effort) => {
+  for (const listing of [{}, { models: false }]) {
+    const usage = { input_tokens: 3, cache_read_input_tokens: 900, cache_creation_input_tokens: 40 };
+    const { api, model } = await modelOn(script.startStandIn, id, { ...listing, replies: [{ content: 'Hi', usage }] });
+    const { reply } = await ask(model, { ...hello, thinking: wanted, effort: 'high' });
+    expect(reply.usage).toEqual({ inputTokens: 3, outputTokens: 12, cacheReadTokens: 900, cacheWriteTokens: 40 });
+    const [body] = api.requests;
+    expect([body.thinking, body.output_config, body.cache_control]).toEqual([option, effort, { type: 'ephemeral' }]);
+  }
+});
+
+test('a compatible server gets none of Anthropic’s extras', async () => {
+  const models = [{ id: 'qwen3:8b', meta: { n_ctx: 4096 } }];
+  const { api, model } = await modelOn(script.startStandIn, 'qwen3:8b', { models, replies: ['Hi'] });
+  await ask(model, { ...hello, effort: 'high', tools: [{ ...tools[0], defer_loading: true }] });
+  expect(api.requests).toEqual([{ model: 'qwen3:8b', max_tokens: 2048, stream: true, ...hello }]);
+});
+
+test('thinking that no longer fits the conversation is told apart', async () => {
+  const { model } = await modelOn(script.startStandIn, undefined, { replies: [[thinking('Hm'), 'Hi']] });
+  const next = followUp(hello, (await ask(model)).reply);
+  expect((await ask(model, { ...next, system: 'Changed' })).failure.kind).toBe('thinking_mismatch');
+});
+
+test('one chat can move between providers, with thinking, odd ids and images in results', async () => {
+  const blind = listedModel('blind', { images: false });
+  const anthropic = await started(script.startStandIn, {
+    models: [listedModel('claude-sonnet-5-6'), blind],
+    replies: () => [thinking('by claude'), toolUse('lookup')],
+  });
+  const openai = await started(script.startOpenAiStandIn, {
+    replies: (_, round) => [thinking('by another'), toolUse('made up', {}, `functions.lookup:${round}`)],
+  });
+  const { models } = testWorkspace({}, { env: { ...anthropic.env, ...openai.env } });
+  let request = hello;
+  for (const reference of ['claude-sonnet-5-6', 'openai:chat-model', 'claude-sonnet-5-6', 'openai:chat-model']) {
+    request = followUp(request, (await ask(await models.resolve(reference), request)).reply, [image]);
+  }
+  expect([...anthropic.refusals, ...openai.refusals]).toEqual([]);
+  expect(anthropic.received.at(-1).raw).toContain('by claude');
+  expect(anthropic.received.at(-1).raw).not.toContain('by another');
+  expect(openai.received.at(-1).raw).not.toContain('by claude');
+  expect(openai.requests[0].messages.at(-1).content.at(-1).image_url.url).toBe(`data:image/png;base64,${PIXEL}`);
+  expect(stringifyJson((await models.resolve('blind')).wireRequest(request))).not.toContain(PIXEL);
+});

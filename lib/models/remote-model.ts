@@ -1,0 +1,38 @@
+import type { WireFormat } from '../contract/model-settings';
+import { verbatim } from '../contract/text';
+import { anthropicDialect } from './anthropic/dialect';
+import { capabilitiesOf, type ListedModel } from './capabilities';
+import type { Dialect } from './dialect';
+import { classifyFailure } from './failures';
+import type { Model } from './model';
+import { openAiDialect } from './openai/dialect';
+import { ANTHROPIC, type Provider } from './providers';
+import { ReplyBuilder } from './reply-builder';
+
+export const dialects: Record<WireFormat, Dialect> = { anthropic: anthropicDialect, openai: openAiDialect };
+
+/** A model behind an HTTP API. */
+export function remoteModel(provider: Provider, listed: ListedModel, send: typeof fetch): Model {
+  const { id } = listed;
+  const dialect = dialects[provider.format];
+  const capabilities = capabilitiesOf(provider, listed);
+  const wireRequest: Model['wireRequest'] = (request) => dialect.wireRequest({ provider, id, capabilities }, request);
+  return {
+    // The prefix keeps an id such as `qwen3:8b` from being read as naming a provider.
+    reference: provider.id === ANTHROPIC && !id.includes(':') ? id : `${provider.id}:${id}`,
+    label: verbatim(listed.display_name || id),
+    provider: provider.name,
+    capabilities,
+    wireRequest,
+    async stream(request, { signal, onDelta }) {
+      const reply = new ReplyBuilder(provider, request, onDelta);
+      try {
+        await dialect.stream({ provider, fetch: send, signal }, wireRequest(request).body, reply);
+      } catch (error) {
+        const failure = classifyFailure(error, { provider, model: id, tools: request.tools });
+        if (!signal.aborted) return { type: 'failure', failure };
+      }
+      return signal.aborted ? { type: 'aborted' } : reply.finish();
+    },
+  };
+}
