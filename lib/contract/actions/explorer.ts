@@ -1,15 +1,51 @@
 import { z } from 'zod';
 import { action } from '../action';
-import type { Item } from '../explorer';
+import type { ModelView } from '../chat';
+import type { Completions, Draft, Item, ItemDetails, Watch } from '../explorer';
+import { MOST_AT_ONCE, MOST_REPEATS, type Run, type RunSummary, type RunText } from '../explorer-runs';
 
 const item = z.object({
   kind: z.enum(['tool', 'resource', 'template', 'prompt']),
   server: z.string(),
   name: z.string(),
 });
+const oneItem = z.object({ item });
+const oneRun = z.object({ id: z.string() });
+// Arguments are not checked, since a bad call can be sent on purpose.
+const request = z.object({ item, arguments: z.unknown() });
+const resource = z.object({ server: z.string(), uri: z.string() });
+const draft = z.union([z.object({ text: z.string() }), z.object({ value: z.unknown() })]);
+const repeat = z.object({ times: z.int().min(2).max(MOST_REPEATS), atOnce: z.int().min(1).max(MOST_AT_ONCE) });
 
 export const explorerActions = {
-  /** Every tool, resource, template and prompt of every connected server. */
+  /** Every tool, resource, template and prompt of every connected server. Topic: `servers:catalogue`. */
   index: action(z.object({})).answers<Item[]>(),
-  saveDraft: action(z.object({ item, draft: z.string() })).answers(),
+  item: action(oneItem).answers<ItemDetails>(),
+  /** Null for a tool that is not listed. */
+  modelView: action(oneItem).answers<ModelView | null>(),
+  draft: action(oneItem).answers<Draft | null>(),
+  saveDraft: action(z.object({ item, draft })).answers(),
+  complete: action(request.extend({ argument: z.string(), typed: z.string() })).answers<Completions>(),
+  /** The same request as a `plugboard` command. */
+  command: action(request).answers<string>(),
+
+  /** Answers with the finished run if that is quick, and otherwise while it is still running. */
+  start: action(request.extend({ repeat: repeat.optional() })).answers<Run>(),
+  startAgain: action(oneRun).answers<Run>(),
+  cancel: action(oneRun).answers(),
+  /** Topic: `explorer:ID`. */
+  run: action(oneRun).answers<Run>(),
+  runArguments: action(oneRun).answers<{ value: unknown }>(),
+  runText: action(oneRun).answers<RunText>(),
+  /** Topic: `explorer:history`. */
+  history: action(oneItem).answers<RunSummary[]>(),
+  saveRun: action(oneRun.extend({ saved: z.object({ name: z.string().max(200) }).optional() })).answers(),
+  removeRun: action(oneRun).answers(),
+  /** Removes an item's finished runs, except the saved ones. */
+  clearHistory: action(oneItem).answers(),
+
+  /** Topic: `explorer:watches`. */
+  watch: action(resource).answers<Watch>(),
+  /** While a resource is watched, each update that its server announces reads it again as a new run. */
+  setWatch: action(resource.extend({ active: z.boolean() })).answers(),
 };

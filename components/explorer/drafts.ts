@@ -1,0 +1,48 @@
+import { type Draft, type ItemRef, itemId } from '@/lib/contract/explorer';
+import { parseJson, stringifyJson } from '@/lib/contract/json';
+import { api } from '../client/api';
+import { type Signal, signal } from '../client/signal';
+import { toastError } from '../ui/toast';
+
+/** The text of each draft that this tab has seen. It is undefined while it loads, and null if there is none. */
+const drafts = new Map<string, Signal<string | null | undefined>>();
+const unsaved = new Set<string>();
+const saving = new Set<string>();
+
+export function parseDraft(text: string): Draft {
+  try {
+    return { value: parseJson(text) };
+  } catch {
+    return { text };
+  }
+}
+
+export function draftOf(item: ItemRef): Signal<string | null | undefined> {
+  const draft = drafts.get(itemId(item)) ?? signal<string | null | undefined>(undefined);
+  drafts.set(itemId(item), draft);
+  return draft;
+}
+
+export async function loadDraft(item: ItemRef): Promise<void> {
+  const draft = draftOf(item);
+  if (draft.get() !== undefined) return;
+  const stored = await api('explorer/draft', { item });
+  if (draft.get() === undefined) draft.set(stored && ('text' in stored ? stored.text : stringifyJson(stored.value, 2)));
+}
+
+// At once, so that a reload loses nothing, and one request at a time, so that an older draft cannot overtake a newer.
+async function save(item: ItemRef): Promise<void> {
+  const id = itemId(item);
+  unsaved.add(id);
+  if (saving.has(id)) return;
+  saving.add(id);
+  while (unsaved.delete(id)) {
+    await api('explorer/saveDraft', { item, draft: parseDraft(draftOf(item).get() ?? '{}') }).catch(toastError);
+  }
+  saving.delete(id);
+}
+
+export function setDraft(item: ItemRef, text: string): void {
+  draftOf(item).set(text);
+  void save(item);
+}

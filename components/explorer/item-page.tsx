@@ -1,0 +1,91 @@
+import clsx from 'clsx';
+import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
+import { type ItemDetails, type ItemRef, textOf, titleOf } from '@/lib/contract/explorer';
+import type { ServerSummary } from '@/lib/contract/servers';
+import { address } from '../client/address';
+import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
+import { ServerProblem } from '../servers/server-problem';
+import { Boundary } from '../ui/boundary';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { Loading } from '../ui/spinner';
+import { toastError } from '../ui/toast';
+import { Description } from './description';
+import { draftOf, loadDraft } from './drafts';
+import { ItemHeader } from './item-header';
+import { messages } from './messages';
+import { OutputPane } from './output-pane';
+import { Findings } from './parts';
+import { RequestForm } from './request/request-form';
+import { createSession } from './runs/session';
+
+function useDraftLoaded(item: ItemRef): boolean {
+  const draft = draftOf(item);
+  useEffect(() => void loadDraft(item).catch(toastError), [item]);
+  return useSyncExternalStore(draft.subscribe, () => draft.get() !== undefined);
+}
+
+function Introduction({ item, details, server }: { item: ItemRef; details: ItemDetails; server?: ServerSummary }) {
+  const { definition, findings } = details;
+  const title = definition && titleOf(definition);
+  const description = textOf(definition?.description);
+  const connected = server?.status === 'connected';
+  return (
+    <>
+      {!server && <Notice tone="warn">{t(messages.noSuchServer(item.server))}</Notice>}
+      {server && !connected && <ServerProblem server={server} />}
+      {connected && !definition && item.kind !== 'resource' && <Notice tone="warn">{t(messages.notListed)}</Notice>}
+      {(description || (title && title !== item.name)) && (
+        <div className="flex flex-col gap-0.5">
+          {title !== item.name && <p className="font-medium wrap-anywhere empty:hidden">{title}</p>}
+          {description && <Description text={description} />}
+        </div>
+      )}
+      <Findings findings={findings} />
+    </>
+  );
+}
+
+/** One tool, resource, template or prompt: the request on one side, and what came of it on the other. */
+export function ItemPage({ item, server }: { item: ItemRef; server: ServerSummary | undefined }) {
+  const [session] = useState(() => createSession(item));
+  const { data, error } = useQuery('explorer/item', { item }, { topics: ['servers'] });
+  const draftLoaded = useDraftLoaded(session.item);
+  const connected = server?.status === 'connected';
+
+  // While its server restarts, the form stays as it was.
+  const shown = useRef(data);
+  if (data && (data.connected || !shown.current)) shown.current = data;
+  const details = shown.current;
+
+  useEffect(() => {
+    if (connected && session.item.kind === 'resource' && !address.get().run) void session.start({});
+  }, [connected, session]);
+
+  if (!details || !draftLoaded) return error ? <ErrorNotice error={error} className="m-4" /> : <Loading />;
+  // A resource has no form, so its content gets the whole width.
+  const beside = item.kind !== 'resource';
+  return (
+    <div className="flex h-full flex-col">
+      <ItemHeader item={item} definition={details.definition} />
+      <div className={clsx('flex min-h-0 flex-1 flex-col overflow-y-auto', beside && '@3xl/detail:flex-row')}>
+        <section
+          aria-label={t(messages.request)}
+          className={clsx(
+            'flex shrink-0 flex-col border-b',
+            beside && '@3xl/detail:w-[45%] @3xl/detail:max-w-160 @3xl/detail:border-r @3xl/detail:border-b-0',
+          )}
+        >
+          <Boundary>
+            <RequestForm session={session} details={details}>
+              <Introduction item={item} details={details} server={server} />
+            </RequestForm>
+          </Boundary>
+        </section>
+        <div className="flex min-w-0 flex-1 flex-col @3xl/detail:min-h-0">
+          <OutputPane session={session} definition={details.definition} />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,77 @@
+import { Play } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import type { JsonObject } from '@/lib/contract/json';
+import { useAddress } from '../client/address';
+import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
+import { useSignal } from '../client/signal';
+import { Boundary } from '../ui/boundary';
+import { EmptyState } from '../ui/empty-state';
+import { ErrorNotice } from '../ui/notice';
+import { Tabs } from '../ui/tabs';
+import { Definition, ForTheModel } from './definition';
+import { messages } from './messages';
+import { History } from './runs/history';
+import { messages as runMessages } from './runs/messages';
+import { RunView } from './runs/run-view';
+import { type Pane, type Session, useRun } from './runs/session';
+
+export function OutputPane({ session, definition }: { session: Session; definition: JsonObject | undefined }) {
+  const { item } = session;
+  const top = useRef<HTMLDivElement>(null);
+  const pane = useSignal(session.pane);
+  const started = useSignal(session.started);
+  const { data: history } = useQuery('explorer/history', { item }, { topics: ['explorer:history'] });
+
+  const latest = history?.[0];
+  const newest = started && started.startedAt >= (latest?.startedAt ?? 0) ? started : latest;
+  const id = useAddress('run') ?? newest?.id;
+  // The answer to starting a quick run holds all of it, so nothing more is asked.
+  const inHand = started?.id === id ? started : undefined;
+  const { data: read, error } = useRun(inHand && inHand.status !== 'running' ? undefined : id);
+  const run = read?.id === id ? read : (inHand ?? read);
+
+  useEffect(() => {
+    // Below a long form, the result would be out of sight.
+    if (!started || !top.current) return;
+    const frame = requestAnimationFrame(() => top.current?.scrollIntoView({ block: 'nearest' }));
+    return () => cancelAnimationFrame(frame);
+  }, [started]);
+
+  const options: { value: Pane; label: string; count?: number }[] = [
+    { value: 'result', label: t(runMessages.result) },
+    { value: 'history', label: t(runMessages.history), count: history?.length || undefined },
+  ];
+  if (definition) options.push({ value: 'definition', label: t(messages.definition) });
+  if (definition && item.kind === 'tool') options.push({ value: 'model', label: t(messages.forTheModel) });
+
+  return (
+    <>
+      <div ref={top} className="scroll-mb-48">
+        <Tabs
+          label={t(messages.output)}
+          value={pane}
+          options={options}
+          onChange={session.pane.set}
+          className="border-b px-4"
+        />
+      </div>
+      <div className="min-h-48 flex-1 @3xl/detail:min-h-0 @3xl/detail:overflow-y-auto">
+        <Boundary key={pane}>
+          {pane === 'result' && <ErrorNotice error={error} className="m-4" />}
+          {pane === 'result' && run && (
+            <RunView run={run} saved={history?.find((other) => other.id === run.id)?.saved} session={session} />
+          )}
+          {pane === 'result' && history && id === undefined && item.kind !== 'resource' && (
+            <EmptyState icon={Play} title={t(messages.notRunYet)}>
+              {t(messages.notRunYetHint)}
+            </EmptyState>
+          )}
+          {pane === 'history' && history && <History runs={history} shown={id} session={session} />}
+          {pane === 'definition' && definition && <Definition definition={definition} />}
+          {pane === 'model' && <ForTheModel item={item} original={definition?.inputSchema} />}
+        </Boundary>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import type { ServerSummary } from '@/lib/contract/servers';
+import { t } from '../client/locale';
+import { formatCount } from '../ui/format';
+import { Link } from '../ui/link';
+import { Notice } from '../ui/notice';
+import { messages } from './messages';
+import { DetailHeader } from './parts';
+import { ServerStatusBadge } from './server-status';
+
+function figuresOf({ counts, toolTokens }: ServerSummary): number[] {
+  return [counts.tools, counts.resources + counts.resourceTemplates, counts.prompts, toolTokens];
+}
+
+/** All servers side by side, for when none is chosen. */
+export function Overview({ servers, missing }: { servers: ServerSummary[]; missing: string | undefined }) {
+  const columns = [messages.tools, messages.resources, messages.prompts, messages.tokens].map(t);
+  return (
+    <div className="flex h-full flex-col">
+      <DetailHeader>
+        <h2 className="font-semibold">{t(messages.allServers)}</h2>
+      </DetailHeader>
+      <div className="flex flex-col gap-3 overflow-auto p-4">
+        {missing !== undefined && <Notice tone="warn">{t(messages.noSuchServer(missing))}</Notice>}
+        <table className="w-full max-w-3xl text-left whitespace-nowrap [&_:is(td,th)]:h-8 [&_:is(td,th)]:pr-3">
+          <thead className="text-xs text-faint *:*:font-normal">
+            <tr>
+              <th>{t(messages.server)}</th>
+              <th>{t(messages.status)}</th>
+              <th className="@max-2xl/detail:hidden">{t(messages.protocol)}</th>
+              {columns.map((column) => (
+                <th key={column} className="text-right">
+                  {column}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {servers.map((server) => (
+              <tr key={server.name} className="border-t">
+                <th scope="row" className="max-w-48 truncate font-medium">
+                  <Link to={{ view: 'explore', server: server.name }} className="text-accent hover:underline">
+                    {server.name}
+                  </Link>
+                </th>
+                <td>
+                  <ServerStatusBadge status={server.status} />
+                </td>
+                <td className="font-mono text-xs text-muted @max-2xl/detail:hidden">{server.protocolVersion}</td>
+                {figuresOf(server).map((figure, index) => (
+                  <td key={columns[index]} className="text-right text-muted tabular-nums">
+                    {server.status === 'connected' && formatCount(figure)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+        <p className="text-xs text-faint">{t(messages.overviewHint)}</p>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,148 @@
+import { Eraser, MessageSquarePlus, Play, SquareTerminal } from 'lucide-react';
+import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import type { ItemDetails } from '@/lib/contract/explorer';
+import type { Repeat } from '@/lib/contract/explorer-runs';
+import { api } from '../../client/api';
+import { t } from '../../client/locale';
+import { useSignal } from '../../client/signal';
+import { ArgumentsEditor } from '../../forms/arguments-editor';
+import { initialArguments } from '../../forms/initial-arguments';
+import { Button, IconButton } from '../../ui/button';
+import { isShortcut, shortcutLabel } from '../../ui/keys';
+import { toast, toastError } from '../../ui/toast';
+import { draftOf, setDraft } from '../drafts';
+import { RepeatButton } from '../runs/repeat-button';
+import type { Session } from '../runs/session';
+import { sendToChat } from '../send-to-chat';
+import { checkDraft } from './check-draft';
+import { messages, runLabels } from './messages';
+import { TextArguments } from './text-arguments';
+import { WatchSwitch } from './watch-switch';
+
+/** Dialogs, the trace and a server's questions have forms of their own. */
+function isOurs({ target, defaultPrevented, repeat }: KeyboardEvent): boolean {
+  if (!(target instanceof Element) || defaultPrevented || repeat) return false;
+  return target === document.body || (!!target.closest('main') && !target.closest('dialog, [data-own-keys]'));
+}
+
+interface RequestFormProps {
+  session: Session;
+  details: ItemDetails;
+  /** What stands above the fields. */
+  children: ReactNode;
+}
+
+export function RequestForm({ session, details, children }: RequestFormProps) {
+  const { item } = session;
+  const schema = details.definition?.inputSchema;
+  const fields = useRef<HTMLDivElement>(null);
+  const fresh = useMemo(() => (item.kind === 'tool' ? initialArguments(schema) : '{}'), [item.kind, schema]);
+  const json = useSignal(draftOf(item)) ?? fresh;
+  /** The attempt to run that the draft's problems held back. */
+  const [held, setHeld] = useState<{ repeat?: Repeat }>();
+  const [resets, setResets] = useState(0);
+  const check = () => checkDraft(item.kind, details, json);
+  const objection = held && check();
+
+  function run(repeat?: Repeat, { anyway = false } = {}) {
+    const { value, problems } = check();
+    if (value === undefined || (problems > 0 && !anyway)) {
+      setHeld({ repeat });
+      requestAnimationFrame(() => fields.current?.querySelector<HTMLElement>('[aria-invalid="true"]')?.focus());
+      return;
+    }
+    if (problems === 0) setHeld(undefined);
+    void session.start(value, repeat);
+  }
+
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    if (!isShortcut(event, 'Enter') || !isOurs(event)) return;
+    event.preventDefault();
+    run(undefined, { anyway: event.shiftKey });
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent) => onKeyDown(event);
+    addEventListener('keydown', listener);
+    return () => removeEventListener('keydown', listener);
+  }, []);
+
+  async function copyCommand() {
+    const { value } = check();
+    if (value === undefined) return setHeld({});
+    await navigator.clipboard.writeText(await api('explorer/command', { item, arguments: value }));
+    toast(t(messages.commandCopied));
+  }
+
+  function toChat() {
+    const { value, problems } = check();
+    if (problems > 0) setHeld({});
+    else sendToChat(item, value);
+  }
+
+  function reset() {
+    setDraft(item, fresh);
+    setHeld(undefined);
+    setResets(resets + 1);
+  }
+
+  const edit = (text: string) => setDraft(item, text);
+  return (
+    <>
+      <div ref={fields} className="flex min-h-0 flex-col gap-3 px-4 pt-3 pb-1 *:shrink-0 @3xl/detail:overflow-y-auto">
+        {children}
+        {item.kind === 'tool' && (
+          <ArgumentsEditor
+            key={resets}
+            schema={schema}
+            json={json}
+            onChange={edit}
+            showAllErrors={held !== undefined}
+          />
+        )}
+        {(item.kind === 'prompt' || item.kind === 'template') && (
+          <TextArguments
+            item={item}
+            fields={details.arguments}
+            value={check().value}
+            showAllErrors={held !== undefined}
+            onChange={edit}
+            onRun={run}
+          />
+        )}
+        {item.kind === 'resource' && <WatchSwitch server={item.server} uri={item.name} />}
+      </div>
+      <div className="sticky bottom-0 flex shrink-0 flex-col gap-2 bg-canvas px-4 pt-2 pb-3">
+        <div className="flex flex-wrap items-center gap-1">
+          <Button variant="primary" icon={Play} shortcut={shortcutLabel('↵')} onClick={() => run()} className="mr-1">
+            {t(runLabels[item.kind])}
+          </Button>
+          {item.kind !== 'tool' && (
+            <Button icon={MessageSquarePlus} onClick={toChat} className="mr-1">
+              {t(item.kind === 'prompt' ? messages.runInChat : messages.attachToChat)}
+            </Button>
+          )}
+          {item.kind === 'tool' && <RepeatButton onRepeat={run} />}
+          <IconButton
+            size="md"
+            icon={SquareTerminal}
+            label={t(messages.copyCommand)}
+            onClick={() => copyCommand().catch(toastError)}
+          />
+          {json !== fresh && <IconButton size="md" icon={Eraser} label={t(messages.reset)} onClick={reset} />}
+        </div>
+        {objection && objection.problems > 0 && (
+          <div className="flex min-h-8 flex-wrap items-center gap-x-2 rounded-md bg-warn-soft py-1 pr-1 pl-2.5">
+            <p role="alert" className="flex-1 text-xs">
+              {t(objection.value === undefined ? messages.notJson : messages.problems(objection.problems))}
+            </p>
+            {objection.value !== undefined && (
+              <Button size="sm" shortcut={shortcutLabel('⇧ ↵')} onClick={() => run(held.repeat, { anyway: true })}>
+                {t(messages.sendAnyway)}
+              </Button>
+            )}
+          </div>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,148 @@
+import { Activity, Ellipsis, RotateCw, Square, Star, TextCursorInput, Trash2 } from 'lucide-react';
+import { memo } from 'react';
+import type { Run, RunSummary } from '@/lib/contract/explorer-runs';
+import { isJsonObject, stringifyJson } from '@/lib/contract/json';
+import { api } from '../../client/api';
+import { t } from '../../client/locale';
+import { showInTrace } from '../../client/trace-pane';
+import { ServerQuestions } from '../../questions/server-questions';
+import { JsonView, PackedJsonView } from '../../results/json-view';
+import { ResultView } from '../../results/result-view';
+import { Boundary } from '../../ui/boundary';
+import { Button, IconButton } from '../../ui/button';
+import { Input } from '../../ui/fields';
+import { formatBytes, formatDuration, formatWhen } from '../../ui/format';
+import { Link } from '../../ui/link';
+import { Menu, MenuItem } from '../../ui/menu';
+import { common } from '../../ui/messages';
+import { ErrorNotice, Notice } from '../../ui/notice';
+import { ProgressBar } from '../../ui/progress-bar';
+import { toastError } from '../../ui/toast';
+import { useNow } from '../../ui/use-now';
+import { setDraft } from '../drafts';
+import { addressOf } from '../items';
+import { Findings } from '../parts';
+import { messages } from './messages';
+import { RepeatReportView } from './repeat-report';
+import type { Session } from './session';
+import { StatusBadge } from './status';
+
+const save = (id: string, saved: RunSummary['saved']) => void api('explorer/saveRun', { id, saved }).catch(toastError);
+
+function Elapsed({ since }: { since: number }) {
+  return formatDuration(Math.max(0, useNow(100) - since));
+}
+
+function RunActions({ run, saved, session }: { run: Run; saved: RunSummary['saved']; session: Session }) {
+  const { id, item } = run;
+  async function fillForm() {
+    setDraft(item, stringifyJson((await api('explorer/runArguments', { id })).value, 2));
+  }
+  return (
+    <div className="ml-auto flex items-center gap-0.5">
+      {run.status === 'running' ? (
+        <Button size="sm" icon={Square} onClick={() => api('explorer/cancel', { id }).catch(toastError)}>
+          {t(common.cancel)}
+        </Button>
+      ) : (
+        <IconButton icon={RotateCw} label={t(messages.runAgain)} onClick={() => session.startAgain(id)} />
+      )}
+      <IconButton
+        icon={Star}
+        label={t(messages.saveRun)}
+        aria-pressed={saved !== undefined}
+        onClick={() => save(id, saved ? undefined : { name: '' })}
+      />
+      <IconButton
+        icon={Activity}
+        label={t(common.showInTrace)}
+        onClick={() => showInTrace({ server: item.server, callId: id })}
+      />
+      <Menu trigger={<IconButton icon={Ellipsis} label={t(messages.moreForRun)} />}>
+        {item.kind !== 'resource' && (
+          <MenuItem icon={TextCursorInput} onSelect={() => fillForm().catch(toastError)}>
+            {t(messages.fillForm)}
+          </MenuItem>
+        )}
+        <MenuItem icon={Trash2} danger disabled={run.status === 'running'} onSelect={() => session.remove(id)}>
+          {t(messages.deleteRun)}
+        </MenuItem>
+      </Menu>
+    </div>
+  );
+}
+
+function SavedName({ id, name }: { id: string; name: string }) {
+  return (
+    <Input
+      aria-label={t(messages.runName)}
+      placeholder={t(messages.runName)}
+      defaultValue={name}
+      maxLength={200}
+      onBlur={({ target }) => target.value !== name && save(id, { name: target.value.trim() })}
+      onKeyDown={(event) => event.key === 'Enter' && event.currentTarget.blur()}
+    />
+  );
+}
+
+function SentArguments({ run }: { run: Run }) {
+  if (run.uri !== undefined) {
+    const resource = addressOf({ kind: 'resource', server: run.item.server, name: run.uri });
+    return (
+      <Link to={resource} className="w-fit font-mono text-xs wrap-anywhere text-accent hover:underline">
+        {run.uri}
+      </Link>
+    );
+  }
+  if (run.preview === '{}') return null;
+  return (
+    <details className="text-xs">
+      <summary className="truncate text-faint">
+        {t(messages.sent)} <span className="font-mono">{run.preview}</span>
+      </summary>
+      <PackedJsonView packed={run.arguments} />
+    </details>
+  );
+}
+
+interface RunViewProps {
+  run: Run;
+  /** From the history, since a finished run is not read again. */
+  saved: RunSummary['saved'];
+  session: Session;
+}
+
+export const RunView = memo(function RunView({ run, saved, session }: RunViewProps) {
+  const { item, result, status } = run;
+  const running = status === 'running';
+  return (
+    <section aria-label={t(messages.result)} className="flex flex-col gap-2 px-4 pt-2 pb-4">
+      <div className="flex flex-wrap items-center gap-x-3 text-xs text-faint tabular-nums">
+        <StatusBadge status={status} />
+        <span>{running ? <Elapsed since={run.startedAt} /> : run.ms !== undefined && formatDuration(run.ms)}</span>
+        {result && <span>{formatBytes(result.bytes)}</span>}
+        <span>{formatWhen(run.startedAt)}</span>
+        <RunActions run={run} saved={saved} session={session} />
+      </div>
+      {saved && <SavedName key={run.id} id={run.id} name={saved.name} />}
+      {item.kind !== 'resource' && <SentArguments run={run} />}
+      {running && run.progress && <ProgressBar progress={run.progress} />}
+      {running && (
+        <div data-own-keys className="empty:hidden">
+          <ServerQuestions callId={run.id} />
+        </div>
+      )}
+      {run.report && <RepeatReportView report={run.report} />}
+      {status === 'interrupted' && <Notice tone="warn">{t(messages.interruptedNote)}</Notice>}
+      {status === 'cancelled' && !run.report && <p className="text-muted">{t(messages.cancelledNote)}</p>}
+      <ErrorNotice error={run.error} />
+      {isJsonObject(run.error?.details) && 'data' in run.error.details && <JsonView value={run.error.details} />}
+      <Findings findings={run.findings} />
+      {result && (
+        <Boundary key={run.id}>
+          <ResultView kind={item.kind === 'template' ? 'resource' : item.kind} result={result} server={item.server} />
+        </Boundary>
+      )}
+    </section>
+  );
+});

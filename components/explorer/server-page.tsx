@@ -1,0 +1,131 @@
+import { Pencil, RefreshCw, RotateCw } from 'lucide-react';
+import { textOf } from '@/lib/contract/explorer';
+import { isJsonObject } from '@/lib/contract/json';
+import type { ServerDetails, ServerSummary } from '@/lib/contract/servers';
+import { openDialog } from '../client/address';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
+import { useTask } from '../client/use-task';
+import { SignIn } from '../oauth/sign-in';
+import { ServerProblem } from '../servers/server-problem';
+import { Button } from '../ui/button';
+import { formatDuration } from '../ui/format';
+import { ExternalLink, Link } from '../ui/link';
+import { common } from '../ui/messages';
+import { toast, toastError } from '../ui/toast';
+import { Capabilities } from './capabilities';
+import { Description } from './description';
+import { tabs } from './list-state';
+import { counted, messages } from './messages';
+import { DetailHeader, Facts, Findings, Section } from './parts';
+import { LogLevelPicker, Ping, VersionPicker } from './server-controls';
+import { ServerStatusBadge } from './server-status';
+
+const transportNames = { stdio: 'stdio', http: 'Streamable HTTP', sse: 'HTTP + SSE' };
+
+function Offers({ server: { name, counts } }: { server: ServerSummary }) {
+  const totals = { ...counts, resources: counts.resources + counts.resourceTemplates };
+  return (
+    <span className="flex flex-wrap gap-x-3">
+      {tabs.map((tab) => (
+        <Link key={tab} to={{ view: 'explore', server: name, tab }} className="text-accent hover:underline">
+          {t(counted[tab](totals[tab]))}
+        </Link>
+      ))}
+    </span>
+  );
+}
+
+function ServerFacts({ details }: { details: ServerDetails }) {
+  const { name, serverInfo, transport, connectMs, capabilities, protocolVersion } = details;
+  const connected = details.status === 'connected';
+  const identity = [serverInfo?.name, serverInfo?.version].map(textOf).filter(Boolean).join(' ');
+  const website = textOf(serverInfo?.websiteUrl);
+  return (
+    <Facts
+      facts={[
+        [t(messages.name), textOf(serverInfo?.title)],
+        [
+          t(messages.identity),
+          identity !== '' && (
+            <span key="identity" className="font-mono text-xs">
+              {identity}
+            </span>
+          ),
+        ],
+        [t(messages.description), textOf(serverInfo?.description)],
+        [
+          t(messages.website),
+          website && (
+            <ExternalLink key="website" href={website}>
+              {website}
+            </ExternalLink>
+          ),
+        ],
+        [t(messages.protocol), <VersionPicker key="version" server={name} inUse={protocolVersion} />],
+        [t(messages.transport), transport && transportNames[transport]],
+        [t(messages.connectedIn), connected && connectMs !== undefined && formatDuration(connectMs)],
+        [t(messages.offers), connected && <Offers key="offers" server={details} />],
+        [t(messages.toolCost), details.toolTokens > 0 && t(messages.tokensEachRequest(details.toolTokens))],
+        [t(messages.logLevel), isJsonObject(capabilities?.logging) && <LogLevelPicker key="level" details={details} />],
+        [t(messages.roundTrip), connected && <Ping key="ping" details={details} />],
+      ]}
+    />
+  );
+}
+
+export function ServerPage({ server: summary }: { server: ServerSummary }) {
+  const { name: server, status } = summary;
+  const { data: details } = useQuery('servers/details', { server });
+  const refreshing = useTask();
+  const instructions = textOf(details?.instructions);
+  const refresh = () =>
+    refreshing.run(() => api('servers/refresh', { server }).then(() => toast(t(messages.refreshed)), toastError));
+  return (
+    <div className="flex h-full flex-col">
+      <DetailHeader>
+        <h2 className="min-w-0 truncate text-base font-semibold">{server}</h2>
+        <ServerStatusBadge status={status} />
+        <div className="ml-auto flex gap-1">
+          {status === 'connected' && (
+            <>
+              <Button size="sm" variant="ghost" icon={RefreshCw} busy={refreshing.pending} onClick={refresh}>
+                {t(messages.refresh)}
+              </Button>
+              <Button
+                size="sm"
+                variant="ghost"
+                icon={RotateCw}
+                onClick={() => api('servers/restart', { server }).catch(toastError)}
+              >
+                {t(messages.restart)}
+              </Button>
+            </>
+          )}
+          <Button size="sm" variant="ghost" icon={Pencil} onClick={() => openDialog('edit-server', server)}>
+            {t(common.edit)}
+          </Button>
+        </div>
+      </DetailHeader>
+      <div className="overflow-y-auto">
+        <div className="flex max-w-3xl flex-col gap-5 p-4">
+          {status !== 'connected' && <ServerProblem server={summary} />}
+          {details && <ServerFacts details={details} />}
+          {status !== 'needs_auth' && <SignIn server={server} />}
+          {details && details.findings.length > 0 && (
+            <Section title={t(messages.findings)}>
+              <Findings findings={details.findings} />
+            </Section>
+          )}
+          {details?.capabilities && <Capabilities capabilities={details.capabilities} />}
+          {instructions && (
+            <Section title={t(messages.instructions)}>
+              <Description text={instructions} />
+            </Section>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}

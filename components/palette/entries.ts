@@ -1,0 +1,114 @@
+import {
+  Activity,
+  Blocks,
+  FileJson,
+  Keyboard,
+  Languages,
+  type LucideIcon,
+  MessageSquare,
+  MessageSquarePlus,
+  Moon,
+  Pencil,
+  Plug,
+  Plus,
+  RotateCw,
+  Settings,
+  Share,
+  Sun,
+  SunMoon,
+} from 'lucide-react';
+import type { ChatSummary } from '@/lib/contract/chat';
+import type { Item, ItemKind } from '@/lib/contract/explorer';
+import type { ServerSummary } from '@/lib/contract/servers';
+import type { Text } from '@/lib/contract/text';
+import { navigate, openDialog } from '../client/address';
+import { api } from '../client/api';
+import { locale, t } from '../client/locale';
+import { traceOpen } from '../client/trace-pane';
+import { addressOf, itemIcons, labelOf } from '../explorer/items';
+import type { Searchable } from '../explorer/search';
+import { theme } from '../shell/layout';
+import { shortcutLabel } from '../ui/keys';
+import { toastError } from '../ui/toast';
+import { messages } from './messages';
+
+export interface Entry extends Searchable {
+  kind: ItemKind | 'server' | 'chat' | 'action';
+  icon: LucideIcon;
+  label: string;
+  /** Whether the label is a name in code. */
+  code?: boolean;
+  shortcut?: string;
+  run(): void;
+}
+
+/** It is found by its words in either language. */
+function action(words: Text, icon: LucideIcon, run: () => void, shortcut?: string): Entry {
+  return { kind: 'action', icon, label: t(words), name: t(words), title: `${words.en} ${words.zh}`, shortcut, run };
+}
+
+export function actionEntries(): Entry[] {
+  return [
+    action(messages.newChat, MessageSquarePlus, () => navigate({ view: 'chat' })),
+    action(messages.explore, Blocks, () => navigate({ view: 'explore' })),
+    action(messages.addServer, Plus, () => openDialog('add-server')),
+    action(messages.editConfig, FileJson, () => openDialog('edit-config')),
+    action(messages.exportConfig, Share, () => openDialog('export-config')),
+    action(messages.toggleTrace, Activity, () => traceOpen.set(!traceOpen.get()), shortcutLabel('J')),
+    action(messages.settings, Settings, () => openDialog('settings')),
+    action(messages.shortcuts, Keyboard, () => openDialog('shortcuts'), '?'),
+    action(messages.lightTheme, Sun, () => theme.set('light')),
+    action(messages.darkTheme, Moon, () => theme.set('dark')),
+    action(messages.systemTheme, SunMoon, () => theme.set('system')),
+    action(messages.otherLanguage, Languages, () => locale.set(locale.get() === 'en' ? 'zh' : 'en')),
+  ];
+}
+
+export function serverEntries(servers: ServerSummary[]): Entry[] {
+  return servers.map(({ name }) => ({
+    kind: 'server',
+    icon: Plug,
+    label: name,
+    name,
+    run: () => navigate({ view: 'explore', server: name }),
+  }));
+}
+
+export function serverActionEntries(servers: ServerSummary[]): Entry[] {
+  return servers.flatMap(({ name: server, status }) => {
+    const edit = action(messages.editServer(server), Pencil, () => openDialog('edit-server', server));
+    if (status === 'untrusted' || status === 'disabled') return [edit];
+    return [
+      action(messages.reconnect(server), RotateCw, () => api('servers/restart', { server }).catch(toastError)),
+      edit,
+    ];
+  });
+}
+
+// The same entries each time that the palette opens, so that what the search has prepared for them is kept.
+const entriesByItems = new WeakMap<Item[], Entry[]>();
+
+export function itemEntries(items: Item[]): Entry[] {
+  const entries =
+    entriesByItems.get(items) ??
+    items.map((item) => ({
+      ...item,
+      icon: itemIcons[item.kind],
+      label: labelOf(item),
+      code: true,
+      run: () => navigate(addressOf(item)),
+    }));
+  entriesByItems.set(items, entries);
+  return entries;
+}
+
+export function chatEntries(chats: ChatSummary[]): Entry[] {
+  return chats.map(({ id, title, excerpt }) => ({
+    kind: 'chat',
+    icon: MessageSquare,
+    label: title || t(messages.untitled),
+    name: title,
+    description: excerpt,
+    run: () => navigate({ view: 'chat', chat: id }),
+  }));
+}

@@ -1,0 +1,51 @@
+import { PlugboardError } from '../contract/errors';
+import { stringifyJson } from '../contract/json';
+import { messages } from './messages';
+import { type Request, uriOf } from './send';
+
+export type Shell = 'posix' | 'powershell';
+
+const quoters: Record<Shell, (word: string) => string> = {
+  // fish also reads \\ and \' inside single quotes, so such a backslash goes outside them.
+  posix: (word) => `'${word.replace(/'|\\(?=['\\]|$)/g, "'\\$&'")}'`,
+  // PowerShell takes curly single quotes for straight ones.
+  powershell: (word) => `'${word.replace(/['\u2018-\u201B]/g, '$&$&')}'`,
+};
+
+const PLAIN: Record<Shell, RegExp> = { posix: /^[\w/.:-]+$/, powershell: /^(?:--)?[A-Za-z][\w-]*$/ };
+const CONTROL = /\p{Cc}/gu;
+
+export interface Invocation {
+  command: string;
+  operands: string[];
+  /** JSON text for `--args`. */
+  args?: string;
+  options: Record<string, string | undefined>;
+}
+
+export function invocationOf(request: Request): Omit<Invocation, 'options'> {
+  const { kind, server, name } = request.item;
+  const uri = uriOf(request);
+  if (uri !== undefined) return { command: 'read', operands: [server, uri] };
+  const args = stringifyJson(request.arguments);
+  return {
+    command: kind === 'tool' ? 'call' : 'prompt',
+    operands: [server, name],
+    args: args === '{}' ? undefined : args,
+  };
+}
+
+/** A `plugboard` command on one line, in which every name and value stays one word. */
+export function commandLine({ command, operands, args, options }: Invocation, shell: Shell): string {
+  const json = args?.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const flags = Object.entries({ args: json, ...options }).flatMap(([name, value]) =>
+    value === undefined ? [] : [`--${name}`, value],
+  );
+  const looksLikeFlag = operands.some((operand) => operand.startsWith('-'));
+  const words = looksLikeFlag ? [...flags, '--', ...operands] : [...operands, ...flags];
+  // A terminal acts on a pasted control character before the shell sees any quotes.
+  if (words.some((word) => word.search(CONTROL) !== -1)) throw new PlugboardError('bad_request', messages.unquotable);
+  return ['plugboard', command, ...words.map((word) => (PLAIN[shell].test(word) ? word : quoters[shell](word)))].join(
+    ' ',
+  );
+}

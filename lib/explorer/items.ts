@@ -1,0 +1,82 @@
+import type { Masker } from '../config/masker';
+import {
+  type Item,
+  type ItemDetails,
+  type ItemKind,
+  type ItemRef,
+  type PromptArgument,
+  textOf,
+  titleOf,
+} from '../contract/explorer';
+import { templateVariables } from '../contract/explorer-templates';
+import { isJsonObject, type JsonObject } from '../contract/json';
+import type { Catalogue } from '../contract/servers';
+import type { Connection } from '../mcp/connection';
+
+const DESCRIPTION_LENGTH = 240;
+
+const kinds: Record<ItemKind, { list: keyof Catalogue; nameField: string }> = {
+  tool: { list: 'tools', nameField: 'name' },
+  resource: { list: 'resources', nameField: 'uri' },
+  template: { list: 'resourceTemplates', nameField: 'uriTemplate' },
+  prompt: { list: 'prompts', nameField: 'name' },
+};
+
+const listed = (catalogue: Catalogue, kind: ItemKind) => catalogue[kinds[kind].list] as unknown as JsonObject[];
+
+/** The first line's worth of a text, masked before it is cut. */
+export function excerpt(text: string, length: number, masker: Masker): string {
+  return masker
+    .maskText(text)
+    .trimStart()
+    .slice(0, length)
+    .replace(/\s+/g, ' ')
+    .replace(/\p{Cs}$|•{1,4}[0-9a-f]{0,7}$/u, '');
+}
+
+function requiredOf({ inputSchema }: JsonObject): string[] {
+  const required = isJsonObject(inputSchema) && inputSchema.required;
+  return Array.isArray(required) ? required.filter((name) => typeof name === 'string') : [];
+}
+
+function argumentsOf({ kind, name }: ItemRef, definition: JsonObject | undefined): PromptArgument[] {
+  if (kind === 'template') return templateVariables(name);
+  if (kind !== 'prompt' || !Array.isArray(definition?.arguments)) return [];
+  const byName = new Map<string, PromptArgument>();
+  for (const { name, description, required } of definition.arguments.filter(isJsonObject)) {
+    if (typeof name === 'string')
+      byName.set(name, { name, description: textOf(description), required: required === true });
+  }
+  return [...byName.values()];
+}
+
+export function detailsOf(connection: Connection | undefined, item: ItemRef): ItemDetails {
+  const { kind, name } = item;
+  const definition =
+    connection && listed(connection.catalogue, kind).find((one) => one[kinds[kind].nameField] === name);
+  return {
+    connected: connection?.status === 'connected',
+    definition,
+    arguments: argumentsOf(item, definition),
+    findings: connection?.details().findings.filter(({ tool }) => kind === 'tool' && tool === name) ?? [],
+  };
+}
+
+/** One server's part of the index. */
+export function itemsOf(server: string, catalogue: Catalogue, masker: Masker): Item[] {
+  return (Object.keys(kinds) as ItemKind[]).flatMap((kind) =>
+    listed(catalogue, kind).map((definition) => {
+      const ref = { kind, server, name: String(definition[kinds[kind].nameField]) };
+      const title = titleOf(definition);
+      const description = textOf(definition.description);
+      return {
+        ...ref,
+        title: title === ref.name ? undefined : title,
+        description: description && excerpt(description, DESCRIPTION_LENGTH, masker),
+        mimeType: textOf(definition.mimeType),
+        arguments: kind === 'prompt' || kind === 'template' ? argumentsOf(ref, definition) : undefined,
+        required: kind === 'tool' ? requiredOf(definition) : undefined,
+      };
+    }),
+  );
+}

@@ -1,0 +1,14 @@
+import type { Messages } from '../contract/text';
+
+export const messages = {
+  noSuchRun: { en: 'This run is no longer in the history.', zh: '这次运行已不在历史记录中。' },
+  stillRunning: { en: 'This run has not finished. Cancel it first.', zh: '这次运行尚未结束，请先取消。' },
+  tooLargeToCompare: (megabytes: number) => ({
+    en: `Runs over ${megabytes} MB are not compared here. Download both results and compare the files.`,
+    zh: `超过 ${megabytes} MB 的运行无法在这里比较。请下载两个结果后比较文件。`,
+  }),
+  unquotable: {
+    en: 'A name here holds a control character, which cannot be pasted safely into a terminal.',
+    zh: '名称中含有控制字符，无法安全地粘贴到终端。',
+  },
+} satisfies Messages;

@@ -1,0 +1,185 @@
+import { randomBytes } from 'node:crypto';
+import { setTimeout as pause } from 'node:timers/promises';
+import type { Masker } from '../config/masker';
+import { errorInfo, PlugboardError } from '../contract/errors';
+import { type ItemRef, itemId } from '../contract/explorer';
+import type { Repeat, Run, RunStatus, RunSummary, RunText } from '../contract/explorer-runs';
+import { stringifyJson } from '../contract/json';
+import type { Hub } from '../mcp/hub';
+import type { Store } from '../store/open-store';
+import { RunStore } from '../store/runs';
+import { forComparing } from './for-comparing';
+import { excerpt } from './items';
+import { messages } from './messages';
+import { repeat } from './repeat';
+import { type Outcome, type Request, send, uriOf, whatWentWrong } from './send';
+import { Tally } from './tally';
+
+const PREVIEW_LENGTH = 200;
+const LARGEST_COMPARED_MB = 2;
+/** A quick run's result reaches the page, and is drawn, before the history is tidied and announced. */
+const HISTORY_DELAY_MS = 60;
+
+interface LiveRun {
+  run: Run;
+  abort: AbortController;
+  tally?: Tally;
+}
+
+function statusOf(outcome: Outcome | undefined, { abort, tally }: LiveRun): RunStatus {
+  if (!outcome || (abort.signal.aborted && (tally || outcome.error))) return 'cancelled';
+  if (outcome.error && !tally) return 'failed';
+  return whatWentWrong(outcome) === undefined ? 'ok' : 'error';
+}
+
+/** The explorer's runs. They belong to this process and not to a request, so they outlive the page that began them. */
+export class Runs {
+  readonly #hub: Hub;
+  readonly #store: Store;
+  readonly #masker: Masker;
+  readonly #stored: RunStore;
+  readonly #live = new Map<string, LiveRun>();
+  readonly #changedItems = new Map<string, ItemRef>();
+
+  constructor({ hub, store, masker }: { hub: Hub; store: Store; masker: Masker }) {
+    this.#hub = hub;
+    this.#store = store;
+    this.#masker = masker;
+    this.#stored = new RunStore(store);
+  }
+
+  /** The run is stored before anything is sent. `finished` never rejects. */
+  start(request: Request, repeated?: Repeat): { id: string; finished: Promise<void> } {
+    const run: Run = {
+      id: `run_${randomBytes(9).toString('hex')}`,
+      item: request.item,
+      status: 'running',
+      startedAt: Date.now(),
+      preview: excerpt(stringifyJson(this.#masker.mask(request.arguments)), PREVIEW_LENGTH, this.#masker),
+      times: repeated?.times,
+      arguments: this.#store.payloads.pack(request.arguments),
+      uri: uriOf(request),
+      findings: [],
+    };
+    this.#stored.put(run);
+    const live = { run, abort: new AbortController(), tally: repeated && new Tally(repeated) };
+    this.#live.set(run.id, live);
+    this.#historyChanged(run.item);
+    return { id: run.id, finished: this.#perform(live, request, repeated) };
+  }
+
+  get(id: string): Run {
+    const live = this.#live.get(id);
+    if (live) return { ...live.run, report: live.tally?.report() };
+    const run = this.#stored.get(id);
+    if (!run) throw new PlugboardError('not_found', messages.noSuchRun);
+    return this.#asItStands(run);
+  }
+
+  requestOf(id: string): Request {
+    const run = this.get(id);
+    return { item: run.item, arguments: this.#store.payloads.unpack(run.arguments) };
+  }
+
+  /** Masked here, since a secret is no longer known by its field's name once the value is text. */
+  textOf(id: string): RunText {
+    const run = this.get(id);
+    if (run.arguments.bytes + (run.result?.bytes ?? 0) > LARGEST_COMPARED_MB * 1e6) {
+      throw new PlugboardError('too_large', messages.tooLargeToCompare(LARGEST_COMPARED_MB));
+    }
+    const { payloads } = this.#store;
+    const outcome = run.result ? payloads.unpack(run.result) : { status: run.status, error: run.error?.message };
+    return {
+      arguments: forComparing(this.#masker.mask(payloads.unpack(run.arguments))),
+      outcome: forComparing(this.#masker.mask(outcome)),
+    };
+  }
+
+  history(item: ItemRef): RunSummary[] {
+    return this.#stored.list(item).map((run) => this.#asItStands(run));
+  }
+
+  cancel(id: string): void {
+    this.#live.get(id)?.abort.abort();
+  }
+
+  setSaved(id: string, saved: RunSummary['saved']): void {
+    this.get(id);
+    this.#stored.setSaved(id, saved);
+    this.#store.changes.publish('explorer:history');
+  }
+
+  remove(id: string): void {
+    if (this.#live.has(id)) throw new PlugboardError('conflict', messages.stillRunning);
+    this.#stored.remove(id);
+    this.#store.changes.publish(`explorer:${id}`);
+    this.#store.changes.publish('explorer:history');
+  }
+
+  clearHistory(item: ItemRef): void {
+    for (const { id, saved } of this.#stored.list(item)) if (!saved && !this.#live.has(id)) this.remove(id);
+  }
+
+  async #perform(live: LiveRun, request: Request, repeated?: Repeat): Promise<void> {
+    const { run, tally, abort } = live;
+    const announce = () => this.#store.changes.publish(`explorer:${run.id}`);
+    const call = () =>
+      send(this.#hub, request, {
+        callId: run.id,
+        signal: abort.signal,
+        onProgress(progress) {
+          if (tally) return;
+          run.progress = progress;
+          announce();
+        },
+      });
+    const causeOf = (outcome: Outcome) => {
+      const cause = whatWentWrong(outcome);
+      return cause && excerpt(cause, PREVIEW_LENGTH, this.#masker);
+    };
+
+    const began = performance.now();
+    const outcome =
+      repeated && tally
+        ? await repeat(call, { ...repeated, signal: abort.signal, tally, causeOf, onCall: announce })
+        : await call();
+    const ended = { ...run, ms: tally || !outcome ? performance.now() - began : outcome.ms, report: tally?.report() };
+    this.#finish(ended, statusOf(outcome, live), outcome);
+    this.#live.delete(run.id);
+    announce();
+    this.#historyChanged(run.item);
+  }
+
+  #finish(run: Run, status: RunStatus, outcome: Outcome | undefined): void {
+    const error = status === 'cancelled' && !run.report ? undefined : outcome?.error;
+    try {
+      const result = outcome?.result && this.#store.payloads.pack(outcome.result);
+      this.#stored.put({ ...run, status, result, error, findings: outcome?.findings ?? [] });
+    } catch (cause) {
+      // Such as a full disk. The run is left as it was stored, and so shows as interrupted.
+      console.error(`The result of ${run.id} could not be stored: ${errorInfo(cause).message}`);
+    }
+  }
+
+  /** Judged when read, so nothing needs repair after a crash. */
+  #asItStands<Stored extends RunSummary>(run: Stored): Stored {
+    return run.status === 'running' && !this.#live.has(run.id) ? { ...run, status: 'interrupted' } : run;
+  }
+
+  #historyChanged(item: ItemRef): void {
+    if (this.#changedItems.size === 0) void pause(HISTORY_DELAY_MS, null, { ref: false }).then(() => this.#tidy());
+    this.#changedItems.set(itemId(item), item);
+  }
+
+  #tidy(): void {
+    try {
+      for (const item of this.#changedItems.values()) {
+        for (const id of this.#stored.surplus(item)) if (!this.#live.has(id)) this.#stored.remove(id);
+      }
+    } catch (cause) {
+      console.error(`Old runs could not be removed: ${errorInfo(cause).message}`);
+    }
+    this.#changedItems.clear();
+    this.#store.changes.publish('explorer:history');
+  }
+}

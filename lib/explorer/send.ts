@@ -1,0 +1,53 @@
+import { type ErrorInfo, errorInfo } from '../contract/errors';
+import { type ItemRef, textOf } from '../contract/explorer';
+import { expandTemplate, textValues } from '../contract/explorer-templates';
+import { isJsonObject, type JsonObject } from '../contract/json';
+import type { Finding } from '../contract/servers';
+import type { CallOptions } from '../mcp/call';
+import type { Connection } from '../mcp/connection';
+import type { Hub } from '../mcp/hub';
+
+export interface Request {
+  item: ItemRef;
+  arguments: unknown;
+}
+
+export interface Outcome {
+  ms: number;
+  result?: JsonObject;
+  error?: ErrorInfo;
+  findings: Finding[];
+}
+
+/** What a request reads, if it is a read. */
+export function uriOf({ item, arguments: values }: Request): string | undefined {
+  if (item.kind === 'resource') return item.name;
+  if (item.kind === 'template') return expandTemplate(item.name, textValues(values));
+}
+
+function ask(connection: Connection, request: Request, options: CallOptions): Promise<object> {
+  const uri = uriOf(request);
+  if (uri !== undefined) return connection.readResource(uri, options);
+  const { kind, name } = request.item;
+  return connection[kind === 'tool' ? 'callTool' : 'getPrompt'](name, request.arguments as JsonObject, options);
+}
+
+/** One exchange with a server. A failure is an outcome too. */
+export async function send(hub: Hub, request: Request, options: CallOptions): Promise<Outcome> {
+  const findings: Finding[] = [];
+  const began = performance.now();
+  try {
+    const onFinding = (finding: Finding) => findings.push(finding);
+    const result = await ask(hub.connection(request.item.server), request, { ...options, onFinding });
+    return { ms: performance.now() - began, result: result as JsonObject, findings };
+  } catch (error) {
+    return { ms: performance.now() - began, error: errorInfo(error), findings };
+  }
+}
+
+export function whatWentWrong({ error, result }: Outcome): string | undefined {
+  if (error) return error.message;
+  if (result?.isError !== true) return undefined;
+  const blocks = Array.isArray(result.content) ? result.content.filter(isJsonObject) : [];
+  return blocks.map((block) => textOf(block.text)).find(Boolean) ?? 'isError';
+}

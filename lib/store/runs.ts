@@ -1,0 +1,92 @@
+import { type ItemRef, itemId } from '../contract/explorer';
+import type { Run, RunSummary } from '../contract/explorer-runs';
+import type { Store } from './open-store';
+
+/** How much history is kept. Saved runs do not count. */
+export interface RunLimits {
+  perItem: number;
+  runs: number;
+  bytes: number;
+}
+
+const LIMITS: RunLimits = { perItem: 50, runs: 2000, bytes: 500e6 };
+
+interface Row {
+  saved_as: string | null;
+  summary: string;
+  details: string;
+}
+
+function summaryOf(row: Omit<Row, 'details'>): RunSummary {
+  return { ...JSON.parse(row.summary), saved: row.saved_as === null ? undefined : { name: JSON.parse(row.saved_as) } };
+}
+
+/** The explorer's history. A run owns its payloads, which go when it goes. */
+export class RunStore {
+  readonly #store: Pick<Store, 'database' | 'payloads'>;
+  readonly #limits: RunLimits;
+
+  constructor(store: Pick<Store, 'database' | 'payloads'>, limits = LIMITS) {
+    this.#store = store;
+    this.#limits = limits;
+  }
+
+  /** Adds a run, or stores its outcome. Whether it is saved stays as it is. */
+  put({ id, status, startedAt, ms, preview, times, saved: _, progress: __, ...details }: Run): void {
+    this.#store.database.run(
+      `INSERT INTO runs (id, item, bytes, summary, details) VALUES (?, ?, ?, ?, ?)
+       ON CONFLICT (id) DO UPDATE SET bytes = excluded.bytes, summary = excluded.summary, details = excluded.details`,
+      [
+        id,
+        itemId(details.item),
+        details.arguments.bytes + (details.result?.bytes ?? 0),
+        JSON.stringify({ id, status, startedAt, ms, preview, times }),
+        JSON.stringify(details),
+      ],
+    );
+  }
+
+  get(id: string): Run | undefined {
+    const row = this.#store.database.get<Row>('SELECT saved_as, summary, details FROM runs WHERE id = ?', [id]);
+    return row && { ...summaryOf(row), ...JSON.parse(row.details) };
+  }
+
+  /** Newest first. */
+  list(item: ItemRef): RunSummary[] {
+    return this.#store.database
+      .all<Row>('SELECT saved_as, summary FROM runs WHERE item = ? ORDER BY position DESC', [itemId(item)])
+      .map(summaryOf);
+  }
+
+  setSaved(id: string, saved: RunSummary['saved']): void {
+    this.#store.database.run('UPDATE runs SET saved_as = ? WHERE id = ?', [
+      saved ? JSON.stringify(saved.name) : null,
+      id,
+    ]);
+  }
+
+  remove(id: string): void {
+    const run = this.get(id);
+    this.#store.database.run('DELETE FROM runs WHERE id = ?', [id]);
+    for (const packed of [run?.arguments, run?.result]) if (packed?.id) this.#store.payloads.remove(packed.id);
+  }
+
+  /** The unsaved runs that are past a limit, now that this item has a new one. */
+  surplus(item: ItemRef): string[] {
+    const { perItem, runs, bytes } = this.#limits;
+    return this.#store.database
+      .all<{ id: string }>(
+        `SELECT id FROM runs WHERE position IN (
+           SELECT position FROM (
+             SELECT position FROM runs WHERE item = ? AND saved_as IS NULL ORDER BY position DESC LIMIT -1 OFFSET ?
+           )
+           UNION SELECT position FROM (
+             SELECT position, COUNT(*) OVER newer AS place, SUM(bytes) OVER newer AS total
+             FROM runs WHERE saved_as IS NULL WINDOW newer AS (ORDER BY position DESC)
+           ) WHERE place > ? OR (place > 1 AND total > ?)
+         )`,
+        [itemId(item), perItem, runs, bytes],
+      )
+      .map((row) => row.id);
+  }
+}

@@ -1,0 +1,123 @@
+import { execFileSync } from 'node:child_process';
+import { expect, test } from 'vitest';
+import { parseJson, stringifyJson } from '../../contract/json';
+import { fixtureServer, plugboardBin } from '../../testing/project';
+import { testWorkspace } from '../../testing/workspace';
+
+const tool = (name) => ({ kind: 'tool', server: 'modern', name });
+
+async function explore(options) {
+  const workspace = testWorkspace({ modern: fixtureServer('modern') }, options);
+  await workspace.hub.connection('modern').listed();
+  const { act } = workspace;
+  async function ended({ id }) {
+    await expect.poll(async () => (await act('explorer/run', { id })).status).not.toBe('running');
+    return act('explorer/run', { id });
+  }
+  const start = (name, values, repeat) => act('explorer/start', { item: tool(name), arguments: values, repeat });
+  return { ...workspace, start, ended, run: async (...request) => ended(await start(...request)) };
+}
+
+test('a run is kept, saved, run again and cleared', async () => {
+  const { act, run, ended } = await explore();
+  const first = await run('bump', {});
+  await act('explorer/saveRun', { id: first.id, saved: { name: 'First' } });
+  const second = await ended(await act('explorer/startAgain', { id: first.id }));
+  expect(second.result.value.content[0].text).toBe('Counter: 2');
+  expect((await act('explorer/runText', { id: first.id })).outcome).toContain('Counter: 1');
+
+  await act('explorer/clearHistory', { item: tool('bump') });
+  expect(await act('explorer/history', { item: tool('bump') })).toMatchObject([
+    { id: first.id, saved: { name: 'First' } },
+  ]);
+  await expect(act('explorer/run', { id: second.id })).rejects.toThrow(/no longer in the history/);
+});
+
+test('old runs leave the history', async () => {
+  const { act, run } = await explore();
+  for (let count = 1; count <= 52; count++) await run('echo', { message: String(count) });
+  const previews = async () => (await act('explorer/history', { item: tool('echo') })).map(({ preview }) => preview);
+  await expect.poll(previews).toHaveLength(50);
+  expect((await previews()).at(-1)).toBe('{"message":"3"}');
+});
+
+test('a slow run reports progress and can be cancelled, and so can a repeated one', async () => {
+  const { act, start, ended } = await explore();
+  const slow = await start('count', { steps: 10_000, delayMs: 20 });
+  await expect.poll(async () => (await act('explorer/run', slow)).progress?.total).toBe(10_000);
+  await expect(act('explorer/removeRun', slow)).rejects.toThrow(/Cancel it first/);
+  await act('explorer/cancel', slow);
+  expect(await ended(slow)).toMatchObject({ status: 'cancelled' });
+
+  const many = await start('count', { steps: 1, delayMs: 20 }, { times: 10_000, atOnce: 2 });
+  await expect.poll(async () => (await act('explorer/run', many)).report.done).toBeGreaterThan(0);
+  await act('explorer/cancel', many);
+  expect(await ended(many)).toMatchObject({ status: 'cancelled', report: { errors: 0 } });
+});
+
+test('a repeated run makes exactly that many calls, and counts errors', async () => {
+  const { run } = await explore();
+  expect(await run('bump', {}, { times: 7, atOnce: 3 })).toMatchObject({
+    status: 'ok',
+    report: { done: 7, errors: 0 },
+  });
+  expect((await run('bump', {})).result.value.content[0].text).toBe('Counter: 8');
+  const bad = await run('echo', { message: 1 }, { times: 3, atOnce: 1 });
+  expect(bad).toMatchObject({ status: 'error', report: { errors: 3, causes: [{ count: 3 }] } });
+});
+
+test('a secret in the arguments is never shown, and is still what gets sent', async () => {
+  const { act, run, project, store } = await explore();
+  const item = tool('echo');
+  const values = { message: 'hello', password: 'hunter"2\'s-Secret' };
+  await act('explorer/saveDraft', { item, draft: { value: values } });
+  const { id } = await run('echo', values);
+  const shown = await Promise.all([
+    act('explorer/draft', { item }),
+    act('explorer/history', { item }),
+    act('explorer/run', { id }),
+    act('explorer/runText', { id }),
+    act('explorer/runArguments', { id }),
+    act('explorer/command', { item, arguments: values }),
+  ]);
+  expect(JSON.stringify(shown)).not.toContain('hunter');
+
+  const restarted = testWorkspace({}, { project });
+  await restarted.act('explorer/saveDraft', { item, draft: await restarted.act('explorer/draft', { item }) });
+  expect(store.documents.collection('explorer-drafts').entries()[0][1]).toEqual({ value: values });
+});
+
+test('long numbers and odd names reach the history unchanged', async () => {
+  const { run } = await explore();
+  const json = '{"message":"x","id":9007199254740995,"__proto__":{"a":1}}';
+  const done = await run('echo', parseJson(json));
+  expect([done.preview, stringifyJson(done.arguments.value)]).toEqual([json, json]);
+});
+
+test('the copied command makes the same call', async () => {
+  const { act, project } = await explore();
+  const message = `it's "$HOME" \\ 文`;
+  const command = await act('explorer/command', { item: tool('echo'), arguments: { message } });
+  const script = `plugboard() { "$NODE" "$BIN" "$@" --json; }\n${command}`;
+  const env = { ...project.env, NODE: process.execPath, BIN: plugboardBin };
+  expect(JSON.parse(execFileSync('sh', { input: script, env })).content[0].text).toBe(`Echo: ${message}`);
+});
+
+test('a subscription reads the newest update, and lasts until it is switched off', async () => {
+  const { act, run, hub } = await explore();
+  const watch = { server: 'modern', uri: 'modern://counter' };
+  const item = { kind: 'resource', server: 'modern', name: watch.uri };
+  const newest = async () => {
+    const [latest] = await act('explorer/history', { item });
+    return latest && (await act('explorer/run', latest)).result?.value.contents[0].text;
+  };
+  await act('explorer/setWatch', { ...watch, active: true });
+  await run('bump', {}, { times: 5, atOnce: 1 });
+  await expect.poll(newest).toBe('Counter: 5');
+
+  hub.connection('modern').restart();
+  await hub.settled();
+  expect(await act('explorer/watch', watch)).toMatchObject({ active: true });
+  await act('explorer/setWatch', { ...watch, active: false });
+  expect(await act('explorer/watch', watch)).toEqual({ possible: true, active: false, updates: 0 });
+});
