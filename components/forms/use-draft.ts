@@ -1,23 +1,18 @@
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import { type Json, parseJson } from '@/lib/contract/json';
+import type { Json } from '@/lib/contract/json';
 import { childOf, type Path } from '@/lib/contract/schema/path';
 import { placeOf } from './form-context';
-import { toJsonText, type Value, withValueAt } from './values';
-
-function parsed(json: string): Value {
-  try {
-    return parseJson(json);
-  } catch {
-    return undefined;
-  }
-}
+import { fromJsonText, toJsonText, type Value, withValueAt } from './values';
 
 /** The value of a JSON draft, undefined while it does not parse, and the way for a form to change it. */
 export function useDraft(json: string, onChange: (json: string) => void) {
   const [touched, setTouched] = useState<ReadonlySet<string>>(new Set());
   const lastValid = useRef<{ json: string; value: Json }>(undefined);
   // The form's own edits are not parsed again, so untouched values keep their identity and their rows are not redrawn.
-  const value = useMemo(() => (lastValid.current?.json === json ? lastValid.current.value : parsed(json)), [json]);
+  const value = useMemo(
+    () => (lastValid.current?.json === json ? lastValid.current.value : fromJsonText(json)),
+    [json],
+  );
   const notify = useRef(onChange);
   useLayoutEffect(() => {
     notify.current = onChange;

@@ -16,6 +16,15 @@ export function plainText(value: Json): string {
   return isText(value) && value ? value : stringifyJson(value);
 }
 
+/** Undefined while the text does not parse. */
+export function fromJsonText(json: string): Value {
+  try {
+    return parseJson(json);
+  } catch {
+    return undefined;
+  }
+}
+
 export function toJsonText(value: Value): string {
   return stringifyJson(value === undefined ? {} : value, 2);
 }

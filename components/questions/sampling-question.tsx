@@ -1,0 +1,71 @@
+import { Sparkles } from 'lucide-react';
+import { useEffect, useRef } from 'react';
+import type { JsonObject } from '@/lib/contract/json';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { useTask } from '../client/use-task';
+import { JsonEditor } from '../forms/json-editor';
+import { Button } from '../ui/button';
+import { Field, Textarea } from '../ui/fields';
+import { ErrorNotice } from '../ui/notice';
+import { Card, type QuestionOf } from './card';
+import { messages } from './messages';
+import { asJson, BY_HAND, draftOf, resultOf } from './sampling-answer';
+import { SamplingRequest } from './sampling-request';
+import { useAnswerDraft } from './use-answer-draft';
+
+/** The model's answer only fills in the draft: nothing goes back to the server until the person sends it. */
+export function SamplingQuestion({ question }: { question: QuestionOf<'sampling'> }) {
+  const [draft, setDraft] = useAnswerDraft(question.id, () => BY_HAND);
+  const sampling = useTask();
+  const abort = useRef<AbortController>(undefined);
+  useEffect(() => () => abort.current?.abort(), []);
+  const result = resultOf(draft);
+  const onChange = (text: string) => setDraft({ ...draft, text });
+
+  function askModel() {
+    abort.current = new AbortController();
+    const { signal } = abort.current;
+    void sampling.run(async () => setDraft(draftOf(await api('models/sample', { params: question.request }, signal))));
+  }
+
+  const { model, stopReason } = draft.result;
+  const origin = messages.fromModel(String(model), stopReason === 'maxTokens');
+  return (
+    <Card
+      question={question}
+      icon={Sparkles}
+      asks={messages.asksForCompletion}
+      accept={{ label: messages.sendAnswer, primary: Boolean(result), disabled: !result || sampling.pending }}
+      onAccept={(send) => send(result)}
+      before={
+        <Button variant={result ? 'secondary' : 'primary'} icon={Sparkles} busy={sampling.pending} onClick={askModel}>
+          {t(messages.askModel)}
+        </Button>
+      }
+    >
+      <SamplingRequest request={question.request as JsonObject} />
+      {draft.as === 'json' ? (
+        <JsonEditor label={t(messages.answer)} value={draft.text} onChange={onChange} />
+      ) : (
+        <div className="relative">
+          <Field label={t(messages.answer)} hint={t(draft.result === BY_HAND.result ? messages.answerHint : origin)}>
+            {(control) => (
+              <Textarea
+                {...control}
+                readOnly={sampling.pending}
+                value={draft.text}
+                onChange={({ target }) => onChange(target.value)}
+                className="min-h-16"
+              />
+            )}
+          </Field>
+          <Button size="sm" variant="ghost" className="absolute -top-1 right-0" onClick={() => setDraft(asJson(draft))}>
+            {t(messages.editAsJson)}
+          </Button>
+        </div>
+      )}
+      <ErrorNotice error={sampling.error} />
+    </Card>
+  );
+}
