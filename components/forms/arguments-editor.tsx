@@ -57,7 +57,9 @@ function Editor({ schema, json, onChange, showAllErrors, preferTitles = false }:
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => void (focused && focusField(element.current, focused)), [focused]);
 
-  const settled = useSettled(value);
+  const paused = useSettled(value);
+  // After an attempt to run, the caller looks for the faulty field at once.
+  const settled = showAllErrors ? value : paused;
   const validation = useMemo(
     () => (settled === undefined ? NOT_CHECKED : validateValue(rules, settled)),
     [rules, settled],

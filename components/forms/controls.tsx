@@ -5,6 +5,7 @@ import { FORMAT_EXAMPLES } from '@/lib/contract/schema/formats';
 import { t } from '../client/locale';
 import { Checkbox, type ControlProps, Input, Select, Textarea } from '../ui/fields';
 import { Segmented } from '../ui/tabs';
+import { expectsLongText } from './field-names';
 import { messages } from './messages';
 import type { Option, Shape, ShapeOf } from './shape';
 import { fromNumberText, isSame, isText, keepingLineEnds, plainText, type Value } from './values';
@@ -20,7 +21,6 @@ export interface ValueProps<Kind extends Shape['kind']> {
 
 const MOST_IN_SELECT = 200;
 const MOST_SUGGESTED = 50;
-const LONG_TEXT_NAME = /(?:content|body|text|code|script|sql|markdown|html|prompt|thought|diff|patch)s?$/i;
 
 /** What an empty control stands for: nothing sent, null or empty text. */
 export function emptyWords(shape: Shape, value: Value): string {
@@ -41,12 +41,7 @@ function look(value: Value): string {
 /** Always a text area, because an input would silently drop the line breaks of pasted text. */
 export function TextControl({ shape, value, need, control, onChange }: ValueProps<'text'>) {
   const text = isText(value) ? value : '';
-  const name = control['aria-label'];
-  const long =
-    shape.long ||
-    (!shape.format &&
-      LONG_TEXT_NAME.test(name) &&
-      !/(?:zip|post|postal|country|status|language|currency)_?code$/i.test(name));
+  const long = expectsLongText(control['aria-label'], shape);
 
   function submitOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
     if (event.key !== 'Enter' || event.shiftKey || event.ctrlKey || event.metaKey || long || text.includes('\n'))

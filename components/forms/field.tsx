@@ -7,6 +7,7 @@ import { Button } from '../ui/button';
 import { Select } from '../ui/fields';
 import { common } from '../ui/messages';
 import { FieldMenu } from './field-menu';
+import { descriptionOf, nameMatches } from './field-names';
 import { Actions, Problems, placeOf } from './form-context';
 import { messages } from './messages';
 import { NameInput } from './name-input';
@@ -33,8 +34,6 @@ interface FieldProps {
   last?: number;
 }
 
-const letters = (words: string) => words.toLowerCase().replace(/[\s_-]/g, '');
-
 /** One value: its row, and the rows of what it holds. */
 export const Field = memo(function Field({
   parent,
@@ -55,15 +54,9 @@ export const Field = memo(function Field({
 
   const title = preferTitles && typeof step === 'string' ? declared.title : undefined;
   const name = title ?? (path.length > 0 ? formatPath(path) : t(messages.root));
-  // Generators such as Pydantic give every field a title that only repeats its name.
-  const subtitle = !title && letters(declared.title ?? '') !== letters(String(step)) ? declared.title : undefined;
-  const description = [
-    subtitle,
-    declared.description,
-    variants.length > 0 && shape.description !== declared.description && shape.description,
-  ]
-    .filter(Boolean)
-    .join(' · ');
+  // The items of a list share one description, which the first of them shows.
+  const repeats = first !== undefined && step !== first && variants.length === 0;
+  const description = repeats ? '' : descriptionOf(title ?? String(step), declared, shape);
   const warning = stray ? messages.notInSchema : declared.deprecated ? messages.deprecated : undefined;
   const noted = Boolean(problem || description || warning || shape.limits.length > 0);
   const control = {
@@ -119,7 +112,7 @@ export const Field = memo(function Field({
             aria-label={t(messages.actionOn(t(messages.variant), name))}
             value={variants.indexOf(shape)}
             onChange={({ target }) => pick(variants[Number(target.value)] ?? shape)}
-            className="max-w-2/5 shrink-0 self-start text-xs"
+            className="max-w-2/5 min-w-22 shrink-0 self-start text-xs"
           >
             {variants.map((variant, index) => (
               <option key={index} value={index}>
@@ -184,7 +177,7 @@ export function ObjectFields({ path, shape, value, sought = '' }: ObjectFieldsPr
   const [limit, setLimit] = useState(PAGE);
   // A row keeps its place and its focus while its name changes, and stays in view when its value is cleared.
   const rows = useRef({ order: new Map<string, number>(), count: 0, filled: new Set<string>() }).current;
-  const matches = (name: string) => letters(name).includes(letters(sought));
+  const matches = (name: string) => nameMatches(name, sought);
 
   const described = [...shape.fields].filter(([name]) => matches(name));
   for (const [name] of described) if (Object.hasOwn(value, name)) rows.filled.add(name);

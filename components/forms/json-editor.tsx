@@ -18,7 +18,7 @@ export interface JsonEditorProps {
 }
 
 // Longer text is edited without colours and line numbers, which would lay it out twice for every key.
-const MOST_COLOURED_CHARACTERS = 40_000;
+const MOST_COLOURED_CHARACTERS = 20_000;
 
 const colours: Record<TokenKind, string> = {
   name: 'text-code-key',

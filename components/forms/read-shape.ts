@@ -150,6 +150,7 @@ function alternatives(parts: Parts, resolve: Resolve, spread: JsonObject[], budg
     });
   }
   const notes = notesOf(parts);
+  if (keyword(parts, 'prefixItems')) notes.limits = [];
   const options = optionsOf(parts.toReversed());
   const types = typesOf(parts);
   if (options) return [{ ...notes, kind: 'choice', options }];

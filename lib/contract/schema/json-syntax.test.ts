@@ -5,8 +5,8 @@ import { describeSyntaxProblem, findSyntaxProblem } from './json-syntax';
 test.each([
   ['{\r\n  “a”: 1}', 'Line 2, column 3: “ is a curly quote'],
   ['{"a": "b”}', '” is a curly quote'],
-  ['{"a"：1}', 'column 5: ： is full-width punctuation. JSON needs :'],
-  ['[true，false]', '， is full-width punctuation. JSON needs ,'],
+  ['{"a"：1}', 'column 5: "：" is full-width punctuation. JSON needs the plain ":"'],
+  ['[true，false]', '"，" is full-width punctuation. JSON needs the plain ","'],
   ['{\u3000"a": 1}', 'U+3000'],
   ['{\u00a0"a": 1}', 'U+00A0'],
   ["{'a': 1}", 'double quotes, not single'],

@@ -63,6 +63,10 @@ export const messages = {
     en: `The pattern ${pattern} cannot be checked.`,
     zh: `无法检查正则表达式 ${pattern}。`,
   }),
+  longText: (n: number) => ({
+    en: `Text of more than ${plural(n, 'character')} is not checked against a pattern.`,
+    zh: `超过 ${n} 个字符的文本不做正则检查。`,
+  }),
   longList: (n: number) => ({
     en: `Lists of more than ${plural(n, 'item')} are not checked for repeats.`,
     zh: `超过 ${n} 项的列表不检查重复项。`,
@@ -79,8 +83,8 @@ export const syntaxMessages = {
     zh: `${quote} 是弯引号（中文引号），JSON 需要英文直引号 "`,
   }),
   fullWidth: (mark: string, plain: string) => ({
-    en: `${mark} is full-width punctuation. JSON needs ${plain}`,
-    zh: `${mark} 是全角标点，JSON 需要半角的 ${plain}`,
+    en: `"${mark}" is full-width punctuation. JSON needs the plain "${plain}".`,
+    zh: `“${mark}”是全角标点，JSON 需要半角的“${plain}”。`,
   }),
   invisible: (code: string) => ({
     en: `There is an invisible character or unusual space here (${code}). Delete it.`,

@@ -1,4 +1,4 @@
-import type { OutputUnit } from '@cfworker/json-schema';
+import { format, type OutputUnit } from '@cfworker/json-schema';
 import { exactDigits, isJsonObject, type Json, type JsonObject, stringifyJson } from '../json';
 import { type Text, verbatim } from '../text';
 import { FORMAT_EXAMPLES } from './formats';
@@ -79,10 +79,13 @@ function describe(error: OutputUnit, schema: JsonObject, path: Path, value: Json
       return here(messages[keyword](Number(rule)));
     case 'uniqueItems':
       return here(messages.uniqueItems);
-    case 'format':
-      return typeof schema.pattern === 'string'
-        ? [{ path, keyword: 'pattern', message: messages.pattern(schema.pattern) }]
-        : here(messages.format(String(rule), FORMAT_EXAMPLES.get(String(rule)) ?? ''));
+    case 'format': {
+      // Patterns are checked as formats. Where both fail, the format is the one that a person can read.
+      const example = FORMAT_EXAMPLES.get(String(rule));
+      return example && !format[String(rule)]?.(String(value))
+        ? here(messages.format(String(rule), example))
+        : [{ path, keyword: 'pattern', message: messages.pattern(String(schema.pattern)) }];
+    }
     case 'false':
     case 'not':
       return here(messages.notAllowed);

@@ -34,10 +34,13 @@ test.each([
   ],
   [{ $schema: 'http://json-schema.org/draft-07/schema#', items: [{ type: 'string' }] }, [1], '[0]: Must be text.'],
   [{ prefixItems: [{}], items: false }, [1, 2], '[1]: The schema does not allow this.'],
+  [{ format: 'email', pattern: '@' }, 'x', 'Must be a valid email, such as name@example.com'],
+  [{ format: 'email', pattern: 'org$' }, 'a@b.example', 'Must match org$'],
+  [{ pattern: '^b', maxLength: 5 }, 'a'.repeat(10_001), 'May have at most 5 characters.'],
   [{ format: 'date' }, 'today', 'Must be a valid date, such as 2030-01-31'],
   [{ pattern: '^[\\w\\_]+$' }, 'a b', 'Must match ^[\\w\\_]+$'],
   [{ pattern: '^(a+)+$' }, `${'a'.repeat(200)}!`, 'Must match ^(a+)+$'],
-])('%j finds one problem in %j', (schema, value, problem) => {
+])('%j finds one problem', (schema, value, problem) => {
   expect(said(schema, value)).toEqual([problem]);
 });
 

@@ -22,8 +22,10 @@ const MOST_PROBLEMS = 100;
 const MOST_VALUES_CHECKED_IN_FULL = 5000;
 // The validator compares every item with every other.
 const LONGEST_UNIQUE_LIST = 2000;
+const LONGEST_MATCHED_TEXT = 10_000;
 const WORK_ALLOWED = 1_000_000;
 const WORK_PER_VALUE = 200;
+const WORK_PER_CHARACTER = 10;
 const WORK_PER_SUBSCHEMA = 10;
 const KNOWN_DRAFT = /^https?:\/\/json-schema\.org\/draft(?:-07|\/2019-09)\/schema#?$/;
 const BASE = new URL('plugboard://schema/');
@@ -31,6 +33,7 @@ const TOO_COSTLY = Symbol('too costly');
 
 interface Survey {
   values: number;
+  characters: number;
   longestList: number;
   names: Set<string>;
   longNumbers: Set<string>;
@@ -38,7 +41,7 @@ interface Survey {
 
 function survey(
   value: unknown,
-  found: Survey = { values: 0, longestList: 0, names: new Set(), longNumbers: new Set() },
+  found: Survey = { values: 0, characters: 0, longestList: 0, names: new Set(), longNumbers: new Set() },
 ) {
   found.values++;
   if (Array.isArray(value)) {
@@ -47,6 +50,7 @@ function survey(
   } else if (isJsonObject(value)) {
     for (const name of Object.keys(value)) survey(value[name], found).names.add(name);
   } else if (exactDigits(value)) found.longNumbers.add(value as string);
+  else if (typeof value === 'string' && value.length <= LONGEST_MATCHED_TEXT) found.characters += value.length;
   return found;
 }
 
@@ -64,7 +68,7 @@ function check(schema: Json, value: Json, customFormats: string[]): Validation {
   const standIns = standInNumbers(new Set([...found.longNumbers, ...survey(schema).longNumbers]));
   const plainCopy = (json: Json) => JSON.parse(JSON.stringify(json, (_, part) => standIns.get(part) ?? part));
   let unchecked: Text | undefined;
-  let allowed = WORK_ALLOWED + found.values * WORK_PER_VALUE;
+  let allowed = WORK_ALLOWED + found.values * WORK_PER_VALUE + found.characters * WORK_PER_CHARACTER;
   const spend: Spend = (work) => {
     allowed -= work;
     if (allowed < 0) throw TOO_COSTLY;
@@ -99,12 +103,16 @@ function check(schema: Json, value: Json, customFormats: string[]): Validation {
     if (typeof part.pattern === 'string') {
       // A custom format is the validator's one way to call other code.
       const { pattern } = part;
+      const fitsFormat = part.format === undefined ? undefined : format[part.format];
       let test: ((text: string) => boolean) | undefined;
       part.format = `pattern-${customFormats.length}`;
       customFormats.push(part.format);
       format[part.format] = (text) => {
         test ??= matcher(pattern);
-        return test(text);
+        if (fitsFormat?.(text) === false) return false;
+        if (text.length <= LONGEST_MATCHED_TEXT) return test(text);
+        unchecked ??= messages.longText(LONGEST_MATCHED_TEXT);
+        return true;
       };
     }
     delete part.pattern;
