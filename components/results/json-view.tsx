@@ -1,13 +1,22 @@
-import { stringifyJson } from '@/lib/contract/json';
 import type { Packed } from '@/lib/contract/payload';
-import { CodeBlock } from '../ui/code-block';
+import { ErrorNotice } from '../ui/notice';
+import { Loading } from '../ui/spinner';
+import { frameClass } from './frame';
+import { JsonTree } from './json-tree';
+import { asText, partAt } from './parts';
+import { TextView } from './text-view';
+import { useWhole } from './use-whole';
 
 /** Any JSON value as a tree. */
-export function JsonView({ value }: { value: unknown }) {
-  return <CodeBlock text={stringifyJson(value, 2)} />;
+export function JsonView({ value, compact }: { value: unknown; compact?: boolean }) {
+  return <JsonTree value={value} className={frameClass(compact)} />;
 }
 
 /** The same for a value that may be large, whose rest is fetched on demand. */
-export function PackedJsonView({ packed }: { packed: Packed }) {
-  return <JsonView value={packed.value} />;
+export function PackedJsonView({ packed: given, compact }: { packed: Packed; compact?: boolean }) {
+  const { packed, error } = useWhole(given);
+  if (!packed) return error ? <ErrorNotice error={error} /> : <Loading />;
+  const part = partAt(packed, []);
+  if (!part) return <JsonView value={packed.value} compact={compact} />;
+  return <TextView key={part.id} text={asText(packed.value)} part={part} className={frameClass(compact)} />;
 }

@@ -1,9 +1,29 @@
-import type { Packed } from '@/lib/contract/payload';
-import { PackedJsonView } from './json-view';
+import { Download } from 'lucide-react';
+import { useMemo, useState } from 'react';
+import { type Packed, valueAt } from '@/lib/contract/payload';
+import { t } from '../client/locale';
+import { Button, IconButton } from '../ui/button';
+import { CopyButton } from '../ui/copy-button';
+import { formatBytes } from '../ui/format';
+import { ErrorNotice } from '../ui/notice';
+import { saveFile } from '../ui/save-file';
+import { Loading } from '../ui/spinner';
+import { Segmented } from '../ui/tabs';
+import { toastError } from '../ui/toast';
+import { BlockView, modesOf } from './block-view';
+import { type Block, type Contents, contentsOf, LIST_FIELD, type ResultKind } from './blocks';
+import { frameClass } from './frame';
+import { messages } from './messages';
+import { asText, fileName, partAt, textAt, wholeLength } from './parts';
+import { type Mode, startsLikeJson } from './shapes';
+import { TextView } from './text-view';
+import { useWhole } from './use-whole';
+
+const BLOCKS_AT_ONCE = 25;
 
 export interface ResultViewProps {
   /** Which request it answers: tools/call, resources/read or prompts/get. */
-  kind: 'tool' | 'resource' | 'prompt';
+  kind: ResultKind;
   result: Packed;
   /** Where its resource links lead. */
   server: string;
@@ -11,6 +31,94 @@ export interface ResultViewProps {
   compact?: boolean;
 }
 
-export function ResultView({ result }: ResultViewProps) {
-  return <PackedJsonView packed={result} />;
+/** `preview` shows each block in its own best way, where they differ. */
+type Choice = Mode | 'preview' | 'structured' | 'raw';
+
+function choicesFor({ blocks, repeated }: Contents, result: Packed): Choice[] {
+  const modes = blocks.map((block) => modesOf(block, result));
+  const [best, another] = new Set(modes.map(([first]) => first));
+  const mixed = !best || another || modes.some((each) => each.length === 0);
+  const offered = mixed ? modes.filter((each) => each.length > 1) : modes;
+  return [
+    ...new Set<Choice>([
+      mixed ? 'preview' : best,
+      ...offered.flat(),
+      ...(repeated ? ['structured' as const] : []),
+      'raw',
+    ]),
+  ];
+}
+
+/** Copy and download take the text on view, or the whole message when there is more to it than that. */
+function takeaway(blocks: Block[], result: Packed): { name: string; content(): Promise<Blob> } {
+  const [first] = blocks;
+  const isAllText = blocks.every((block) => block.type === 'text' && (blocks.length === 1 || !result.id));
+  if (first?.type !== 'text' || !isAllText) {
+    const path = blocks.length === 1 && first?.type === 'structured' ? first.path : [];
+    return { name: 'result.json', content: () => textAt(result, path) };
+  }
+  async function content() {
+    const texts = await Promise.all(blocks.map(({ path }) => textAt(result, path)));
+    return new Blob(texts.flatMap((text) => ['\n', text]).slice(1));
+  }
+  return { name: fileName(first, blocks.length === 1 && startsLikeJson(first.text) ? 'json' : 'txt'), content };
+}
+
+function WholeResult({ kind, result, server, compact }: ResultViewProps) {
+  const contents = useMemo(() => contentsOf(kind, result.value), [kind, result.value]);
+  const [chosen, setChosen] = useState<Choice>();
+  const [shownCount, setShownCount] = useState(BLOCKS_AT_ONCE);
+  const choices = choicesFor(contents, result);
+  const mode = choices.find((choice) => choice === chosen) ?? choices[0];
+  const structured = mode === 'structured' && contents.repeated;
+  const blocks = mode === 'raw' ? [] : structured ? [structured] : contents.blocks;
+  const failed = valueAt(result.value, ['isError']) === true;
+  const file = takeaway(blocks, result);
+  const more = Math.min(blocks.length - shownCount, BLOCKS_AT_ONCE * 4);
+
+  return (
+    <div className="flex min-w-0 flex-col gap-2">
+      <div className="flex items-center gap-1">
+        <Segmented<Choice>
+          label={t(messages.viewAs)}
+          value={mode}
+          options={choices.map((value) => ({ value, label: t(messages[value]) }))}
+          onChange={setChosen}
+          className="max-w-full shrink! overflow-x-auto"
+        />
+        <span className="flex-1 truncate px-1 text-right text-xs text-faint tabular-nums">
+          {(!compact || result.id) && formatBytes(result.bytes)}
+        </span>
+        <CopyButton label={t(messages.copyResult)} text={async () => (await file.content()).text()} />
+        <IconButton
+          icon={Download}
+          label={t(messages.downloadResult)}
+          onClick={() => file.content().then((content) => saveFile(file.name, content), toastError)}
+        />
+      </div>
+      {mode === 'raw' && (
+        <TextView text={asText(result.value)} part={partAt(result, [])} className={frameClass(compact)} />
+      )}
+      {mode !== 'raw' && blocks.length === 0 && <p className="text-faint italic">{t(messages.emptyResult)}</p>}
+      {blocks.slice(0, shownCount).map((block) => (
+        <BlockView key={`${result.id} ${block.path}`} {...{ block, result, server, mode, compact, failed }} />
+      ))}
+      {more > 0 && (
+        <Button size="sm" className="self-start" onClick={() => setShownCount(shownCount + more)}>
+          {t(messages.moreBlocks(more))}
+        </Button>
+      )}
+      {mode !== 'raw' && more <= 0 && wholeLength(result, [LIST_FIELD[kind]]) && (
+        <Button size="sm" className="self-start" onClick={() => setChosen('raw')}>
+          {t(messages.restInRaw)}
+        </Button>
+      )}
+    </div>
+  );
+}
+
+export function ResultView(props: ResultViewProps) {
+  const { packed, error } = useWhole(props.result);
+  if (!packed) return error ? <ErrorNotice error={error} /> : <Loading />;
+  return <WholeResult {...props} result={packed} />;
 }

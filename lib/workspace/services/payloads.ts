@@ -5,6 +5,7 @@ import type { AgentWorkspace } from '../agent-workspace';
 export function payloadsService({ store: { payloads } }: AgentWorkspace): Service<typeof payloadsActions> {
   return {
     value: ({ id }) => payloads.read(id),
+    decodeText: ({ base64 }) => ({ text: Buffer.from(base64, 'base64').toString() }),
     page: ({ part, columns, index }) => payloads.open(part).page(columns, index),
     find: ({ part, columns, query, index }) => payloads.open(part).find(columns, query, index),
   };

@@ -1,0 +1,47 @@
+import { type Messages, plural } from '@/lib/contract/text';
+
+const count = (value: number) => value.toLocaleString('en');
+
+export const messages = {
+  viewAs: { en: 'View as', zh: '查看方式' },
+  preview: { en: 'Preview', zh: '预览' },
+  text: { en: 'Text', zh: '文本' },
+  markdown: { en: 'Markdown', zh: 'Markdown' },
+  tree: { en: 'JSON', zh: 'JSON' },
+  table: { en: 'Table', zh: '表格' },
+  structured: { en: 'Structured', zh: '结构化' },
+  raw: { en: 'Raw', zh: '原始' },
+  structuredContent: { en: 'Structured content', zh: '结构化内容' },
+  unknownContent: { en: 'Not in a form that MCP defines', zh: '不是 MCP 定义的格式' },
+  emptyResult: { en: 'The result is empty.', zh: '结果为空。' },
+  emptyText: { en: 'Empty text', zh: '空文本' },
+  copyResult: { en: 'Copy result', zh: '复制结果' },
+  downloadResult: { en: 'Download result', zh: '下载结果' },
+  copyValue: { en: 'Copy value', zh: '复制值' },
+  moreBlocks: (more: number) => ({ en: `Show ${count(more)} more`, zh: `显示其余 ${count(more)} 项` }),
+  restInRaw: { en: 'Only the first items are shown here. See all', zh: '此处只显示前几项。查看全部' },
+  items: (items: number) => ({ en: plural(items, 'item'), zh: `${count(items)} 项` }),
+  rows: (rows: number) => ({ en: plural(rows, 'row'), zh: `${count(rows)} 行` }),
+  lines: (lines: number) => ({ en: plural(lines, 'line'), zh: `${count(lines)} 行` }),
+  moreCharacters: (more: number) => ({ en: `${count(more)} more`, zh: `还有 ${count(more)} 个字符` }),
+  image: { en: 'Image from the server', zh: '来自服务器的图片' },
+  audio: { en: 'Audio from the server', zh: '来自服务器的音频' },
+  unplayable: {
+    en: 'The browser cannot show this data as its stated type. Download it to look inside.',
+    zh: '浏览器无法按其声明的类型显示此数据，可下载后查看。',
+  },
+  notBase64: { en: 'The data is not valid base64. See it under Raw.', zh: '数据不是有效的 base64，可在“原始”中查看。' },
+  find: { en: 'Find in text', zh: '在文本中查找' },
+  previousMatch: { en: 'Previous match', zh: '上一个匹配项' },
+  nextMatch: { en: 'Next match', zh: '下一个匹配项' },
+  matchOf: (index: number, total: string) => ({ en: `${count(index)} of ${total}`, zh: `${count(index)} / ${total}` }),
+  noMatch: { en: 'No matches', zh: '无匹配' },
+  formatJson: { en: 'Format as JSON', zh: '格式化 JSON' },
+  wholeText: { en: 'Whole text', zh: '全文' },
+  identical: { en: 'No differences.', zh: '没有差异。' },
+  unchanged: (lines: number) => ({ en: plural(lines, 'unchanged line'), zh: `${count(lines)} 行未改动` }),
+  roughDiff: {
+    en: 'Too many changes to line up, so the part that differs is shown whole.',
+    zh: '改动过多，无法逐行对齐，因此完整显示不同的部分。',
+  },
+} satisfies Messages;

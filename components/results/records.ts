@@ -1,0 +1,61 @@
+import { exactDigits, type Json, type JsonObject } from '@/lib/contract/json';
+import { glimpse } from './json-nodes';
+
+export const MOST_COLUMNS = 60;
+const SAMPLED_RECORDS = 200;
+const WIDEST_COLUMN = 60;
+
+export interface Column {
+  name: string;
+  /** In characters. */
+  width: number;
+  numeric: boolean;
+}
+
+export interface Order {
+  column: string;
+  descending: boolean;
+}
+
+export function cellOf(record: JsonObject | undefined, column: string): Json | undefined {
+  return record && Object.hasOwn(record, column) ? record[column] : undefined;
+}
+
+export function cellText(cell: Json | undefined): string {
+  if (cell === undefined) return '';
+  return typeof cell === 'string' ? (exactDigits(cell) ?? cell.slice(0, 1000)) : glimpse(cell);
+}
+
+const isNumber = (cell: Json | undefined) => typeof cell === 'number' || exactDigits(cell) !== undefined;
+const widthOf = (text: string) => text.slice(0, WIDEST_COLUMN).replace(/[\u1100-\uffff]/g, '  ').length;
+
+export function columnsOf(records: JsonObject[]): Column[] {
+  const names = new Set<string>();
+  for (const record of records) for (const name of Object.keys(record)) names.add(name);
+  const sample = [...records.slice(0, SAMPLED_RECORDS), ...records.slice(-1)];
+  return [...names].slice(0, MOST_COLUMNS).map((name) => {
+    const cells = sample.map((record) => cellOf(record, name));
+    const width = Math.min(WIDEST_COLUMN, Math.max(widthOf(name) + 2, ...cells.map((cell) => widthOf(cellText(cell)))));
+    return { name, width, numeric: cells.some(isNumber) && cells.every((cell) => cell == null || isNumber(cell)) };
+  });
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+/** Missing values come last in both directions. */
+export function sorted(records: JsonObject[], { column, descending }: Order): JsonObject[] {
+  const rows = records.map((record) => {
+    const cell = cellOf(record, column);
+    const text = cellText(cell);
+    return { record, text, missing: cell == null, number: isNumber(cell) ? Number(text) : Number.NaN };
+  });
+  const sign = descending ? -1 : 1;
+  // Digits decide between numbers that are the same as doubles.
+  const byText = (a: string, b: string, negative: boolean) => collator.compare(a, b) * (negative ? -1 : 1);
+  rows.sort(
+    (a, b) =>
+      Number(a.missing) - Number(b.missing) ||
+      sign * (a.number - b.number || byText(a.text, b.text, a.number < 0 && b.number < 0)),
+  );
+  return rows.map(({ record }) => record);
+}

@@ -1,0 +1,33 @@
+import clsx from 'clsx';
+import type { PayloadPart } from '@/lib/contract/payload';
+import { onDemand } from '../ui/on-demand';
+
+const LONGEST_PLAIN = 12_000;
+
+export interface TextViewProps {
+  /** The text, or with `part` its start. */
+  text: string;
+  part?: PayloadPart;
+  /** Offers to indent a part that is JSON. */
+  formattable?: boolean;
+  className?: string;
+}
+
+function PlainText({ text, className }: TextViewProps) {
+  return (
+    <pre
+      // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+      tabIndex={0}
+      className={clsx('overflow-y-auto px-2.5 py-1.5 font-mono text-xs wrap-anywhere whitespace-pre-wrap', className)}
+    >
+      {text.slice(0, LONGEST_PLAIN)}
+    </pre>
+  );
+}
+
+const LongText = onDemand<TextViewProps>(async () => (await import('./long-text')).LongText, { fallback: PlainText });
+
+/** Text of any size. */
+export function TextView(props: TextViewProps) {
+  return props.part || props.text.length > LONGEST_PLAIN ? <LongText {...props} /> : <PlainText {...props} />;
+}

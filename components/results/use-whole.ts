@@ -1,0 +1,25 @@
+import { useEffect, useState } from 'react';
+import { type ErrorInfo, errorInfo } from '@/lib/contract/errors';
+import type { Packed } from '@/lib/contract/payload';
+import { api } from '../client/api';
+
+/** Up to this size the page takes the whole, and so has every view of it. Parsing more would stall it. */
+const LARGEST_FETCHED_BYTES = 1_000_000;
+
+/** The whole where the page can hold it, and otherwise the preview. Neither while it loads. */
+export function useWhole(packed: Packed): { packed?: Packed; error?: ErrorInfo } {
+  const { bytes } = packed;
+  const id = bytes <= LARGEST_FETCHED_BYTES ? packed.id : undefined;
+  const [loaded, setLoaded] = useState<{ id: string; packed?: Packed; error?: ErrorInfo }>();
+  useEffect(() => {
+    if (id === undefined) return;
+    const abort = new AbortController();
+    api('payloads/value', { id }, abort.signal).then(
+      (value) => setLoaded({ id, packed: { value, bytes } }),
+      (error) => abort.signal.aborted || setLoaded({ id, error: errorInfo(error) }),
+    );
+    return () => abort.abort();
+  }, [id, bytes]);
+  if (id === undefined) return { packed };
+  return loaded?.id === id ? loaded : {};
+}
