@@ -2,12 +2,13 @@ import { type Draft, type ItemRef, itemId } from '@/lib/contract/explorer';
 import { parseJson, stringifyJson } from '@/lib/contract/json';
 import { api } from '../client/api';
 import { type Signal, signal } from '../client/signal';
+import { online } from '../client/stream';
 import { toastError } from '../ui/toast';
 
 /** The text of each draft that this tab has seen. It is undefined while it loads, and null if there is none. */
 const drafts = new Map<string, Signal<string | null | undefined>>();
-const unsaved = new Set<string>();
-const saving = new Set<string>();
+const unsaved = new Map<string, ItemRef>();
+let saving = false;
 
 export function parseDraft(text: string): Draft {
   try {
@@ -31,18 +32,20 @@ export async function loadDraft(item: ItemRef): Promise<void> {
 }
 
 // At once, so that a reload loses nothing, and one request at a time, so that an older draft cannot overtake a newer.
-async function save(item: ItemRef): Promise<void> {
-  const id = itemId(item);
-  unsaved.add(id);
-  if (saving.has(id)) return;
-  saving.add(id);
-  while (unsaved.delete(id)) {
+async function saveAll(): Promise<void> {
+  if (saving) return;
+  saving = true;
+  for (const [id, item] of unsaved) {
+    if (!online.get()) break;
+    unsaved.delete(id);
     await api('explorer/saveDraft', { item, draft: parseDraft(draftOf(item).get() ?? '{}') }).catch(toastError);
   }
-  saving.delete(id);
+  saving = false;
 }
+online.subscribe(saveAll);
 
 export function setDraft(item: ItemRef, text: string): void {
   draftOf(item).set(text);
-  void save(item);
+  unsaved.set(itemId(item), item);
+  void saveAll();
 }

@@ -5,6 +5,7 @@ import { Link } from '../ui/link';
 import { Notice } from '../ui/notice';
 import { messages } from './messages';
 import { DetailHeader } from './parts';
+import { NotableRuns } from './runs/notable-runs';
 import { ServerStatusBadge } from './server-status';
 
 function figuresOf({ counts, toolTokens }: ServerSummary): number[] {
@@ -19,9 +20,9 @@ export function Overview({ servers, missing }: { servers: ServerSummary[]; missi
       <DetailHeader>
         <h2 className="font-semibold">{t(messages.allServers)}</h2>
       </DetailHeader>
-      <div className="flex flex-col gap-3 overflow-auto p-4">
+      <div className="flex flex-col gap-4 overflow-auto p-4 *:max-w-3xl">
         {missing !== undefined && <Notice tone="warn">{t(messages.noSuchServer(missing))}</Notice>}
-        <table className="w-full max-w-3xl text-left whitespace-nowrap [&_:is(td,th)]:h-8 [&_:is(td,th)]:pr-3">
+        <table className="w-full text-left whitespace-nowrap [&_:is(td,th)]:h-8 [&_:is(td,th)]:pr-3">
           <thead className="text-xs text-faint *:*:font-normal">
             <tr>
               <th>{t(messages.server)}</th>
@@ -56,6 +57,7 @@ export function Overview({ servers, missing }: { servers: ServerSummary[]; missi
           </tbody>
         </table>
         <p className="text-xs text-faint">{t(messages.overviewHint)}</p>
+        <NotableRuns />
       </div>
     </div>
   );

@@ -14,11 +14,13 @@ import {
   RotateCw,
   Settings,
   Share,
+  Star,
   Sun,
   SunMoon,
 } from 'lucide-react';
 import type { ChatSummary } from '@/lib/contract/chat';
 import type { Item, ItemKind } from '@/lib/contract/explorer';
+import type { ListedRun } from '@/lib/contract/explorer-runs';
 import type { ServerSummary } from '@/lib/contract/servers';
 import type { Text } from '@/lib/contract/text';
 import { navigate, openDialog } from '../client/address';
@@ -33,7 +35,7 @@ import { toastError } from '../ui/toast';
 import { messages } from './messages';
 
 export interface Entry extends Searchable {
-  kind: ItemKind | 'server' | 'chat' | 'action';
+  kind: ItemKind | 'server' | 'chat' | 'savedRun' | 'action';
   icon: LucideIcon;
   label: string;
   /** Whether the label is a name in code. */
@@ -100,6 +102,25 @@ export function itemEntries(items: Item[]): Entry[] {
     }));
   entriesByItems.set(items, entries);
   return entries;
+}
+
+/** A saved run without a name would only repeat its tool. */
+export function runEntries(runs: ListedRun[]): Entry[] {
+  return runs.flatMap(({ id, item, saved }) => {
+    if (!saved?.name) return [];
+    const run = () => navigate({ ...addressOf(item), run: id });
+    return [
+      {
+        kind: 'savedRun',
+        icon: Star,
+        label: saved.name,
+        name: saved.name,
+        server: item.server,
+        description: item.name,
+        run,
+      },
+    ];
+  });
 }
 
 export function chatEntries(chats: ChatSummary[]): Entry[] {

@@ -7,6 +7,7 @@ export const messages = {
   prompt: { en: 'Prompt', zh: '提示词' },
   server: { en: 'Server', zh: '服务器' },
   chat: { en: 'Chat', zh: '对话' },
+  savedRun: { en: 'Saved run', zh: '已保存的运行' },
   action: { en: 'Action', zh: '操作' },
   placeholder: {
     en: 'Find a server, tool, resource, prompt, chat or action',

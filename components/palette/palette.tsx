@@ -9,7 +9,15 @@ import { search } from '../explorer/search';
 import { Kbd } from '../ui/badge';
 import { Modal } from '../ui/dialog';
 import { common } from '../ui/messages';
-import { actionEntries, chatEntries, type Entry, itemEntries, serverActionEntries, serverEntries } from './entries';
+import {
+  actionEntries,
+  chatEntries,
+  type Entry,
+  itemEntries,
+  runEntries,
+  serverActionEntries,
+  serverEntries,
+} from './entries';
 import { messages } from './messages';
 
 const SHOWN = 30;
@@ -20,13 +28,19 @@ function useEntries(query: string): { shown: Entry[]; more: number } {
   const servers = useQuery('servers/list', {}).data?.servers;
   // Chats are searched by the server, which also looks inside their messages.
   const chats = useQuery('chat/list', { query: query.trim(), limit: CHATS }, { topics: ['chat:list'] }).data?.chats;
+  const saved = useQuery('explorer/notableRuns', {}, { topics: ['explorer:history'] }).data?.saved;
   const { all, suggested } = useMemo(() => {
     const [actions, places] = [actionEntries(), serverEntries(servers ?? [])];
     return {
-      all: places.concat(actions, itemEntries(items ?? []), serverActionEntries(servers ?? [])),
+      all: places.concat(
+        actions,
+        itemEntries(items ?? []),
+        runEntries(saved ?? []),
+        serverActionEntries(servers ?? []),
+      ),
       suggested: places.concat(actions),
     };
-  }, [items, servers]);
+  }, [items, servers, saved]);
   const found = useMemo(() => (query.trim() ? search(all, query) : suggested), [all, suggested, query]);
   // They come last, so that nothing moves when they arrive.
   return { shown: found.slice(0, SHOWN).concat(chatEntries(chats ?? [])), more: Math.max(0, found.length - SHOWN) };

@@ -45,15 +45,20 @@ export interface RunSummary {
   saved?: { name: string };
 }
 
-/** A tool call, a read of a resource or template, or a request for a prompt. */
-export interface Run extends RunSummary {
+export interface ListedRun extends RunSummary {
   item: ItemRef;
+}
+
+/** A tool call, a read of a resource or template, or a request for a prompt. */
+export interface Run extends ListedRun {
   arguments: Packed;
   /** What was read. */
   uri?: string;
   /** In a repeated run, the first that went wrong, or else the last. */
   result?: Packed;
   error?: ErrorInfo;
+  /** The server's JSON-RPC error, if it says more than `error` does. */
+  rpcError?: Packed;
   findings: Finding[];
   progress?: Progress;
   report?: RepeatReport;

@@ -24,6 +24,8 @@ export interface Item extends ItemRef {
   /** The start of the description. */
   description?: string;
   mimeType?: string;
+  /** What a tool's annotations claim. */
+  effect?: 'read-only' | 'destructive';
   /** A prompt's arguments, or a template's variables. */
   arguments?: PromptArgument[];
   /** The names of a tool's required arguments. */

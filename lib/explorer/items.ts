@@ -12,6 +12,7 @@ import { templateVariables } from '../contract/explorer-templates';
 import { isJsonObject, type JsonObject } from '../contract/json';
 import type { Catalogue } from '../contract/servers';
 import type { Connection } from '../mcp/connection';
+import { excerpt } from './excerpt';
 
 const DESCRIPTION_LENGTH = 240;
 
@@ -24,14 +25,10 @@ const kinds: Record<ItemKind, { list: keyof Catalogue; nameField: string }> = {
 
 const listed = (catalogue: Catalogue, kind: ItemKind) => catalogue[kinds[kind].list] as unknown as JsonObject[];
 
-/** The first line's worth of a text, masked before it is cut. */
-export function excerpt(text: string, length: number, masker: Masker): string {
-  return masker
-    .maskText(text)
-    .trimStart()
-    .slice(0, length)
-    .replace(/\s+/g, ' ')
-    .replace(/\p{Cs}$|•{1,4}[0-9a-f]{0,7}$/u, '');
+function effectOf({ annotations }: JsonObject): Item['effect'] {
+  if (!isJsonObject(annotations)) return undefined;
+  if (annotations.readOnlyHint === true) return 'read-only';
+  return annotations.destructiveHint === true ? 'destructive' : undefined;
 }
 
 function requiredOf({ inputSchema }: JsonObject): string[] {
@@ -74,6 +71,7 @@ export function itemsOf(server: string, catalogue: Catalogue, masker: Masker): I
         title: title === ref.name ? undefined : title,
         description: description && excerpt(description, DESCRIPTION_LENGTH, masker),
         mimeType: textOf(definition.mimeType),
+        effect: effectOf(definition),
         arguments: kind === 'prompt' || kind === 'template' ? argumentsOf(ref, definition) : undefined,
         required: kind === 'tool' ? requiredOf(definition) : undefined,
       };

@@ -1,21 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as pause } from 'node:timers/promises';
 import type { Masker } from '../config/masker';
-import { errorInfo, PlugboardError } from '../contract/errors';
+import { type ErrorInfo, errorInfo, PlugboardError } from '../contract/errors';
 import { type ItemRef, itemId } from '../contract/explorer';
-import type { Repeat, Run, RunStatus, RunSummary, RunText } from '../contract/explorer-runs';
-import { stringifyJson } from '../contract/json';
+import type { ListedRun, Repeat, Run, RunStatus, RunSummary, RunText } from '../contract/explorer-runs';
+import { isJsonObject, stringifyJson } from '../contract/json';
 import type { Hub } from '../mcp/hub';
 import type { Store } from '../store/open-store';
 import { RunStore } from '../store/runs';
+import { cut, excerpt } from './excerpt';
 import { forComparing } from './for-comparing';
-import { excerpt } from './items';
 import { messages } from './messages';
 import { repeat } from './repeat';
 import { type Outcome, type Request, send, uriOf, whatWentWrong } from './send';
 import { Tally } from './tally';
 
 const PREVIEW_LENGTH = 200;
+const ERROR_LENGTH = 4000;
 const LARGEST_COMPARED_MB = 2;
 /** A quick run's result reaches the page, and is drawn, before the history is tidied and announced. */
 const HISTORY_DELAY_MS = 60;
@@ -99,6 +100,13 @@ export class Runs {
     return this.#stored.list(item).map((run) => this.#asItStands(run));
   }
 
+  /** Across all items: the saved runs, and the latest of the others. */
+  notable(): { saved: ListedRun[]; recent: ListedRun[] } {
+    const list = (saved: boolean, limit: number) =>
+      this.#stored.latest({ saved, limit }).map((run) => this.#asItStands(run));
+    return { saved: list(true, 200), recent: list(false, 8) };
+  }
+
   cancel(id: string): void {
     this.#live.get(id)?.abort.abort();
   }
@@ -152,13 +160,30 @@ export class Runs {
 
   #finish(run: Run, status: RunStatus, outcome: Outcome | undefined): void {
     const error = status === 'cancelled' && !run.report ? undefined : outcome?.error;
+    const { payloads } = this.#store;
     try {
-      const result = outcome?.result && this.#store.payloads.pack(outcome.result);
-      this.#stored.put({ ...run, status, result, error, findings: outcome?.findings ?? [] });
+      this.#stored.put({
+        ...run,
+        status,
+        result: outcome?.result && payloads.pack(outcome.result),
+        ...(error && this.#packed(error)),
+        findings: outcome?.findings ?? [],
+      });
     } catch (cause) {
       // Such as a full disk. The run is left as it was stored, and so shows as interrupted.
       console.error(`The result of ${run.id} could not be stored: ${errorInfo(cause).message}`);
     }
+  }
+
+  /** An error can be as large as a result. */
+  #packed({ code, text, details }: ErrorInfo): Pick<Run, 'error' | 'rpcError'> {
+    const [en, zh] = [cut(text.en, ERROR_LENGTH, this.#masker), cut(text.zh, ERROR_LENGTH, this.#masker)];
+    const saysMore =
+      isJsonObject(details) && 'message' in details && (details.data !== undefined || text.en.length > ERROR_LENGTH);
+    return {
+      error: { code, message: en, text: { en, zh } },
+      rpcError: saysMore ? this.#store.payloads.pack(details) : undefined,
+    };
   }
 
   /** Judged when read, so nothing needs repair after a crash. */

@@ -1,5 +1,5 @@
 import { type ItemRef, itemId } from '../contract/explorer';
-import type { Run, RunSummary } from '../contract/explorer-runs';
+import type { ListedRun, Run, RunSummary } from '../contract/explorer-runs';
 import type { Store } from './open-store';
 
 /** How much history is kept. Saved runs do not count. */
@@ -39,7 +39,7 @@ export class RunStore {
       [
         id,
         itemId(details.item),
-        details.arguments.bytes + (details.result?.bytes ?? 0),
+        details.arguments.bytes + ((details.result ?? details.rpcError)?.bytes ?? 0),
         JSON.stringify({ id, status, startedAt, ms, preview, times }),
         JSON.stringify(details),
       ],
@@ -58,6 +58,18 @@ export class RunStore {
       .map(summaryOf);
   }
 
+  latest({ saved, limit }: { saved: boolean; limit: number }): ListedRun[] {
+    return this.#store.database
+      .all<Row & { item: string }>(
+        'SELECT item, saved_as, summary FROM runs WHERE (saved_as IS NOT NULL) = ? ORDER BY position DESC LIMIT ?',
+        [Number(saved), limit],
+      )
+      .map((row) => {
+        const [kind, server, name] = JSON.parse(row.item);
+        return { ...summaryOf(row), item: { kind, server, name } };
+      });
+  }
+
   setSaved(id: string, saved: RunSummary['saved']): void {
     this.#store.database.run('UPDATE runs SET saved_as = ? WHERE id = ?', [
       saved ? JSON.stringify(saved.name) : null,
@@ -68,7 +80,8 @@ export class RunStore {
   remove(id: string): void {
     const run = this.get(id);
     this.#store.database.run('DELETE FROM runs WHERE id = ?', [id]);
-    for (const packed of [run?.arguments, run?.result]) if (packed?.id) this.#store.payloads.remove(packed.id);
+    for (const packed of [run?.arguments, run?.result, run?.rpcError])
+      if (packed?.id) this.#store.payloads.remove(packed.id);
   }
 
   /** The unsaved runs that are past a limit, now that this item has a new one. */

@@ -1,5 +1,5 @@
 import { Eraser, MessageSquarePlus, Play, SquareTerminal } from 'lucide-react';
-import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from 'react';
+import { type FormEvent, type ReactNode, useEffect, useEffectEvent, useId, useMemo, useRef, useState } from 'react';
 import type { ItemDetails } from '@/lib/contract/explorer';
 import type { Repeat } from '@/lib/contract/explorer-runs';
 import { api } from '../../client/api';
@@ -19,10 +19,10 @@ import { messages, runLabels } from './messages';
 import { TextArguments } from './text-arguments';
 import { WatchSwitch } from './watch-switch';
 
-/** Dialogs, the trace and a server's questions have forms of their own. */
+/** Dialogs and the trace have forms of their own. */
 function isOurs({ target, defaultPrevented, repeat }: KeyboardEvent): boolean {
   if (!(target instanceof Element) || defaultPrevented || repeat) return false;
-  return target === document.body || (!!target.closest('main') && !target.closest('dialog, [data-own-keys]'));
+  return target === document.body || (!!target.closest('main') && !target.closest('dialog'));
 }
 
 interface RequestFormProps {
@@ -35,7 +35,8 @@ interface RequestFormProps {
 export function RequestForm({ session, details, children }: RequestFormProps) {
   const { item } = session;
   const schema = details.definition?.inputSchema;
-  const fields = useRef<HTMLDivElement>(null);
+  const formId = useId();
+  const fields = useRef<HTMLFormElement>(null);
   const fresh = useMemo(() => (item.kind === 'tool' ? initialArguments(schema) : '{}'), [item.kind, schema]);
   const json = useSignal(draftOf(item)) ?? fresh;
   /** The attempt to run that the draft's problems held back. */
@@ -53,6 +54,11 @@ export function RequestForm({ session, details, children }: RequestFormProps) {
     }
     if (problems === 0) setHeld(undefined);
     void session.start(value, repeat);
+  }
+
+  function submit(event: FormEvent) {
+    event.preventDefault();
+    run();
   }
 
   const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
@@ -88,32 +94,41 @@ export function RequestForm({ session, details, children }: RequestFormProps) {
   const edit = (text: string) => setDraft(item, text);
   return (
     <>
-      <div ref={fields} className="flex min-h-0 flex-col gap-3 px-4 pt-3 pb-1 *:shrink-0 @3xl/detail:overflow-y-auto">
+      <div className="flex min-h-0 flex-col gap-3 px-4 pt-3 pb-1 *:shrink-0 @3xl/detail:overflow-y-auto">
         {children}
-        {item.kind === 'tool' && (
-          <ArgumentsEditor
-            key={resets}
-            schema={schema}
-            json={json}
-            onChange={edit}
-            showAllErrors={held !== undefined}
-          />
-        )}
-        {(item.kind === 'prompt' || item.kind === 'template') && (
-          <TextArguments
-            item={item}
-            fields={details.arguments}
-            value={check().value}
-            showAllErrors={held !== undefined}
-            onChange={edit}
-            onRun={run}
-          />
-        )}
+        <form id={formId} ref={fields} noValidate onSubmit={submit} className="flex flex-col gap-3 empty:hidden">
+          {item.kind === 'tool' && (
+            <ArgumentsEditor
+              key={resets}
+              schema={schema}
+              json={json}
+              onChange={edit}
+              showAllErrors={held !== undefined}
+            />
+          )}
+          {(item.kind === 'prompt' || item.kind === 'template') && (
+            <TextArguments
+              item={item}
+              fields={details.arguments}
+              value={check().value}
+              showAllErrors={held !== undefined}
+              onChange={edit}
+              onRun={run}
+            />
+          )}
+        </form>
         {item.kind === 'resource' && <WatchSwitch server={item.server} uri={item.name} />}
       </div>
       <div className="sticky bottom-0 flex shrink-0 flex-col gap-2 bg-canvas px-4 pt-2 pb-3">
         <div className="flex flex-wrap items-center gap-1">
-          <Button variant="primary" icon={Play} shortcut={shortcutLabel('↵')} onClick={() => run()} className="mr-1">
+          <Button
+            type="submit"
+            form={formId}
+            variant="primary"
+            icon={Play}
+            shortcut={shortcutLabel('↵')}
+            className="mr-1"
+          >
             {t(runLabels[item.kind])}
           </Button>
           {item.kind !== 'tool' && (

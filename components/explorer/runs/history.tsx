@@ -1,5 +1,4 @@
 import clsx from 'clsx';
-import { Star } from 'lucide-react';
 import { useState } from 'react';
 import type { RunSummary } from '@/lib/contract/explorer-runs';
 import { t } from '../../client/locale';
@@ -8,13 +7,12 @@ import { DiffView } from '../../results/diff-view';
 import { Button } from '../../ui/button';
 import { ConfirmDialog } from '../../ui/dialog';
 import { Checkbox } from '../../ui/fields';
-import { formatDuration, formatWhen } from '../../ui/format';
 import { ErrorNotice } from '../../ui/notice';
 import { Loading } from '../../ui/spinner';
 import { Section } from '../parts';
 import { messages } from './messages';
+import { RunLine } from './run-line';
 import type { Session } from './session';
-import { StatusIcon } from './status';
 
 function useRunText(id: string) {
   return useQuery('explorer/runText', { id }, { topics: [`explorer:${id}`] });
@@ -60,15 +58,7 @@ function HistoryRow({ run, shown, compared, onCompare, onOpen }: RowProps) {
         onClick={onOpen}
         className="flex h-full min-w-0 flex-1 items-center gap-2 pr-4 text-left text-xs"
       >
-        <StatusIcon status={run.status} />
-        {run.saved && <Star role="img" aria-label={t(messages.saved)} className="fill-current text-warn" />}
-        {run.saved?.name && <span className="max-w-1/2 shrink-0 truncate font-medium">{run.saved.name}</span>}
-        <span className="flex-1 truncate font-mono text-muted">{run.preview === '{}' ? '' : run.preview}</span>
-        <span className="flex shrink-0 gap-3 text-faint tabular-nums">
-          {run.times && <span>× {run.times}</span>}
-          {run.ms !== undefined && <span>{formatDuration(run.ms)}</span>}
-          <span>{formatWhen(run.startedAt)}</span>
-        </span>
+        <RunLine run={run} />
       </button>
     </li>
   );

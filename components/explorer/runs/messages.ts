@@ -17,6 +17,8 @@ export const messages = {
   runAgain: { en: 'Run again', zh: '再次运行' },
   saveRun: { en: 'Save this run', zh: '保存这次运行' },
   saved: { en: 'Saved', zh: '已保存' },
+  savedRuns: { en: 'Saved runs', zh: '已保存的运行' },
+  recentRuns: { en: 'Recent runs', zh: '最近的运行' },
   runName: { en: 'Name this saved run', zh: '为已保存的运行命名' },
   moreForRun: { en: 'More for this run', zh: '这次运行的更多操作' },
   fillForm: { en: 'Put its arguments in the form', zh: '将参数填入表单' },

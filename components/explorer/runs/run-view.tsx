@@ -1,17 +1,17 @@
 import { Activity, Ellipsis, RotateCw, Square, Star, TextCursorInput, Trash2 } from 'lucide-react';
 import { memo } from 'react';
 import type { Run, RunSummary } from '@/lib/contract/explorer-runs';
-import { isJsonObject, stringifyJson } from '@/lib/contract/json';
+import { stringifyJson } from '@/lib/contract/json';
 import { api } from '../../client/api';
 import { t } from '../../client/locale';
 import { showInTrace } from '../../client/trace-pane';
 import { ServerQuestions } from '../../questions/server-questions';
-import { JsonView, PackedJsonView } from '../../results/json-view';
+import { PackedJsonView } from '../../results/json-view';
 import { ResultView } from '../../results/result-view';
 import { Boundary } from '../../ui/boundary';
 import { Button, IconButton } from '../../ui/button';
 import { Input } from '../../ui/fields';
-import { formatBytes, formatDuration, formatWhen } from '../../ui/format';
+import { formatDuration, formatWhen } from '../../ui/format';
 import { Link } from '../../ui/link';
 import { Menu, MenuItem } from '../../ui/menu';
 import { common } from '../../ui/messages';
@@ -120,23 +120,19 @@ export const RunView = memo(function RunView({ run, saved, session }: RunViewPro
       <div className="flex flex-wrap items-center gap-x-3 text-xs text-faint tabular-nums">
         <StatusBadge status={status} />
         <span>{running ? <Elapsed since={run.startedAt} /> : run.ms !== undefined && formatDuration(run.ms)}</span>
-        {result && <span>{formatBytes(result.bytes)}</span>}
+
         <span>{formatWhen(run.startedAt)}</span>
         <RunActions run={run} saved={saved} session={session} />
       </div>
       {saved && <SavedName key={run.id} id={run.id} name={saved.name} />}
       {item.kind !== 'resource' && <SentArguments run={run} />}
       {running && run.progress && <ProgressBar progress={run.progress} />}
-      {running && (
-        <div data-own-keys className="empty:hidden">
-          <ServerQuestions callId={run.id} />
-        </div>
-      )}
+      {running && <ServerQuestions callId={run.id} />}
       {run.report && <RepeatReportView report={run.report} />}
       {status === 'interrupted' && <Notice tone="warn">{t(messages.interruptedNote)}</Notice>}
       {status === 'cancelled' && !run.report && <p className="text-muted">{t(messages.cancelledNote)}</p>}
       <ErrorNotice error={run.error} />
-      {isJsonObject(run.error?.details) && 'data' in run.error.details && <JsonView value={run.error.details} />}
+      {run.rpcError && <PackedJsonView packed={run.rpcError} />}
       <Findings findings={run.findings} />
       {result && (
         <Boundary key={run.id}>

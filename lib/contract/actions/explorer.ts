@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { action } from '../action';
 import type { ModelView } from '../chat';
 import type { Completions, Draft, Item, ItemDetails, Watch } from '../explorer';
-import { MOST_AT_ONCE, MOST_REPEATS, type Run, type RunSummary, type RunText } from '../explorer-runs';
+import { type ListedRun, MOST_AT_ONCE, MOST_REPEATS, type Run, type RunSummary, type RunText } from '../explorer-runs';
 
 const item = z.object({
   kind: z.enum(['tool', 'resource', 'template', 'prompt']),
@@ -39,6 +39,8 @@ export const explorerActions = {
   runText: action(oneRun).answers<RunText>(),
   /** Topic: `explorer:history`. */
   history: action(oneItem).answers<RunSummary[]>(),
+  /** Across all items. Topic: `explorer:history`. */
+  notableRuns: action(z.object({})).answers<{ saved: ListedRun[]; recent: ListedRun[] }>(),
   saveRun: action(oneRun.extend({ saved: z.object({ name: z.string().max(200) }).optional() })).answers(),
   removeRun: action(oneRun).answers(),
   /** Removes an item's finished runs, except the saved ones. */

@@ -59,6 +59,7 @@ export function explorerService(workspace: AgentWorkspace): Service<typeof explo
     runArguments: ({ id }) => ({ value: runs.requestOf(id).arguments }),
     runText: ({ id }) => runs.textOf(id),
     history: ({ item }) => runs.history(item),
+    notableRuns: () => runs.notable(),
     saveRun: ({ id, saved }) => runs.setSaved(id, saved),
     removeRun: ({ id }) => runs.remove(id),
     clearHistory: ({ item }) => runs.clearHistory(item),
