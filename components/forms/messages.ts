@@ -19,7 +19,7 @@ export const messages = {
   root: { en: 'arguments', zh: '参数' },
   notSet: { en: 'Not set', zh: '未设置' },
   emptyText: { en: '"" (empty text)', zh: '""（空文本）' },
-  withDefault: (value: string) => ({ en: `Not set · default ${value}`, zh: `未设置 · 默认 ${value}` }),
+  withDefault: (value: string) => ({ en: `Not set · default: ${value}`, zh: `未设置 · 默认值：${value}` }),
   withExample: (value: string) => ({ en: `Not set · e.g. ${value}`, zh: `未设置 · 例如 ${value}` }),
   sentAsText: { en: 'sent as text', zh: '将作为文本发送' },
   deprecated: { en: 'Deprecated.', zh: '已弃用。' },

@@ -62,7 +62,7 @@ export function Card({ question, icon: Icon, asks, accept, onAccept, before, chi
         )}
         {children}
         <ErrorNotice error={error} />
-        <div className="flex flex-wrap gap-2">
+        <div className="sticky bottom-0 -mx-1 -my-2 flex flex-wrap gap-2 bg-canvas px-1 py-2">
           {before}
           <Button
             type="submit"

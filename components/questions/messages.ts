@@ -11,7 +11,7 @@ export const messages = {
   cancelMeans: { en: 'Dismiss the question without deciding', zh: '不做决定，关闭此请求' },
 
   host: { en: 'Site', zh: '网站' },
-  openPage: { en: 'Open in a new tab', zh: '在新标签页中打开' },
+  openPage: { en: 'Open page', zh: '打开网页' },
   finished: { en: 'Done, continue', zh: '已完成，继续' },
   notWebAddress: {
     en: 'This is not an http or https address, so Plugboard will not open it.',

@@ -1,0 +1,89 @@
+import AxeBuilder from '@axe-core/playwright';
+import { fixtureServer, publishedServer } from '../lib/testing/project';
+import { expect, test } from './support/fixtures';
+
+const click = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
+const result = (page) => page.getByRole('region', { name: 'Result' });
+
+async function run(page, tool, fields = {}) {
+  await page.getByRole('main').getByText(tool, { exact: true }).first().click();
+  await expect(page.getByRole('heading', { name: tool })).toBeVisible();
+  for (const [name, value] of Object.entries(fields)) await page.getByLabel(name, { exact: true }).fill(value);
+  await click(page, 'Run');
+}
+
+test('an older server asks for a form, a page and a completion', async ({ open, page, context }) => {
+  const app = await open({
+    servers: { everything: publishedServer('everything') },
+    at: { view: 'explore', server: 'everything', tool: 'trigger-elicitation-request' },
+  });
+  await click(page, 'Run');
+  const form = page.getByRole('form', { name: 'everything asks you for information' });
+  await expect(form.getByLabel('Integer', { exact: true })).toHaveValue('42');
+  await click(form, 'Accept');
+  await expect(form.getByLabel('String', { exact: true })).toHaveAccessibleDescription(/Required/);
+  await form.getByLabel('String', { exact: true }).fill('Ada');
+  await form.getByLabel('Titled Single Select Enum', { exact: true }).selectOption('Wonder Woman');
+  await form.getByLabel('Salmon').check();
+  expect((await new AxeBuilder({ page }).include('form').analyze()).violations).toEqual([]);
+  await click(form, 'Accept');
+  await expect(result(page)).toContainText(/Name: Ada.*Favorite Integer: 42.*hero-3.*fish-1.*fish-2/s);
+
+  await run(page, 'trigger-url-elicitation', { url: 'javascript:void(0)' });
+  const visit = page.getByRole('form', { name: 'everything asks you to open a web page' });
+  await expect(visit).toContainText('will not open it');
+  await expect(visit.getByRole('button', { name: 'Open page' })).toHaveCount(0);
+  await click(visit, 'Decline');
+  await expect(result(page)).toContainText('declined');
+
+  const url = `${app.origin}/icon.svg`;
+  await run(page, 'trigger-url-elicitation', { url });
+  await expect(visit).toContainText(url);
+  expect(context.pages()).toHaveLength(1);
+  const [tab] = await Promise.all([context.waitForEvent('page'), click(visit, 'Open page')]);
+  await expect(tab).toHaveURL(url);
+  await tab.close();
+  await click(visit, 'Done, continue');
+  await expect(result(page)).toContainText('completed the URL elicitation');
+
+  await run(page, 'trigger-sampling-request', { prompt: 'Name a colour' });
+  const sampling = page.getByRole('form', { name: 'everything asks for an answer from a model' });
+  await expect(sampling).toContainText('Name a colour');
+  await sampling.getByLabel('Answer').fill('Vermilion');
+  await click(sampling, 'Send answer');
+  await expect(sampling).toHaveCount(0);
+  await expect(result(page)).toContainText('Vermilion');
+});
+
+test('a 2026-07-28 server asks in input rounds', async ({ open, page }) => {
+  await open({
+    servers: { modern: fixtureServer('modern') },
+    at: { view: 'explore', server: 'modern', tool: 'ask_name' },
+  });
+  await click(page, 'Run');
+  const card = page.getByRole('form', { name: /^modern asks/ });
+  await click(card, 'Cancel');
+  await expect(result(page)).toContainText('No name: cancel');
+
+  await click(page, 'Run');
+  const name = card.getByLabel('Name', { exact: true });
+  await name.fill('李');
+  await name.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
+  await name.dispatchEvent('keydown', { key: 'Enter', keyCode: 229 });
+  await name.fill('李雷');
+  await name.press('Enter');
+  await expect(result(page)).toContainText('Hello, 李雷!');
+
+  await run(page, 'ask_visit');
+  await expect(card).toContainText('Site example.com');
+  await click(card, 'Decline');
+  await expect(result(page)).toContainText('Visit: decline');
+
+  await run(page, 'ask_model');
+  await click(card, 'Ask the model');
+  await expect(card.getByLabel('Answer')).toHaveAccessibleDescription(/^From /);
+  await expect(card.getByLabel('Answer')).not.toHaveValue('');
+  await card.getByLabel('Answer').fill('Two pins find their home');
+  await click(card, 'Send answer');
+  await expect(result(page)).toContainText('The model said: Two pins find their home');
+});
