@@ -1,7 +1,31 @@
 import type { Service } from '../../contract/action';
 import type { traceActions } from '../../contract/actions/trace';
+import { errorInfo, PlugboardError } from '../../contract/errors';
+import { isJsonObject, type JsonObject, parseJson } from '../../contract/json';
 import type { AgentWorkspace } from '../agent-workspace';
 
-export function traceService(_workspace: AgentWorkspace): Service<typeof traceActions> {
-  return {};
+function paramsIn(text: string): JsonObject | undefined {
+  if (text.trim() === '') return undefined;
+  let reason = '';
+  try {
+    const params = parseJson(text);
+    if (isJsonObject(params)) return params;
+  } catch (error) {
+    reason = ` ${errorInfo(error).message}`;
+  }
+  throw new PlugboardError('bad_request', {
+    en: `The params must be a JSON object, or left empty.${reason}`,
+    zh: `params 必须是 JSON 对象，或者留空。${reason}`,
+  });
+}
+
+export function traceService({ traffic, hub }: AgentWorkspace): Service<typeof traceActions> {
+  return {
+    window: ({ filter, count, from }) => traffic.window(filter, count, from),
+    detail: ({ id }) => traffic.detail(id),
+    clear: () => traffic.clear(),
+    async send({ server, method, params, callId }, signal) {
+      await hub.connection(server).sendRaw(method, paramsIn(params), { callId, signal });
+    },
+  };
 }

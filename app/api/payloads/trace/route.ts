@@ -1,0 +1,11 @@
+import { Readable } from 'node:stream';
+import { guardedRoute, readBody } from '@/app/api/guarded-route';
+import { traceFilter } from '@/lib/contract/actions/trace';
+import { validate } from '@/lib/contract/validate';
+
+/** The entries of the trace that match a filter, masked, as JSON Lines. */
+export const POST = guardedRoute(async ({ workspace, request }) => {
+  const lines = workspace.traffic.export(validate(traceFilter, await readBody(request)));
+  const body = Readable.toWeb(Readable.from(lines, { objectMode: false })) as ReadableStream<Uint8Array>;
+  return new Response(body, { headers: { 'content-type': 'application/jsonl' } });
+});

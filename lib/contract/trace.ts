@@ -1,0 +1,86 @@
+import type { PayloadPart } from './payload';
+import type { Text } from './text';
+
+export type TraceKind = 'request' | 'reply' | 'notification' | 'log' | 'stderr' | 'stdout' | 'http' | 'lifecycle';
+
+/** What the trace can be narrowed to. */
+export const TRACE_GROUPS = ['calls', 'notifications', 'logs', 'output', 'http', 'connection', 'problems'] as const;
+export type TraceGroup = (typeof TRACE_GROUPS)[number];
+
+export interface TraceFilter {
+  server?: string;
+  callId?: string;
+  group?: TraceGroup;
+  search?: string;
+  /** Shows entries that follow each other and differ only in their digits as one row. */
+  collapse?: boolean;
+  /** The last entry to show, which pauses the view. */
+  until?: number;
+}
+
+/** `unanswered` is a request whose connection or stream ended first. */
+export type TraceStatus = 'pending' | 'ok' | 'error' | 'cancelled' | 'unanswered';
+
+export interface TraceRow {
+  /** Counts up from 1 for as long as Plugboard runs. */
+  id: number;
+  time: number;
+  server: string;
+  callId?: string;
+  kind: TraceKind;
+  direction?: 'in' | 'out';
+  /** Of a frame or its request, or of an HTTP request. */
+  method?: string;
+  /** The tool, prompt or URI that a request is about. */
+  subject?: string;
+  summary: string | Text;
+  status?: TraceStatus;
+  /** A JSON-RPC error code or an HTTP status. */
+  code?: number;
+  level?: string;
+  durationMs?: number;
+  bytes?: number;
+  /** The reply to a request, or the request of a reply. */
+  pairId?: number;
+  /** How many entries the row stands for, when there is more than one. */
+  repeats?: number;
+}
+
+export interface TraceWindow {
+  rows: TraceRow[];
+  /** The position of the first of `rows` among all that match. */
+  from: number;
+  total: number;
+  /** How far positions have moved up in all, as older rows were dropped. */
+  shifted: number;
+  /** How many entries are kept, and how many older ones no longer are. */
+  kept: number;
+  dropped: number;
+  lastId: number;
+  servers: string[];
+}
+
+export interface HttpExchange {
+  method: string;
+  url: string;
+  requestHeaders: Record<string, string>;
+  durationMs: number;
+  status?: number;
+  responseHeaders?: Record<string, string>;
+  /** The network error, or the start of a refusal's body. */
+  error?: string;
+}
+
+export interface TraceEntry extends TraceRow {
+  /** As it was on the wire, or its start if `cut`. */
+  text: string;
+  cut?: boolean;
+  /** Where the whole of a text that was cut is, while that is kept. */
+  part?: PayloadPart;
+}
+
+export interface TraceDetail {
+  entry: TraceEntry;
+  pair?: TraceEntry;
+  http?: HttpExchange;
+}

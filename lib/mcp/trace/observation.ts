@@ -1,0 +1,19 @@
+import type { Text } from '../../contract/text';
+import type { HttpExchange } from '../../contract/trace';
+
+export type Observation = {
+  server: string;
+  /** The chat call or explorer run that caused this, where that is known. Replies inherit it from their request. */
+  callId?: string;
+} & (
+  | { kind: 'frame'; direction: 'in' | 'out'; text: string; message: unknown }
+  | (HttpExchange & {
+      kind: 'http';
+      /** The frame that this request carried, as it was recorded, so that the two are shown together. */
+      body?: string;
+    })
+  | { kind: 'stderr' | 'stdout'; text: string }
+  | { kind: 'lifecycle'; phase: 'starting' | 'connected' | 'closed' | 'failed'; text: Text }
+  /** A request of ours is no longer waited for, and no frame says so, as when its HTTP stream is closed. */
+  | { kind: 'abandoned'; requestId: string | number; status: 'cancelled' | 'unanswered' }
+);

@@ -1,0 +1,130 @@
+import { stripVTControlCharacters } from 'node:util';
+import type { TraceKind } from '../../contract/trace';
+import type { Payloads } from '../../store/payloads';
+import { objectOr } from '../json-rpc';
+import type { Entry } from './entry';
+import type { EntryLog } from './entry-log';
+import { classify, gistOf } from './frames';
+import type { Observation } from './observation';
+import { Pairing } from './pairing';
+import type { Presenter } from './presenter';
+
+const LONGEST_IN_MEMORY = 256_000;
+/** What stays in memory of a longer text, for searching and for a first look. */
+const KEPT_START = 16_000;
+/** How far back an HTTP exchange looks for a frame that is no request. */
+const RECENT_ENTRIES = 500;
+
+type Observed<Kind> = Extract<Observation, { kind: Kind }>;
+
+/** Makes entries of observations. This runs for every frame, so it leaves all that can wait to the reader. */
+export class Recorder {
+  readonly #log: EntryLog;
+  readonly #payloads: Payloads;
+  readonly #presenter: Presenter;
+  readonly #pairings = new Map<string, Pairing>();
+
+  constructor(log: EntryLog, payloads: Payloads, presenter: Presenter) {
+    this.#log = log;
+    this.#payloads = payloads;
+    this.#presenter = presenter;
+  }
+
+  get servers(): string[] {
+    return [...this.#pairings.keys()];
+  }
+
+  record(seen: Observation): void {
+    let pairing = this.#pairings.get(seen.server);
+    if (!pairing) {
+      pairing = new Pairing();
+      this.#pairings.set(seen.server, pairing);
+    }
+    if (seen.kind === 'abandoned') pairing.giveUp('out', seen.requestId, seen.status);
+    else if (seen.kind === 'frame') this.#frame(seen, pairing);
+    else if (seen.kind === 'http') this.#http(seen, pairing);
+    else if (seen.kind === 'lifecycle') this.#lifecycle(seen, pairing);
+    else this.#add(newEntry(seen, seen.kind, stripVTControlCharacters(seen.text)));
+  }
+
+  #frame(seen: Observed<'frame'>, pairing: Pairing): void {
+    const message = objectOr(seen.message);
+    const entry = newEntry(seen, 'notification', seen.text);
+    entry.direction = seen.direction;
+    classify(entry, message);
+    if (entry.kind === 'request') pairing.noteRequest(entry, message.id, objectOr(message.params));
+    else if (entry.kind === 'reply') pairing.noteReply(entry, message.id);
+    else if (entry.kind === 'notification') pairing.noteNotification(entry, objectOr(message.params));
+    if (entry.text.length > LONGEST_IN_MEMORY) entry.summary = this.#presenter.summary(entry.kind, gistOf(message));
+    this.#add(entry);
+  }
+
+  #http(seen: Observed<'http'>, pairing: Pairing): void {
+    const { server, callId, kind, body, ...http } = seen;
+    const failed = http.error !== undefined || (http.status ?? 0) >= 400;
+    const frame = body === undefined ? undefined : this.#carriedFrame(server, body, pairing);
+    if (frame) frame.http = http;
+    if (failed && frame?.status === 'pending') Object.assign(frame, { status: 'error', code: http.status });
+    this.#add({
+      ...newEntry(seen, 'http', http.error ? `${http.url} ${http.error}` : http.url),
+      direction: 'out',
+      method: http.method,
+      status: failed ? 'error' : 'ok',
+      code: http.status,
+      durationMs: http.durationMs,
+      bytes: undefined,
+      http,
+      folded: frame && !failed,
+    });
+  }
+
+  #carriedFrame(server: string, body: string, pairing: Pairing): Entry | undefined {
+    const bytes = Buffer.byteLength(body);
+    const isIt = (entry: Entry) =>
+      entry.bytes === bytes &&
+      entry.server === server &&
+      entry.direction === 'out' &&
+      (entry.cut || entry.text === body);
+    return this.#log.entries.slice(-RECENT_ENTRIES).findLast(isIt) ?? [...pairing.requests()].find(isIt);
+  }
+
+  #lifecycle(seen: Observed<'lifecycle'>, pairing: Pairing): void {
+    if (seen.phase !== 'connected') pairing.end();
+    const mask = (words: string) => this.#presenter.mask('lifecycle', words);
+    this.#add({
+      ...newEntry(seen, 'lifecycle', seen.text.en),
+      method: seen.phase,
+      summary: { en: mask(seen.text.en), zh: mask(seen.text.zh) },
+      status: seen.phase === 'failed' ? 'error' : undefined,
+      bytes: undefined,
+    });
+  }
+
+  #add(entry: Entry): void {
+    if (entry.text.length > LONGEST_IN_MEMORY) {
+      const isPrinted = entry.kind !== 'request' && entry.kind !== 'reply';
+      // The viewer masks a held text as it does a result, which would miss `API_KEY=…` in a log.
+      entry.payloadId = this.#payloads.hold(isPrinted ? this.#presenter.mask(entry.kind, entry.text) : entry.text);
+      entry.text = this.#presenter.start(entry.kind, entry.text, KEPT_START);
+      entry.cut = true;
+    }
+    this.#log.add(entry);
+  }
+}
+
+function newEntry({ server, callId }: Observation, kind: TraceKind, text: string): Entry {
+  return {
+    id: 0,
+    time: Date.now(),
+    server,
+    callId,
+    kind,
+    text,
+    bytes: Buffer.byteLength(text),
+    // Named now, so that the entries of a flood never change their shape in memory.
+    direction: undefined,
+    method: undefined,
+    subject: undefined,
+    level: undefined,
+  };
+}

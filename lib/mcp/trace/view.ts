@@ -1,0 +1,117 @@
+import { literalPattern } from '../../contract/payload';
+import type { TraceFilter, TraceGroup } from '../../contract/trace';
+import type { Entry } from './entry';
+import type { EntryLog } from './entry-log';
+import type { Presenter } from './presenter';
+
+const SEVERE_LEVELS = new Set(['error', 'critical', 'alert', 'emergency']);
+const LONGEST_REPEAT = 4000;
+
+const groups: Record<TraceGroup, (entry: Entry) => boolean> = {
+  calls: ({ kind }) => kind === 'request' || kind === 'reply',
+  notifications: ({ kind }) => kind === 'notification',
+  logs: ({ kind }) => kind === 'log',
+  output: ({ kind }) => kind === 'stderr' || kind === 'stdout',
+  http: ({ kind }) => kind === 'http',
+  connection: ({ kind }) => kind === 'lifecycle',
+  // Not requests, whose status changes after they have been filtered: their replies stand for them.
+  problems: ({ kind, status, level = '' }) =>
+    kind === 'stdout' || SEVERE_LEVELS.has(level) || (kind !== 'request' && status === 'error'),
+};
+
+/** Finds the words as they are typed and as JSON may spell them. */
+function searchPattern(search: string): RegExp {
+  const quoted = JSON.stringify(search).slice(1, -1);
+  const ascii = quoted.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  return new RegExp([...new Set([search, quoted, ascii])].map(literalPattern).join('|'), 'i');
+}
+
+function searcher(search: string, presenter: Presenter): (entry: Entry) => boolean {
+  const pattern = searchPattern(search);
+  // Masking costs far more than matching, so it only confirms a match.
+  const shows = (entry: Entry, text = '') => pattern.test(text) && pattern.test(presenter.mask(entry.kind, text));
+  const inHeaders = ({ kind, http }: Entry) =>
+    kind === 'http' &&
+    !!http &&
+    pattern.test(JSON.stringify(http)) &&
+    pattern.test(JSON.stringify(presenter.http(http)));
+  return (entry) =>
+    pattern.test(entry.server) ||
+    shows(entry, entry.method) ||
+    shows(entry, entry.subject) ||
+    shows(entry, entry.text) ||
+    (typeof entry.summary === 'object' && shows(entry, entry.summary.zh)) ||
+    inHeaders(entry);
+}
+
+export function matcher({ server, callId, group, search }: TraceFilter, presenter: Presenter) {
+  const inGroup = group ? groups[group] : (entry: Entry) => !entry.folded || !!search;
+  const isFound = search ? searcher(search, presenter) : () => true;
+  return (entry: Entry) =>
+    (server === undefined || entry.server === server) &&
+    (callId === undefined || entry.callId === callId) &&
+    inGroup(entry) &&
+    isFound(entry);
+}
+
+/** Equal for entries that repeat each other. Digits are left out, as ids, counters and times always differ. */
+function likeness({ id, server, callId, kind, direction, code, text }: Entry): string {
+  if (text.length > LONGEST_REPEAT) return String(id);
+  return `${server} ${callId} ${kind} ${direction} ${code} ${text.replace(/\d+/g, '0')}`;
+}
+
+/** The rows that match one filter. Each entry is looked at once, however often the view is read. */
+export class View {
+  /** For each row, the id of its newest entry and how many entries it stands for. */
+  ids: number[] = [];
+  repeats: number[] = [];
+  shifted = 0;
+  readonly #filter: TraceFilter;
+  readonly #matches: (entry: Entry) => boolean;
+  #firstId = 0;
+  #seenId = 0;
+  /** The likenesses of the last two rows: a request and its reply repeat in turn. */
+  #recent: string[] = [];
+
+  constructor(filter: TraceFilter, presenter: Presenter) {
+    this.#filter = filter;
+    this.#matches = matcher(filter, presenter);
+  }
+
+  catchUp(log: EntryLog): void {
+    this.#dropBefore(log.firstId);
+    const lastId = Math.min(log.lastId, this.#filter.until ?? Infinity);
+    for (let id = Math.max(this.#seenId + 1, log.firstId); id <= lastId; id++) {
+      const entry = log.at(id);
+      if (entry && this.#matches(entry)) this.#add(entry);
+    }
+    this.#seenId = lastId;
+  }
+
+  #add(entry: Entry): void {
+    if (this.#filter.collapse) {
+      const like = likeness(entry);
+      const recent = this.#recent.indexOf(like);
+      if (recent !== -1) {
+        const row = this.ids.length - 1 - recent;
+        this.ids[row] = entry.id;
+        this.repeats[row] = (this.repeats[row] ?? 1) + 1;
+        return;
+      }
+      this.#recent = [like, ...this.#recent.slice(0, 1)];
+    }
+    this.ids.push(entry.id);
+    this.repeats.push(1);
+  }
+
+  #dropBefore(firstId: number): void {
+    if (firstId === this.#firstId) return;
+    this.#firstId = firstId;
+    const isKept = (_: number, row: number) => (this.ids[row] ?? 0) >= firstId;
+    const ids = this.ids.filter(isKept);
+    if (!this.ids.slice(-2).every((id) => id >= firstId)) this.#recent = [];
+    this.repeats = this.repeats.filter(isKept);
+    this.shifted += this.ids.length - ids.length;
+    this.ids = ids;
+  }
+}
