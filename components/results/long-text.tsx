@@ -92,6 +92,10 @@ function Reader({ pages, tools }: { pages: TextPages; tools: ReactNode }) {
     if (found?.count && measured) scroller.current?.show(found.row, 'centre');
   }, [found, measured]);
 
+  // The rows keep their place while the server wraps them to a new width.
+  const lastCount = useRef(0);
+  if (measured) lastCount.current = totalRows;
+
   const gutter = `${Math.max(3, String(totalLines ?? 0).length) + 2}ch`;
   return (
     <>
@@ -124,7 +128,7 @@ function Reader({ pages, tools }: { pages: TextPages; tools: ReactNode }) {
         ref={scroller}
         role="group"
         aria-label={t(messages.wholeText)}
-        count={totalRows}
+        count={Math.max(totalRows, lastCount.current)}
         rowHeight={ROW_HEIGHT}
         onRange={pages.want}
         onKeyDown={(event) => {

@@ -83,6 +83,10 @@ export class RowScroller {
     this.#moveTo(where === 'centre' ? (top + lowest) / 2 : Math.min(top, Math.max(lowest, this.#top)));
   }
 
+  lastInView(): number {
+    return Math.min(this.#rows.count, Math.floor((this.#top + this.#viewport + 2) / this.#rowHeight)) - 1;
+  }
+
   moveBy(rows: number): void {
     this.#moveTo(this.#top + rows * this.#rowHeight);
   }

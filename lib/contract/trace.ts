@@ -7,6 +7,8 @@ export type TraceKind = 'request' | 'reply' | 'notification' | 'log' | 'stderr' 
 export const TRACE_GROUPS = ['calls', 'notifications', 'logs', 'output', 'http', 'connection', 'problems'] as const;
 export type TraceGroup = (typeof TRACE_GROUPS)[number];
 
+export const SEVERE_LEVELS = new Set(['error', 'critical', 'alert', 'emergency']);
+
 export interface TraceFilter {
   server?: string;
   callId?: string;

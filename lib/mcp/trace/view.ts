@@ -1,10 +1,9 @@
 import { literalPattern } from '../../contract/payload';
-import type { TraceFilter, TraceGroup } from '../../contract/trace';
+import { SEVERE_LEVELS, type TraceFilter, type TraceGroup } from '../../contract/trace';
 import type { Entry } from './entry';
 import type { EntryLog } from './entry-log';
 import type { Presenter } from './presenter';
 
-const SEVERE_LEVELS = new Set(['error', 'critical', 'alert', 'emergency']);
 const LONGEST_REPEAT = 4000;
 
 const groups: Record<TraceGroup, (entry: Entry) => boolean> = {

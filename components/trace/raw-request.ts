@@ -1,0 +1,37 @@
+import { isJsonObject, type JsonObject, parseJson, stringifyJson } from '@/lib/contract/json';
+import type { TraceEntry } from '@/lib/contract/trace';
+import type { Address } from '../client/address';
+
+export interface RawRequest {
+  server?: string;
+  method: string;
+  params: string;
+}
+
+const RAW_CALL = 'raw_';
+
+export const newRawCallId = () => RAW_CALL + crypto.randomUUID();
+
+/** Where the call that caused an entry is shown, which for a raw request is only the trace. */
+export function addressOfCall(callId: string | undefined): Address | undefined {
+  if (callId === undefined || callId.startsWith(RAW_CALL)) return undefined;
+  return callId.startsWith('run_') ? { view: 'explore', run: callId } : { view: 'chat', call: callId };
+}
+
+/** Undefined for what is no frame, or is too large to hold in the page. */
+export function messageOf({ kind, direction, cut, text }: TraceEntry): JsonObject | undefined {
+  if (cut || !direction || kind === 'http') return undefined;
+  try {
+    const message = parseJson(text);
+    return isJsonObject(message) ? message : undefined;
+  } catch {
+    // A secret that consists of digits has been masked inside a number.
+    return undefined;
+  }
+}
+
+export function resendable(entry: TraceEntry): RawRequest | undefined {
+  const { method, params } = (entry.direction === 'out' && messageOf(entry)) || {};
+  if (typeof method !== 'string') return undefined;
+  return { server: entry.server, method, params: params === undefined ? '' : stringifyJson(params, 2) };
+}

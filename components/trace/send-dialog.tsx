@@ -1,0 +1,151 @@
+import { SendHorizontal } from 'lucide-react';
+import { useEffect, useId, useRef, useState } from 'react';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
+import { useTask } from '../client/use-task';
+import { JsonEditor } from '../forms/json-editor';
+import { ServerQuestions } from '../questions/server-questions';
+import { frameClass } from '../results/frame';
+import { Badge } from '../ui/badge';
+import { Button } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { Field, Input, Select } from '../ui/fields';
+import { formatDuration } from '../ui/format';
+import { isShortcut, shortcutLabel } from '../ui/keys';
+import { common } from '../ui/messages';
+import { ErrorNotice } from '../ui/notice';
+import { EntryBody } from './entry-body';
+import { messages, statusNames } from './messages';
+import { newRawCallId, type RawRequest } from './raw-request';
+
+const SUGGESTED_METHODS = [
+  'tools/list',
+  'tools/call',
+  'resources/list',
+  'resources/templates/list',
+  'resources/read',
+  'prompts/list',
+  'prompts/get',
+  'completion/complete',
+  'server/discover',
+  'ping',
+];
+
+/** The reply as the trace recorded it, which is also whole when it is an error. */
+function useReply(callId: string | undefined) {
+  const frames = useQuery('trace/window', callId ? { filter: { callId, group: 'calls' }, count: 20 } : null).data;
+  const id = frames?.rows.findLast(({ kind, direction }) => kind === 'reply' && direction === 'in')?.id;
+  return useQuery('trace/detail', id === undefined ? null : { id }, { topics: [] }).data?.entry;
+}
+
+export function SendDialog({ initial, onClose }: { initial: RawRequest; onClose(): void }) {
+  const methodsId = useId();
+  const [request, setRequest] = useState(initial);
+  const [sent, setSent] = useState<{ callId: string; method: string }>();
+  const abort = useRef<AbortController>(null);
+  const task = useTask();
+  const reply = useReply(sent?.callId);
+  const connected = useQuery('servers/list', {}).data?.servers.filter(({ status }) => status === 'connected') ?? [];
+  const server = request.server ?? connected[0]?.name;
+  const servers = [...new Set([...connected.map(({ name }) => name), ...(server === undefined ? [] : [server])])];
+  const method = request.method.trim();
+  useEffect(() => () => abort.current?.abort(), []);
+
+  function send() {
+    if (server === undefined || !method || task.pending) return;
+    const callId = newRawCallId();
+    abort.current = new AbortController();
+    const { signal } = abort.current;
+    setSent({ callId, method });
+    void task.run(() => api('trace/send', { server, method, params: request.params, callId }, signal));
+  }
+
+  const footer = (
+    <>
+      {task.pending && <Button onClick={() => abort.current?.abort()}>{t(common.cancel)}</Button>}
+      <Button
+        variant="primary"
+        icon={SendHorizontal}
+        shortcut={shortcutLabel('↵')}
+        busy={task.pending}
+        disabled={server === undefined || !method}
+        onClick={send}
+      >
+        {t(messages.send)}
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog title={t(messages.sendRaw)} onClose={onClose} footer={footer}>
+      <form
+        className="flex flex-col gap-3"
+        onSubmit={(event) => event.preventDefault()}
+        onKeyDown={(event) => isShortcut(event, 'Enter') && send()}
+      >
+        <div className="grid grid-cols-[1fr_2fr] gap-3">
+          <Field label={t(messages.server)}>
+            {(props) => (
+              <Select
+                {...props}
+                value={server}
+                onChange={(event) => setRequest({ ...request, server: event.target.value })}
+              >
+                {servers.length === 0 && <option>{t(messages.noServer)}</option>}
+                {servers.map((name) => (
+                  <option key={name} value={name}>
+                    {name}
+                  </option>
+                ))}
+              </Select>
+            )}
+          </Field>
+          <Field label={t(messages.method)}>
+            {(props) => (
+              <Input
+                {...props}
+                data-autofocus
+                list={methodsId}
+                value={request.method}
+                onChange={(event) => setRequest({ ...request, method: event.target.value })}
+                className="font-mono"
+              />
+            )}
+          </Field>
+          <datalist id={methodsId}>
+            {SUGGESTED_METHODS.map((each) => (
+              <option key={each} value={each} />
+            ))}
+          </datalist>
+        </div>
+        <div className="flex flex-col gap-1">
+          <span className="text-xs font-medium">{t(messages.params)}</span>
+          <JsonEditor
+            label={t(messages.params)}
+            value={request.params}
+            onChange={(params) => setRequest({ ...request, params })}
+          />
+          <p className="text-xs text-faint">{t(messages.rawHint)}</p>
+        </div>
+      </form>
+      {sent && <ServerQuestions callId={sent.callId} />}
+      {!reply && <ErrorNotice error={task.error} />}
+      {sent?.method.startsWith('notifications/') && !task.pending && !task.error && (
+        <p role="status">{t(messages.notificationSent)}</p>
+      )}
+      {reply && (
+        <section aria-label={t(messages.reply)} className="flex flex-col gap-1">
+          <p className="flex items-center gap-2 text-xs font-medium">
+            {t(messages.reply)}
+            <Badge tone={reply.status === 'ok' ? 'ok' : 'danger'}>
+              {reply.code ?? t(statusNames[reply.status ?? 'ok'])}
+            </Badge>
+            <span className="font-normal text-faint">{formatDuration(reply.durationMs ?? 0)}</span>
+          </p>
+          <EntryBody entry={reply} className={frameClass(true)} />
+        </section>
+      )}
+    </Dialog>
+  );
+}
