@@ -37,3 +37,8 @@ export async function bundle() {
     build({ ...forNode, entryPoints: filesIn('examples', /(?<!\.test)\.ts$/), outdir: 'examples' }),
   ]);
 }
+
+/** @param {string} source @param {string} outfile */
+export async function bundleScript(source, outfile) {
+  await build({ ...forNode, entryPoints: [source], outfile });
+}

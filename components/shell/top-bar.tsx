@@ -4,6 +4,7 @@ import { type Address, address, openDialog, type View } from '../client/address'
 import { locale, t } from '../client/locale';
 import { useSignal } from '../client/signal';
 import { traceOpen } from '../client/trace-pane';
+import { SearchButton } from '../palette/search-button';
 import { IconButton } from '../ui/button';
 import { Link } from '../ui/link';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/menu';
@@ -80,6 +81,7 @@ export function TopBar() {
       </h1>
       <ViewLinks />
       <span className="flex-1" />
+      <SearchButton />
       <IconButton
         size="md"
         icon={Activity}

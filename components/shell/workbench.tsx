@@ -6,6 +6,7 @@ import { t } from '../client/locale';
 import { useSignal } from '../client/signal';
 import { holdStream, online } from '../client/stream';
 import { traceDock } from '../client/trace-pane';
+import { ServerQuestions } from '../questions/server-questions';
 import { ServerDialogs } from '../servers/server-dialogs';
 import { Boundary } from '../ui/boundary';
 import { Notice } from '../ui/notice';
@@ -22,8 +23,13 @@ const SettingsDialog = onDemand(async () => (await import('../settings/settings-
 function Centre() {
   const view = useAddress('view');
   return (
-    <main className="@container min-h-0 min-w-0 flex-1">
-      <Boundary key={view}>{view === 'explore' ? <ExplorerView /> : <ChatView />}</Boundary>
+    <main className="@container flex min-h-0 min-w-0 flex-1 flex-col">
+      <div className="max-h-1/2 shrink-0 overflow-y-auto border-b p-3 empty:hidden">
+        <ServerQuestions />
+      </div>
+      <div className="min-h-0 flex-1">
+        <Boundary key={view}>{view === 'explore' ? <ExplorerView /> : <ChatView />}</Boundary>
+      </div>
     </main>
   );
 }

@@ -48,3 +48,21 @@ test('a field named __proto__ stays a field', () => {
   const json = '{"__proto__":{"a":1}}';
   expect(JSON.stringify(new Masker('key').mask(JSON.parse(json)))).toBe(json);
 });
+
+test('credentials inside JSON text are masked at any depth of quoting', () => {
+  const masker = new Masker('key');
+  const text = JSON.stringify({ body: JSON.stringify({ user: 'ada', password: 'say "hi"' }) });
+  expect(JSON.parse(JSON.parse(masker.maskText(text)).body)).toEqual({
+    user: 'ada',
+    password: expect.stringMatching(/^••••\w{8}$/),
+  });
+  expect(masker.unmask(masker.maskText(text))).toBe(text);
+});
+
+test('the start of a secret at the end of streamed text is held back', () => {
+  const masker = new Masker('key');
+  masker.add('open sesame');
+  expect(['it is o', 'oh, open ses', 'open sesame', 'open door'].map((text) => masker.unfinishedLength(text))).toEqual([
+    1, 8, 0, 0,
+  ]);
+});

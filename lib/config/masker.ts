@@ -1,6 +1,8 @@
 import { createHmac } from 'node:crypto';
 import { PlugboardError } from '../contract/errors';
 import { exactDigits } from '../contract/json';
+import { literalPattern } from '../contract/payload';
+import { replaceJsonSecrets } from './json-secrets';
 import { isSecretName, looksLikeCredential } from './secret-names';
 
 const MASK = /••••[0-9a-f]{8}/g;
@@ -53,16 +55,29 @@ export class Masker {
     return mask;
   }
 
-  /** Masks known secrets, and passwords and keys inside URLs. */
+  /** Masks known secrets, and passwords and keys inside URLs and JSON text. */
   maskText(text: string): string {
     if (text.length < SHORTEST_SEARCHED) return text;
-    const masked = this.#searched.size ? text.replace(this.#knownSecrets(), (secret) => this.maskFor(secret)) : text;
+    const known = this.#searched.size ? text.replace(this.#knownSecrets(), (secret) => this.maskFor(secret)) : text;
+    const masked = replaceJsonSecrets(known, (secret) => this.#maskWhole(secret));
     if (!masked.includes('://')) return masked;
     return masked
       .replace(URL_PASSWORD, (_, before, password) => before + this.#maskWhole(password))
       .replace(URL_PARAMETER, (all, before, name, value) =>
         isSecretName(name) ? before + this.#maskWhole(value) : all,
       );
+  }
+
+  /** How much of the end of this text may be the start of a known secret, and so must wait for what follows. */
+  unfinishedLength(text: string): number {
+    let longest = 0;
+    for (const secret of this.#searched) {
+      const first = secret.charAt(0);
+      let start = text.indexOf(first, text.length - secret.length + 1);
+      while (start !== -1 && !secret.startsWith(text.slice(start))) start = text.indexOf(first, start + 1);
+      if (start !== -1) longest = Math.max(longest, text.length - start);
+    }
+    return longest;
   }
 
   /** A copy with every string masked as text, and with credentials under names like `password` masked whole. */
@@ -97,7 +112,7 @@ export class Masker {
     this.#pattern ??= new RegExp(
       [...this.#searched]
         .sort((a, b) => b.length - a.length)
-        .map((secret) => secret.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'))
+        .map(literalPattern)
         .join('|'),
       'g',
     );

@@ -3,7 +3,7 @@ import { rootCertificates } from 'node:tls';
 import type { Environment } from './server-spec';
 
 async function loadFetch(env: Environment, caFile: string | undefined): Promise<typeof fetch> {
-  const undici = await import('undici');
+  const { default: undici } = await import('undici');
   const tls = caFile ? { ca: [...rootCertificates, readFileSync(caFile, 'utf8')] } : {};
   const noProxy = env.no_proxy ?? env.NO_PROXY ?? '';
   const dispatcher = new undici.EnvHttpProxyAgent({

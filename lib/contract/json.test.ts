@@ -5,7 +5,7 @@ import { exactDigits, parseJson, stringifyJson, withPlainNumbers } from './json'
 test.each([
   '9007199254740995',
   '{"id":-9007199254740995,"list":[18446744073709551615,1]}',
-  '[0.12345678901234567890123]',
+  '[0.12345678901234567890123,1e999,-1E-999]',
   '{"text":"9007199254740995 stays a string","quote":"\\\\","n":9007199254740995}',
 ])('keeps every digit of %s', (json) => {
   expect(stringifyJson(parseJson(json))).toBe(json);

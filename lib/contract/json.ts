@@ -10,14 +10,15 @@ export type JsonObject = { [key: string]: Json };
 // A Unicode noncharacter, which the standard reserves for a program's internal use.
 const MARK = '\uFDD0';
 const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?`;
-const SIXTEEN_DIGITS = /\d[\d.]{15}/;
+const MAY_NOT_FIT = /\d(?:[\d.]{15}|[eE][+-]?\d{3})/;
 const MARKED_VALUE = new RegExp(`^${MARK}(${NUMBER})$`);
 const MARKED_IN_JSON = new RegExp(String.raw`(?<!\\)"${MARK}(${NUMBER})"(?!\s*:)`, 'g');
 
 function survivesDouble(digits: string): boolean {
   if (/^-?\d+$/.test(digits)) return Number.isSafeInteger(Number(digits));
   const significant = digits.replace(/[eE].*|\D/g, '').replace(/^0+|0+$/g, '');
-  return significant.length <= 17;
+  const double = Number(digits);
+  return significant.length <= 17 && Number.isFinite(double) && (double !== 0 || significant === '');
 }
 
 function endOfString(json: string, opening: number): number {
@@ -31,13 +32,13 @@ function endOfString(json: string, opening: number): number {
 
 /** Rewrites JSON text so that `JSON.parse` alters no number. */
 export function protectNumbers(json: string): string {
-  if (!SIXTEEN_DIGITS.test(json)) return json;
+  if (!MAY_NOT_FIT.test(json)) return json;
   const token = /"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
   let rewritten = '';
   let copied = 0;
   for (let match = token.exec(json); match; match = token.exec(json)) {
     if (match[0] === '"') token.lastIndex = endOfString(json, match.index);
-    else if (match[0].length > 15 && !survivesDouble(match[0])) {
+    else if (MAY_NOT_FIT.test(match[0]) && !survivesDouble(match[0])) {
       rewritten += `${json.slice(copied, match.index)}"${MARK}${match[0]}"`;
       copied = token.lastIndex;
     }

@@ -20,8 +20,8 @@ export interface SignInState {
   signedIn: boolean;
   scope?: string;
   expiresAt?: number;
-  /** Set while the flow waits for the person to sign in at `host`. */
-  waiting?: { host: string; scope?: string };
+  /** Set while the flow waits for the person to sign in at `host`, by way of the page's own address `href`. */
+  waiting?: { href: string; host: string; scope?: string };
   failure?: { summary: Text; fix?: Text };
   /** What a pre-registered client must list as its redirect URI. */
   redirectUri?: string;

@@ -60,11 +60,14 @@ export class Authorizations {
     return this.#flows.get(server)?.flow;
   }
 
+  /** Where the person signs in, for the query of `/oauth/start`. */
+  authorizationUrl(query: URLSearchParams): string {
+    return String(this.#waitingFor(query)[1].flow.authorizationUrl);
+  }
+
   /** Takes the query of the OAuth callback, and gives the name of the server that is now signed in. */
   async finish(callback: URLSearchParams): Promise<string> {
-    const waiting = [...this.#flows].find(([, { flow }]) => flow.isWaitingFor(callback.get('state') ?? ''));
-    if (!waiting) throw new PlugboardError('forbidden', messages.unknownState);
-    const [server, { flow }] = waiting;
+    const [server, { flow }] = this.#waitingFor(callback);
     await flow.finish(callback);
     this.#reconnect(server);
     return server;
@@ -73,5 +76,11 @@ export class Authorizations {
   signOut(server: string): void {
     this.flow(server)?.signOut();
     this.#reconnect(server);
+  }
+
+  #waitingFor(query: URLSearchParams): [string, { flow: Flow }] {
+    const waiting = [...this.#flows].find(([, { flow }]) => flow.isWaitingFor(query.get('state') ?? ''));
+    if (!waiting) throw new PlugboardError('forbidden', messages.unknownState);
+    return waiting;
   }
 }

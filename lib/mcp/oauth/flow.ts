@@ -62,7 +62,12 @@ export class Flow {
       signedIn: tokens !== undefined,
       scope: tokens?.scope ?? askedScope,
       expiresAt,
-      waiting: url && { host: url.host, scope: url.searchParams.get('scope') ?? undefined },
+      // The real address may hold a secret, which would reach the page masked.
+      waiting: url && {
+        href: `/oauth/start?state=${this.#waiting?.state}`,
+        host: url.host,
+        scope: url.searchParams.get('scope') ?? undefined,
+      },
       failure: this.#failure,
       redirectUri: this.#options.redirectUri,
       steps: this.#steps.list,

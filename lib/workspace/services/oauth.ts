@@ -1,7 +1,10 @@
 import type { Service } from '../../contract/action';
 import type { oauthActions } from '../../contract/actions/oauth';
-import type { AgentWorkspace } from '../agent-workspace';
+import type { Workspace } from '../workspace';
 
-export function oauthService(_workspace: AgentWorkspace): Service<typeof oauthActions> {
-  return {};
+export function oauthService({ hub }: Workspace): Service<typeof oauthActions> {
+  return {
+    state: ({ server }) => hub.authorizations.flow(server)?.state() ?? null,
+    signOut: ({ server }) => hub.authorizations.signOut(server),
+  };
 }

@@ -1,0 +1,30 @@
+'use client';
+
+import { CircleAlert, CircleCheck } from 'lucide-react';
+import type { Text } from '@/lib/contract/text';
+import { hrefOf } from '../client/address';
+import { t } from '../client/locale';
+import { useMounted } from '../client/use-mounted';
+import { EmptyState } from '../ui/empty-state';
+import { messages } from './messages';
+
+/** What the tab that went to the authorization server shows when it comes back. */
+export function SignInOutcome({ server, failure }: { server?: string; failure?: Text }) {
+  if (!useMounted()) return null;
+  const back = (
+    <a href={hrefOf({ view: 'explore', server })} className="text-accent underline underline-offset-2">
+      {t(messages.back)}
+    </a>
+  );
+  return (
+    <main className="h-dvh">
+      <EmptyState
+        icon={failure ? CircleAlert : CircleCheck}
+        title={t(failure ? messages.notSignedIn : messages.signedInTo(server ?? ''))}
+        actions={back}
+      >
+        {t(failure ?? messages.closeTab)}
+      </EmptyState>
+    </main>
+  );
+}

@@ -1,0 +1,133 @@
+import { expect, onTestFinished, test } from 'vitest';
+import { startOAuthServer } from '../../testing/oauth-server';
+import { testProject, testWorkspace } from '../../testing/workspace';
+
+async function vault(entry = {}, options = {}) {
+  const server = await startOAuthServer(options);
+  onTestFinished(server.close);
+  const project = testProject();
+  const open = async (url = server.url) => {
+    const workspace = testWorkspace({ vault: { type: 'http', url, ...entry } }, { project });
+    const { hub } = workspace;
+    await hub.settled();
+    const callback = () => server.allow(hub.authorizations.flow('vault').authorizationUrl).searchParams;
+    return {
+      ...workspace,
+      connection: hub.connection('vault'),
+      state: () => workspace.act('oauth/state', { server: 'vault' }),
+      callback,
+      async signIn() {
+        await hub.authorizations.finish(callback());
+        await hub.settled();
+      },
+    };
+  };
+  const grants = () =>
+    server.requests
+      .filter(({ path }) => path === '/token')
+      .map(({ body }) => new URLSearchParams(body).get('grant_type'));
+  return { server, project, open, grants, ...(await open()) };
+}
+
+const ran = (name) => ({ content: [{ type: 'text', text: `${name} ran` }] });
+
+test('signs in with a registered client, shows each step with no secret, and stays signed in after a restart', async () => {
+  const { server, connection, signIn, state, open, project } = await vault({ headers: { 'x-team': 'blue' } });
+  expect(connection.status).toBe('needs_auth');
+  await signIn();
+  expect(await connection.callTool('read_note')).toEqual(ran('read_note'));
+
+  const shown = await state();
+  const kinds = ['challenge', 'resourceMetadata', 'serverMetadata', 'registration', 'authorization', 'token'];
+  expect(shown.steps.map((step) => step.kind)).toEqual(kinds);
+  for (const token of server.issued) expect(JSON.stringify(shown)).not.toContain(token);
+  for (const { path, headers } of server.requests)
+    expect(headers['x-team'], path).toBe(path === '/mcp' ? 'blue' : undefined);
+
+  expect((await open()).connection.status).toBe('connected');
+  expect((await project.run(['call', 'vault', 'read_note', '--config', project.configFile])).stdout).toContain(
+    'read_note ran',
+  );
+});
+
+test('a callback needs its own state, once, and the right issuer', async () => {
+  const { hub, callback, grants } = await vault();
+  const query = callback();
+  const changed = (name, value) => new URLSearchParams({ ...Object.fromEntries(query), [name]: value });
+  await expect(hub.authorizations.finish(changed('state', 'guessed'))).rejects.toThrow(/not started here/);
+  await expect(hub.authorizations.finish(changed('iss', 'https://other.example'))).rejects.toThrow(/issuer/i);
+  await expect(hub.authorizations.finish(query)).rejects.toThrow(/already been used/);
+  expect(grants()).toEqual([]);
+});
+
+test('calls that find the token expired share one refresh', async () => {
+  const { server, connection, signIn, grants } = await vault();
+  await signIn();
+  server.expireAccessTokens();
+  const results = await Promise.all(Array.from({ length: 8 }, () => connection.callTool('read_note')));
+  expect(results).toEqual(Array(8).fill(ran('read_note')));
+  expect(grants()).toEqual(['authorization_code', 'refresh_token']);
+});
+
+test('a revoked sign-in asks for a new one', async () => {
+  const { server, connection, signIn } = await vault();
+  await signIn();
+  server.expireAccessTokens();
+  server.revokeRefreshTokens();
+  await expect(connection.callTool('read_note')).rejects.toThrow();
+  await expect.poll(() => connection.status).toBe('needs_auth');
+  await signIn();
+  expect(await connection.callTool('read_note')).toEqual(ran('read_note'));
+});
+
+test('asks for more scope when a call needs it', async () => {
+  const { connection, signIn, state } = await vault();
+  await signIn();
+  await expect(connection.callTool('write_note')).rejects.toThrow();
+  expect((await state()).waiting.scope).toBe('read write');
+  await signIn();
+  expect(await connection.callTool('write_note')).toEqual(ran('write_note'));
+});
+
+test('signing out clears tokens, registration and discovery', async () => {
+  const { server, connection, signIn, act, hub } = await vault();
+  await signIn();
+  server.requests.length = 0;
+  await act('oauth/signOut', { server: 'vault' });
+  await hub.settled();
+  expect(connection.status).toBe('needs_auth');
+  expect(server.requests.map(({ path }) => path)).toEqual(
+    expect.arrayContaining(['/.well-known/oauth-authorization-server', '/register']),
+  );
+  expect(server.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+});
+
+test('an entry that is pointed elsewhere takes no token along', async () => {
+  const { signIn, open } = await vault();
+  await signIn();
+  const other = await startOAuthServer();
+  onTestFinished(other.close);
+  expect((await open(other.url)).connection.status).toBe('needs_auth');
+  expect(other.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+});
+
+test('without registration, it says what to configure, and a configured client works', async () => {
+  const { failure } = await (await vault({}, { registration: false })).state();
+  expect(failure.fix.en).toContain('http://127.0.0.1:4747/oauth/callback');
+
+  const { connection, signIn } = await vault(
+    { oauth: { clientId: 'known', clientSecret: 'known-client-secret' } },
+    { registration: false },
+  );
+  await signIn();
+  expect(connection.status).toBe('connected');
+});
+
+test('client credentials need no person, and a wrong secret shows the refused request', async () => {
+  const oauth = { grant: 'client_credentials', clientId: 'known', clientSecret: 'known-client-secret' };
+  expect(await (await vault({ oauth })).connection.callTool('write_note')).toEqual(ran('write_note'));
+
+  const { failure, steps } = await (await vault({ oauth: { ...oauth, clientSecret: 'mistyped' } })).state();
+  expect(failure.fix.en).toContain('oauth.clientSecret');
+  expect(steps.at(-1)).toMatchObject({ kind: 'token', status: 401, received: { error: 'invalid_client' } });
+});
