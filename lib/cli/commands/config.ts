@@ -1,5 +1,43 @@
+import { maskEntry } from '../../config/config-secrets';
+import type { ProjectServer } from '../../config/project-config';
+import { commandLine } from '../../contract/config-display';
 import type { CommandContext, Outcome } from '../command';
 
-export async function run(_context: CommandContext): Promise<Outcome> {
-  throw new Error('This command is not built yet.');
+/** An object that keeps its keys in this order, where a plain one would put names like "1" first. */
+function orderedObject<Value>(pairs: [string, Value][]): Record<string, Value> {
+  return new Proxy(Object.fromEntries(pairs), { ownKeys: () => pairs.map(([name]) => name) });
+}
+
+function remark({ spec }: ProjectServer): string {
+  if (spec.state === 'invalid') return `\n    ${spec.diagnosis.summary.en}`;
+  return { ready: '', disabled: '  (switched off)', untrusted: '  (not trusted yet)' }[spec.state];
+}
+
+export async function run({ workspace: { config, masker } }: CommandContext): Promise<Outcome> {
+  const snapshot = config.snapshot();
+  const valid = snapshot.servers.flatMap((server) => (server.entry ? [{ ...server, entry: server.entry }] : []));
+  const problems = config.view(snapshot).problems.map(({ text, ...place }) => ({ ...place, message: text.en }));
+
+  function text(): string {
+    const servers = valid.map((server) => {
+      const entry = maskEntry(masker, server.entry);
+      return `  ${server.name}: ${entry.url ?? commandLine(entry)}${remark(server)}`;
+    });
+    const faults = problems.map(({ server, line, column, message }) => {
+      const place = [server, line && !column && `line ${line}`].filter(Boolean).join(', ');
+      return `Problem${place && ` (${place})`}: ${message}`;
+    });
+    const advice = valid.some(({ spec }) => spec.state === 'untrusted')
+      ? [`Trust them in the page, or name the file: --config ${config.file}`]
+      : [];
+    return [config.file, ...(servers.length + faults.length ? servers : ['  No servers.']), ...faults, ...advice].join(
+      '\n',
+    );
+  }
+
+  return {
+    json: { mcpServers: orderedObject(valid.map(({ name, entry }) => [name, entry])), problems },
+    text,
+    failed: problems.length > 0,
+  };
 }

@@ -1,1 +1,66 @@
-export const configActions = {};
+import { z } from 'zod';
+import { action } from '../action';
+import {
+  type ConfigView,
+  EXPORT_CLIENTS,
+  type ExportedConfig,
+  type FoundConfig,
+  type ImportPreview,
+  type SecretMove,
+  type ServerEntry,
+  type Starter,
+  type VariableUse,
+} from '../config';
+import { isJsonObject } from '../json';
+
+const nothing = z.object({});
+const named = z.object({ server: z.string() });
+/** The config layer checks the inside, in words that people can act on. */
+const entry = z.custom<ServerEntry>(isJsonObject, 'Expected an object');
+const pairs = z.array(z.object({ name: z.string(), value: z.string() }));
+const draft = z.object({
+  name: z.string(),
+  entry,
+  /** The entry that this one replaces, as it was when the person began. */
+  previous: z.object({ name: z.string(), revision: z.string() }).optional(),
+});
+
+export const configActions = {
+  view: action(nothing).answers<ConfigView>(),
+  /** An entry that is not `valid` comes as it is written. */
+  entry: action(named).answers<{ entry: ServerEntry; valid: boolean; revision: string; variables: VariableUse[] }>(),
+  parseEntry: action(z.object({ text: z.string() })).answers<{ entry: ServerEntry; name?: string }>(),
+  secretMoves: action(draft).answers<SecretMove[]>(),
+  save: action(draft.extend({ storeSecrets: z.boolean() })).answers<{ name: string }>(),
+  duplicate: action(named).answers<{ name: string }>(),
+  remove: action(named).answers(),
+  switch: action(named.extend({ on: z.boolean() })).answers(),
+  /** Null goes back to negotiating. */
+  pinProtocol: action(named.extend({ version: z.string().nullable() })).answers(),
+  trust: action(z.object({ fingerprints: z.array(z.string()) })).answers(),
+
+  text: action(nothing).answers<{ text: string; revision: string }>(),
+  saveText: action(z.object({ text: z.string(), revision: z.string() })).answers(),
+
+  storeVariables: action(z.object({ values: pairs })).answers(),
+  forgetVariable: action(z.object({ name: z.string() })).answers(),
+
+  found: action(nothing).answers<FoundConfig[]>(),
+  preview: action(
+    z.union([
+      z.object({ text: z.string() }),
+      z.object({ found: z.string() }),
+      z.object({ starter: z.string(), values: pairs }),
+    ]),
+  ).answers<ImportPreview>(),
+  add: action(
+    z.object({
+      servers: z.array(z.object({ name: z.string(), entry, fingerprint: z.string() })),
+      values: pairs,
+      storeSecrets: z.boolean(),
+    }),
+  ).answers<{ names: string[] }>(),
+  addExamples: action(nothing).answers(),
+  gallery: action(nothing).answers<Starter[]>(),
+  export: action(z.object({ client: z.enum(EXPORT_CLIENTS) })).answers<ExportedConfig>(),
+};

@@ -1,7 +1,48 @@
+import { ConfigEditor } from '../../config/config-editor';
+import { exportConfig } from '../../config/export-config';
+import { foundConfigs } from '../../config/found-configs';
+import { EXAMPLES, exampleEntry, starterEntry, starters } from '../../config/gallery';
+import { parseEntry, previewFound, previewServers, previewText } from '../../config/import-servers';
 import type { Service } from '../../contract/action';
 import type { configActions } from '../../contract/actions/config';
 import type { AgentWorkspace } from '../agent-workspace';
 
-export function configService(_workspace: AgentWorkspace): Service<typeof configActions> {
-  return {};
+function asMap(pairs: { name: string; value: string }[]): Map<string, string> {
+  return new Map(pairs.map(({ name, value }) => [name, value]));
+}
+
+export function configService({ config }: AgentWorkspace): Service<typeof configActions> {
+  const editor = new ConfigEditor(config);
+  return {
+    view: () => config.view(),
+    entry: ({ server }) => editor.entry(server),
+    parseEntry: ({ text }) => parseEntry(config, text),
+    secretMoves: (draft) => editor.secretMoves(draft),
+    save: ({ storeSecrets, ...draft }) => ({ name: editor.save(draft, storeSecrets) }),
+    duplicate: ({ server }) => ({ name: editor.duplicate(server) }),
+    remove: ({ server }) => editor.remove(server),
+    switch: ({ server, on }) => editor.switch(server, on),
+    pinProtocol: ({ server, version }) => editor.pinProtocol(server, version),
+    trust: ({ fingerprints }) => editor.trust(fingerprints),
+    text: () => editor.text(),
+    saveText: ({ text, revision }) => editor.saveText(text, revision),
+    storeVariables: ({ values }) => editor.storeVariables(asMap(values)),
+    forgetVariable: ({ name }) => editor.forgetVariable(name),
+    found: () => foundConfigs(config),
+    preview(source) {
+      if ('text' in source) return previewText(config, source.text);
+      if ('found' in source) return previewFound(config, source.found);
+      return previewServers(config, [starterEntry(source.starter, asMap(source.values), config.options)]);
+    },
+    add: ({ servers, values, storeSecrets }) => ({
+      names: editor.add(servers, { storeSecrets, values: asMap(values) }),
+    }),
+    addExamples() {
+      const present = new Set(config.specs().map(({ name }) => name));
+      const absent = EXAMPLES.filter((name) => !present.has(name));
+      editor.add(absent.map((name) => ({ name, entry: exampleEntry(name, config.options) })));
+    },
+    gallery: starters,
+    export: ({ client }) => exportConfig(config, client),
+  };
 }

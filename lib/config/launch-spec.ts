@@ -1,0 +1,103 @@
+import { resolve } from 'node:path';
+import type { ServerEntry } from '../contract/config';
+import { errorInfo, PlugboardError } from '../contract/errors';
+import type { Diagnosis } from '../contract/servers';
+import type { Text } from '../contract/text';
+import { type Expansion, expandHome } from './expand-entry';
+import { entryMessages as messages } from './messages';
+import { assertUrl } from './read-entry';
+import type { Launch, OAuthSettings, ServerSpec } from './server-spec';
+import type { VariableSources } from './variable-sources';
+
+/** Claude Code ignores a shorter `timeout` too: other clients write seconds under the same key. */
+const SHORTEST_CALL_TIMEOUT_MS = 1000;
+
+export function entryDiagnosis(summary: Text): Diagnosis {
+  return { code: 'invalid_entry', summary, fix: messages.fixEntry };
+}
+
+function unmetNeeds(
+  { variables, placeholders, envFile }: Expansion,
+  { dotenvProblem }: VariableSources,
+): Diagnosis | undefined {
+  const missing = variables.filter(({ source }) => source === 'missing').map(({ name }) => name);
+  if (missing.length === 0)
+    return envFile?.problem && { code: 'env_file', summary: envFile.problem, fix: messages.fixEnvFile };
+  const unset = missing.filter((name) => !placeholders.has(name));
+  const causes = [
+    ...(unset.length ? [messages.unset(unset), dotenvProblem] : []),
+    ...placeholders.values(),
+    envFile?.problem,
+  ].filter((cause) => cause !== undefined);
+  return {
+    code: unset.length ? 'missing_variables' : 'placeholder',
+    summary: { en: causes.map(({ en }) => en).join(' '), zh: causes.map(({ zh }) => zh).join('') },
+    fix: unset.length ? messages.fixUnset : messages.fixPlaceholder,
+    variables: missing,
+  };
+}
+
+function oauthSettings({ oauth }: ServerEntry): OAuthSettings | undefined {
+  if (!oauth) return undefined;
+  const { clientId, clientSecret, clientMetadataUrl, scope, scopes, grant } = oauth;
+  const settings = {
+    clientId,
+    clientSecret,
+    clientMetadataUrl,
+    grant,
+    scope:
+      scope ??
+      [scopes]
+        .flat()
+        .filter((item) => typeof item === 'string')
+        .join(' '),
+  };
+  return Object.fromEntries(Object.entries(settings).filter(([, value]) => value));
+}
+
+function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Launch {
+  const absolute = (path: string) => resolve(sources.projectDir, expandHome(path, sources));
+  if (entry.url === undefined) {
+    if (!entry.command) throw new PlugboardError('bad_request', messages.noTarget);
+    return {
+      transport: 'stdio',
+      command: expandHome(entry.command, sources),
+      args: entry.args ?? [],
+      env: { ...Object.fromEntries(envFile?.variables ?? []), ...entry.env },
+      cwd: absolute(entry.cwd ?? '.'),
+    };
+  }
+  assertUrl(entry.url);
+  const headers = entry.headers ?? {};
+  for (const [name, value] of Object.entries(headers)) {
+    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\xff]/.test(value.trim()))
+      throw new PlugboardError('bad_request', messages.badHeader(name));
+  }
+  return {
+    transport: entry.type === 'http' || entry.type === 'sse' ? entry.type : 'auto',
+    url: entry.url,
+    headers,
+    caFile: entry.caFile ? absolute(entry.caFile) : undefined,
+    oauth: oauthSettings(entry),
+  };
+}
+
+/** What the hub needs in order to start a trusted entry, or why it cannot be started. */
+export function launchSpec(name: string, expansion: Expansion, sources: VariableSources): ServerSpec {
+  const diagnosis = unmetNeeds(expansion, sources);
+  if (diagnosis) return { name, state: 'invalid', diagnosis };
+  const { timeout = 0, startTimeout, protocolVersion } = expansion.entry;
+  try {
+    return {
+      name,
+      state: 'ready',
+      launch: launchOf(expansion, sources),
+      startTimeoutMs: startTimeout || undefined,
+      callTimeoutMs: timeout >= SHORTEST_CALL_TIMEOUT_MS ? timeout : undefined,
+      protocolVersion,
+      emptyVariables: expansion.variables.filter(({ value }) => value === '').map((variable) => variable.name),
+    };
+  } catch (error) {
+    return { name, state: 'invalid', diagnosis: entryDiagnosis(errorInfo(error).text) };
+  }
+}

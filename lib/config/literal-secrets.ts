@@ -1,0 +1,90 @@
+import { isPlaceholder } from './placeholders';
+import { isSecretName } from './secret-names';
+import { indexOfReference } from './variables';
+
+/** A secret that is written out, and the name that gave it away. */
+export interface LiteralSecret {
+  start: number;
+  value: string;
+  label: string;
+}
+
+const SCHEME = '(?:Bearer|Basic|Token) +';
+const LEADING_SCHEME = new RegExp(`^${SCHEME}`, 'i');
+const QUOTED = String.raw`["“”]((?:\\.|[^"“”\\\r\n]){0,8000})|['‘]([^'’\r\n]{0,8000})`;
+const BARE = String.raw`((?:${SCHEME})?[^\s"'“”&,;}\\]{1,8000})`;
+const CLOSING_QUOTE = `["'“”’]`;
+// Loose on purpose: the text may be JSON that does not parse, TOML, a URL or a command line.
+const AFTER_NAME = new RegExp(
+  String.raw`(?:${CLOSING_QUOTE}?\s{0,80}(?::-|[:=：])\s{0,80}|${CLOSING_QUOTE}[ \t]{0,80}(?=["“]))(?:${QUOTED}|${BARE})`,
+  'dyi',
+);
+const AFTER_FLAG = new RegExp(
+  String.raw`(?:${CLOSING_QUOTE}\s{0,80}[,，]?\s{0,200}(?=["'“‘])|[ \t]{1,80})(?:${QUOTED}|${BARE})`,
+  'dyi',
+);
+const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/dg;
+const WELL_KNOWN_KEY = /^(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-)(?=.*\d)[\w-]{20,}$/;
+const NO_SECRET = /^(?:true|false|null|none|Bearer|[{[]|--?[a-z][a-z-]*|(?:[~.]{0,2}\/|[A-Z]:\\).*\.\w{2,5})$/i;
+
+function literal(start: number, written: string, label: string): LiteralSecret[] {
+  const scheme = LEADING_SCHEME.exec(written)?.[0].length ?? 0;
+  const value = written.slice(scheme).trimEnd();
+  if (value === '' || NO_SECRET.test(value) || isPlaceholder(value) || indexOfReference(value) !== -1) return [];
+  return [{ start: start + scheme, value, label }];
+}
+
+function valueAt(text: string, offset: number, pattern: RegExp): { start: number; written: string } | undefined {
+  pattern.lastIndex = offset;
+  const range = pattern.exec(text)?.indices?.slice(1).find(Boolean);
+  return range && { start: range[0], written: text.slice(...range) };
+}
+
+function namedSecrets(text: string): LiteralSecret[] {
+  const found: LiteralSecret[] = [];
+  const words = /[\w.-]+/g;
+  for (let match = words.exec(text); match; match = words.exec(text)) {
+    const [word] = match;
+    if (WELL_KNOWN_KEY.test(word)) found.push({ start: match.index, value: word, label: 'key' });
+    // After a slash it is part of a path or an image's name, as in `vendor/secret:latest`.
+    else if (word.length <= 100 && text[match.index - 1] !== '/' && isSecretName(word)) {
+      const end = words.lastIndex;
+      const value =
+        valueAt(text, end, AFTER_NAME) ?? (word.startsWith('-') ? valueAt(text, end, AFTER_FLAG) : undefined);
+      if (!value || /^(?:[{[]|\$\{)/.test(value.written)) continue;
+      found.push(...literal(value.start, value.written, word));
+      const reference = indexOfReference(value.written);
+      words.lastIndex = value.start + (reference === -1 ? value.written.length : reference);
+    }
+  }
+  return found;
+}
+
+/** The secrets written out in any text, in order. `label` is the name that the whole text is the value of. */
+export function literalSecrets(text: string, label?: string): LiteralSecret[] {
+  if (label !== undefined && isSecretName(label) && indexOfReference(text) === -1) return literal(0, text, label);
+  const passwords = [...text.matchAll(URL_PASSWORD)].flatMap((match) =>
+    literal(match.indices?.[1]?.[0] ?? 0, match[1] ?? '', 'password'),
+  );
+  let end = 0;
+  return [...namedSecrets(text), ...passwords]
+    .sort((a, b) => a.start - b.start)
+    .filter(({ start, value }) => {
+      if (start < end) return false;
+      end = start + value.length;
+      return true;
+    });
+}
+
+export function replaceSecrets(
+  text: string,
+  label: string | undefined,
+  replace: (secret: LiteralSecret) => string,
+): string {
+  let [replaced, copied] = ['', 0];
+  for (const secret of literalSecrets(text, label)) {
+    replaced += text.slice(copied, secret.start) + replace(secret);
+    copied = secret.start + secret.value.length;
+  }
+  return replaced + text.slice(copied);
+}

@@ -1,0 +1,147 @@
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { PROTOCOL_VERSIONS, type ServerEntry } from '../contract/config';
+import { PlugboardError } from '../contract/errors';
+import { exactDigits, isJsonObject, type Json, type JsonObject } from '../contract/json';
+import type { Text } from '../contract/text';
+import { ENABLED_KEYS, withOwnKeys } from './entry-dialects';
+import { mapSlots } from './entry-slots';
+import { entryMessages as messages } from './messages';
+import { shellWords } from './shell-words';
+import { indexOfReference, withOwnReferences } from './variables';
+
+const TYPES = new Map<string, ServerEntry['type']>([
+  ['stdio', 'stdio'],
+  ['local', 'stdio'],
+  ['http', 'http'],
+  ['streamablehttp', 'http'],
+  ['remote', 'http'],
+  ['sse', 'sse'],
+]);
+const GRANTS = ['authorization_code', 'client_credentials'];
+/** Timers overflow past this, and then fire at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function refuse(text: Text): never {
+  throw new PlugboardError('bad_request', text);
+}
+
+function text(value: Json, field: string): string {
+  if (typeof value !== 'string') refuse(messages.notText(field));
+  if (/^[A-Za-z]:(?:[\t\n\r\f\b]|[\\/].*[\t\n\r\f\b])/.test(value)) refuse(messages.swallowedBackslash(field));
+  return value;
+}
+
+function scalar(value: Json, field: string): string {
+  return typeof value === 'number' || typeof value === 'boolean'
+    ? String(value)
+    : (exactDigits(value) ?? text(value, field));
+}
+
+function list(value: Json, field: string): string[] {
+  if (typeof value === 'string') return shellWords(value);
+  if (!Array.isArray(value)) refuse(messages.notList(field));
+  return value.map((item, index) => scalar(item, `${field}[${index}]`));
+}
+
+function pairs(value: Json, field: string): JsonObject {
+  if (Array.isArray(value) && value.length === 0) return {};
+  if (!isJsonObject(value)) refuse(messages.notPairs(field));
+  const given = Object.entries(value).filter(([, item]) => item !== null);
+  return Object.fromEntries(given.map(([name, item]) => [name, scalar(item, `${field}.${name}`)]));
+}
+
+function duration(value: Json, field: string): number {
+  const milliseconds = typeof value === 'string' ? Number(value) : value;
+  if (typeof milliseconds !== 'number' || !(milliseconds >= 0)) refuse(messages.notDuration(field));
+  return Math.min(milliseconds, LONGEST_TIMER_MS);
+}
+
+function boolean(value: Json, field: string): boolean {
+  return typeof value === 'boolean' ? value : refuse(messages.notBoolean(field));
+}
+
+function oneOf(choices: string[], value: Json, field: string): string {
+  return choices.find((choice) => choice === value) ?? refuse(messages.notOneOf(field, choices));
+}
+
+function type(value: Json): string {
+  const spelling = text(value, 'type').toLowerCase().replace(/[-_ ]/g, '');
+  if (spelling === 'ws' || spelling === 'websocket') refuse(messages.webSocket);
+  return TYPES.get(spelling) ?? refuse(messages.unknownType(JSON.stringify(value)));
+}
+
+function oauth(value: Json): JsonObject {
+  if (value === true) return {};
+  if (!isJsonObject(value)) refuse(messages.notPairs('oauth'));
+  for (const key of ['clientId', 'clientSecret', 'clientMetadataUrl', 'scope']) text(value[key] ?? '', `oauth.${key}`);
+  if (value.grant !== undefined) oneOf(GRANTS, value.grant, 'oauth.grant');
+  return value;
+}
+
+const readers = new Map<string, (value: Json, field: string) => Json>([
+  ['type', type],
+  ['command', (value, field) => text(value, field).trim()],
+  ['url', (value, field) => text(value, field).trim()],
+  ['args', list],
+  ['env', pairs],
+  ['headers', pairs],
+  ['cwd', text],
+  ['envFile', text],
+  ['caFile', text],
+  ['oauth', oauth],
+  ['timeout', duration],
+  ['startTimeout', duration],
+  ['protocolVersion', (value, field) => oneOf(PROTOCOL_VERSIONS, value, field)],
+  ['headersHelper', () => refuse(messages.headersHelper)],
+  ...['disabled', ...ENABLED_KEYS].map((key) => [key, boolean] as const),
+]);
+
+/** Throws unless this is an address that Plugboard can connect to. */
+export function assertUrl(url: string): void {
+  if (/^wss?:/i.test(url)) refuse(messages.webSocket);
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) refuse(messages.badUrl);
+}
+
+/** The type that a URL most likely has. */
+export function likelyType(url: string): 'http' | 'sse' {
+  return /\/sse\/?(?:[?#]|$)/.test(url) ? 'sse' : 'http';
+}
+
+/** People put a whole command line into `command`, but a path may hold spaces too. */
+function splitCommand(entry: ServerEntry, command: string, projectDir: string): ServerEntry {
+  const exists = (path: string) => existsSync(resolve(projectDir, path));
+  if (!/\s/.test(command) || exists(command)) return entry;
+  const [first = '', second = ''] = command.split(/\s+/);
+  const isLine =
+    /^["']/.test(first) || !/[\\/{]/.test(first) || second.startsWith('-') || (exists(first) && !entry.args?.length);
+  if (!isLine) return entry;
+  const [program = '', ...args] = shellWords(command);
+  return { ...entry, command: program, args: [...args, ...(entry.args ?? [])] };
+}
+
+function withOneTarget(entry: ServerEntry, projectDir: string): ServerEntry {
+  const { command, url, ...rest } = entry;
+  if (!entry.type && command && url) refuse(messages.bothTargets);
+  if (!entry.type && !command && !url) refuse(messages.noTarget);
+  if (entry.type ? entry.type === 'stdio' : command) {
+    if (!command) refuse(messages.needs('stdio', 'command'));
+    return splitCommand(url === undefined ? entry : { ...rest, command }, command, projectDir);
+  }
+  if (!url) refuse(messages.needs(entry.type ?? 'http', 'url'));
+  if (indexOfReference(url) === -1 && !url.includes('<')) assertUrl(url);
+  return command === undefined ? entry : { ...rest, url };
+}
+
+/** Reads an entry in any client's dialect into `.mcp.json` form, or throws what is wrong with it. */
+export function readEntry(raw: unknown, projectDir: string): ServerEntry {
+  if (!isJsonObject(raw)) refuse(messages.notAnObject);
+  const respelled = withOwnKeys(raw);
+  const entry: ServerEntry = Object.fromEntries(
+    Object.entries(respelled).map(([field, value]) => [field, readers.get(field)?.(value, field) ?? value]),
+  );
+  if (respelled.type === 'remote' && entry.url) entry.type = likelyType(entry.url);
+  const read = withOneTarget(entry, projectDir);
+  if (read.command === '') refuse(messages.noTarget);
+  return mapSlots(read, withOwnReferences);
+}
