@@ -113,7 +113,9 @@ export class ToolIndex<Tool extends SearchableTool> {
   /** Tools whose name is the whole query, or an identifier in it. */
   #namedIn(query: string): Set<number> {
     const identifiers = query.split(/[^\w./-]+/).filter((word) => /\w[_./-]\w|[a-z][A-Z]/.test(word));
-    return new Set([query, ...identifiers].flatMap((name) => (squashed(name) && this.#placesByName.get(squashed(name))) || []));
+    return new Set(
+      [query, ...identifiers].flatMap((name) => (squashed(name) && this.#placesByName.get(squashed(name))) || []),
+    );
   }
 
   #rarity(term: string): number {
@@ -128,7 +130,8 @@ export class ToolIndex<Tool extends SearchableTool> {
     return [...new Set(all)].map((term) => {
       const variants = new Map([[term, 1]]);
       for (const related of relatedTerms(term)) {
-        if (related !== term) variants.set(related, HAN.test(related) === HAN.test(term) ? SYNONYM_WEIGHT : TRANSLATION_WEIGHT);
+        if (related !== term)
+          variants.set(related, HAN.test(related) === HAN.test(term) ? SYNONYM_WEIGHT : TRANSLATION_WEIGHT);
       }
       if (variants.size === 1 && !this.#postings.has(term)) {
         for (const partial of this.#overlapping(term)) variants.set(partial, PARTIAL_WEIGHT);
@@ -153,6 +156,8 @@ export class ToolIndex<Tool extends SearchableTool> {
     const shortest = chinese ? 2 : 5;
     if (term.length < shortest) return [];
     const within = (part: string, whole: string) => (chinese ? whole.includes(part) : whole.startsWith(part));
-    return [...this.#postings.keys()].filter((known) => known.length >= shortest && (within(term, known) || within(known, term)));
+    return [...this.#postings.keys()].filter(
+      (known) => known.length >= shortest && (within(term, known) || within(known, term)),
+    );
   }
 }

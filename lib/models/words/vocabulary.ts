@@ -7,7 +7,9 @@ export const STOP_WORDS = new Set(
   thank hi hello hey tell give know help try up out each such only
   的 地 得 了 着 过 吗 呢 吧 啊 呀 么 哦 嘛 请 请问 麻烦 帮 帮我 帮忙 我 我们 我的 你 您 你好 谢谢 它 这 那 这个 那个 这些 是 在 有 和 与 及 或
   把 将 给 对 从 到 为 向 按 用 使用 调用 里 里面 中 上 下 一 一下 一个 一条 一张 一份 个 条 些 想 要 我想 我要 需要 可以 能 能否 能不能 什么
-  是什么 有什么 怎么 怎么样 怎样 如何 咋样 多少 是多少 是谁 告诉 告诉我 知道 都 也 还 就 再 并 其 该 等 进行 指定 根据 现在 成 为我 给我 关于`.split(/\s+/),
+  是什么 有什么 怎么 怎么样 怎样 如何 咋样 多少 是多少 是谁 告诉 告诉我 知道 都 也 还 就 再 并 其 该 等 进行 指定 根据 现在 成 为我 给我 关于`.split(
+    /\s+/,
+  ),
 );
 
 /**
@@ -17,7 +19,7 @@ export const STOP_WORDS = new Set(
 export const SYNONYMS = `
 get retrieve fetch show view display see obtain return check print look lookup 获取 查看 查询 显示 看 看看 查 查查 取得 返回 得到 展示
 list enumerate ls show all 列出 列表 列举 所有 全部 哪些 有哪些 清单
-read open load cat view 读 读取 阅读 打开 加载 读出
+read open load cat view show 读 读取 阅读 打开 加载 读出
 create new make add generate start 创建 新建 建立 新增 生成 建 新 做 制作
 add append insert attach put 添加 增加 加 加入 加上 追加 插入 新增 记
 write save store overwrite 写 写入 保存 存储 存

@@ -16,6 +16,7 @@ const CAMEL_PARTS = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\P{Lu}+/gu;
 const ONE_WORD = /^(?:git(?:hub|lab)|(?:java|type)script|youtube|(?:my|postgre)sql|sqlite|mongodb)$/i;
 
 const dictionary = new Set([...STOP_WORDS, ...SYNONYMS.flat()].filter((word) => HAN.test(word)));
+const PARTICLE = /^[我你请把]|[我的了吗呢下到个]$/;
 const LONGEST_ENTRY = 4;
 const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
 
@@ -28,6 +29,13 @@ function stem(word: string): string {
   return single.replace(/(?<=...)e$|(?<=...[ts])ion$/, '');
 }
 
+function unglued(word: string): string[] {
+  // Two characters that are both words are usually a word themselves, like 成都.
+  if (dictionary.has(word) || (word.length === 2 && !PARTICLE.test(word))) return [word];
+  const cut = [2, 1, 3].find((length) => dictionary.has(word.slice(0, length)) && dictionary.has(word.slice(length)));
+  return cut ? [word.slice(0, cut), word.slice(cut)] : [word];
+}
+
 /** The platform's segmenter, corrected by our dictionary: it cuts 文件夹 and 待办 in pieces, and glues 我想 to verbs. */
 function chineseWords(run: string): string[] {
   const pieces = Array.from(segmenter.segment(run), ({ segment }) => segment);
@@ -36,10 +44,7 @@ function chineseWords(run: string): string[] {
     let count = Math.min(LONGEST_ENTRY, pieces.length - at);
     while (count > 1 && !dictionary.has(pieces.slice(at, at + count).join(''))) count--;
     const word = pieces.slice(at, at + count).join('');
-    const cut = dictionary.has(word)
-      ? undefined
-      : [2, 1, 3].find((length) => dictionary.has(word.slice(0, length)) && dictionary.has(word.slice(length)));
-    words.push(...(cut ? [word.slice(0, cut), word.slice(cut)] : [word]));
+    words.push(...unglued(word));
     at += count;
   }
   return words;

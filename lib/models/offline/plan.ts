@@ -1,0 +1,149 @@
+import { type Chooser, fill } from './choose';
+import type { Filling } from './filling';
+import { ACTIONS, ASIDES, FOLLOW_UP, JOINING_WORDS, LIST_WORDS, QUESTION_WORDS, SEQUENCE_WORDS } from './grammar';
+import { withoutClosing } from './phrases';
+import { type Clause, isColon, type Token, tokenize, typedText } from './tokens';
+import type { ToolProfile } from './tool-profile';
+import { valueFrom } from './values';
+
+export interface Plan {
+  /** One for each request, in order. */
+  steps: Filling[];
+  /** Requests that no tool suits. */
+  unmatched: string[];
+}
+
+const MOST_FRAGMENTS = 16;
+
+/** A stretch between two places where a new request might start. */
+interface Fragment {
+  tokens: Token[];
+  /** The separator before it. */
+  joint: Token[];
+}
+
+const endsSentence = (token: Token, next: Token | undefined) =>
+  /^[;；。？！\n]$/.test(token.lower) || (/^[.?!]$/.test(token.lower) && (next?.start ?? 0) > token.end);
+
+function fragmentsOf(tokens: Token[]): Fragment[] {
+  const fragments: Fragment[] = [{ tokens: [], joint: [] }];
+  for (const [at, token] of tokens.entries()) {
+    const last = fragments.at(-1) as Fragment;
+    const separates =
+      endsSentence(token, tokens[at + 1]) ||
+      [SEQUENCE_WORDS, LIST_WORDS, JOINING_WORDS].some((set) => set.has(token.lower));
+    const numbersLine =
+      token.kind === 'number' && /^[.、)]$/.test(tokens[at + 1]?.lower ?? '') && at + 2 < tokens.length;
+    const opens = separates || numbersLine || /^(?:first|先|首先|[-*.)])$/.test(token.lower);
+    if (
+      !last.tokens.length &&
+      opens &&
+      (separates || !last.joint.length || last.joint.some(({ lower }) => lower === '\n'))
+    )
+      last.joint.push(token);
+    else if (separates && fragments.length < MOST_FRAGMENTS) fragments.push({ tokens: [], joint: [token] });
+    else last.tokens.push(token);
+  }
+  return fragments;
+}
+
+/** The parts of a message that might each be a request. */
+export function possibleRequests(message: string): Clause[] {
+  const clauses = fragmentsOf(tokenize(message)).map(({ tokens }) => ({ message, tokens }));
+  return clauses.filter(({ tokens }) => tokens.some((token) => !token.stop));
+}
+
+const takesProse = ({ tool }: Filling) => tool.fields.some(({ kind, required }) => kind === 'text' && required);
+
+function startsLikeRequest(tokens: Token[]): boolean {
+  const first = tokens.find((token) => !token.stop || QUESTION_WORDS.has(token.lower));
+  const asks = tokens.some(({ lower }) => /^(?:tell|give|use|call|run|使用|调用|告诉我|把|怎么样|如何)$/.test(lower));
+  return asks || (first !== undefined && (ACTIONS.has(first.term) || QUESTION_WORDS.has(first.lower)));
+}
+
+/** Whether a fragment that suits a tool is a request of its own, rather than more of the one before. */
+function standsAlone(fragment: Fragment, own: Filling, current: Filling): boolean {
+  const explicit = fragment.joint.some(({ lower }) => SEQUENCE_WORDS.has(lower) || /^[;；\n]$/.test(lower));
+  const inProse = takesProse(current) && current.clause.tokens.at(-1)?.kind !== 'quoted';
+  const leadsWithName = own.tool.nameTerms.includes(fragment.tokens.find((token) => !token.stop)?.term ?? '');
+  const complete = own.missing.length === 0;
+  const request =
+    startsLikeRequest(fragment.tokens) ||
+    (leadsWithName && complete) ||
+    own.clause.tokens.length < fragment.tokens.length;
+  const onlyValues = fragment.tokens.every(({ kind, stop }) => stop || (kind !== 'word' && kind !== 'code'));
+  if (onlyValues || fragment.tokens[1]?.lower === '=') return false;
+  if (inProse) return request && (complete || (explicit && !current.clause.tokens.some(isColon)));
+  return explicit || request || (complete && own.values.size > 0 && current.missing.length === 0);
+}
+
+export function planFor(message: string, chooser: Chooser, lastTool?: ToolProfile): Plan {
+  const described = chooser.describedBy(message);
+  if (described) return { steps: [described], unmatched: [] };
+
+  const plan: Plan = { steps: [], unmatched: [] };
+  let tokens: Token[] = [];
+  let current: Filling | undefined;
+  const finish = () => {
+    if (current) plan.steps.push(current);
+    else if (tokens.some((token) => !token.stop)) plan.unmatched.push(typedText(message, withoutClosing(tokens)));
+  };
+  for (const fragment of fragmentsOf(tokenize(message))) {
+    const own = fragment.tokens.length ? chooser.choose({ message, tokens: fragment.tokens }) : undefined;
+    const sequenced = fragment.joint.some(({ lower }) => SEQUENCE_WORDS.has(lower));
+    const stray = current && !own && startsLikeRequest(fragment.tokens) && (sequenced || !takesProse(current));
+    const afterStray = !current && own && startsLikeRequest(tokens) && startsLikeRequest(fragment.tokens);
+    if (stray || afterStray || (current && own && standsAlone(fragment, own, current))) {
+      finish();
+      tokens = fragment.tokens;
+      current = own;
+    } else if (tokens.some((token) => !token.stop && !ASIDES.has(token.lower))) {
+      tokens = [...tokens, ...fragment.joint, ...fragment.tokens];
+      current = chooser.choose({ message, tokens }) ?? own;
+    } else {
+      tokens = fragment.tokens;
+      current = own;
+    }
+  }
+  finish();
+  const again =
+    !plan.steps.length &&
+    lastTool &&
+    FOLLOW_UP.test(message) &&
+    fill(lastTool, { message, tokens: followUpValue(message) });
+  return again && again.values.size > 0 && !again.missing.length ? { steps: [again], unmatched: [] } : plan;
+}
+
+/** "Shanghai" in "And Shanghai?". Anything longer than a name is not a follow-up. */
+function followUpValue(message: string): Token[] {
+  const tokens = tokenize(message);
+  const telling = (token: Token) => !token.stop && !ASIDES.has(token.lower) && !SEQUENCE_WORDS.has(token.lower);
+  const value = tokens.slice(tokens.findIndex(telling), tokens.findLastIndex(telling) + 1);
+  return value.length <= 4 && !startsLikeRequest(value) ? value : [];
+}
+
+/** Takes a message as the answer to the question about a step's first missing field. False if it is something else. */
+export function takeAnswer(step: Filling, message: string, chooser: Chooser): boolean {
+  const [field] = step.missing;
+  if (!field) return false;
+  const tokens = withoutClosing(tokenize(message));
+  const other = chooser.choose({ message, tokens });
+  const free = field.kind === 'text' || field.kind === 'sql';
+  const newRequest =
+    other &&
+    startsLikeRequest(tokens) &&
+    (!free ||
+      (other.missing.length === 0 && other.tool.server === step.tool.server && other.tool.name !== step.tool.name));
+  if (newRequest) return false;
+
+  const read = fill({ ...step.tool, fields: step.open }, { message, tokens });
+  const stated =
+    tokens.some(({ lower, kind }) => lower === '=' || kind === 'json') && read.values.size + read.given.size > 0;
+  // Prose is taken whole; for anything else, "in Paris, please" is read as a request would be.
+  if (stated || (!free && read.values.has(field))) {
+    for (const [found, value] of read.values) step.set(found, value, []);
+    for (const [name, value] of read.given) step.given.set(name, value);
+    step.repeats ??= read.repeats;
+  } else if (tokens.length) step.set(field, valueFrom(typedText(message, tokens), field), []);
+  return true;
+}

@@ -1,0 +1,97 @@
+import { stringifyJson } from '../../contract/json';
+import type { Locale } from '../../contract/text';
+import { HAN } from '../words/words';
+import type { Field } from './fields';
+import type { Filling } from './filling';
+import { messages } from './messages';
+import { jsonIn } from './tokens';
+import { type OfferedTool, profileOf } from './tool-profile';
+import type { Exchange } from './turns';
+
+const LONGEST_RESULT = 2000;
+const MOST_LISTED = 12;
+const DENIAL = /^[^\n]{0,30}\b(?:person|user) (?:denied|declined)\b/i;
+const MARKDOWN = /[\n`*_[\]<>#|\\~&]|^\s|^[-+]|^\d+[.)]/;
+
+const backticks = (text: string, fewest: number) =>
+  '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
+
+export function code(text: string): string {
+  const ticks = backticks(text, 1);
+  const padding = ticks.length > 1 ? ' ' : '';
+  return ticks + padding + text.replace(/\s+/g, ' ') + padding + ticks;
+}
+
+/** Somebody else's words, set so that none of them is read as Markdown. */
+function quotation(text: string): string {
+  const json = /^[[{]/.test(text) ? jsonIn(text) : undefined;
+  if (json === undefined && !MARKDOWN.test(text)) return `> ${text}`;
+  const fence = backticks(text, 3);
+  return json === undefined ? `${fence}\n${text}\n${fence}` : `${fence}json\n${stringifyJson(json, 2)}\n${fence}`;
+}
+
+/** Of a description in both languages, the first sentence in the person's. */
+function firstSentence(description: string, language: Locale): string {
+  const sentences = description.slice(0, 2000).split(/(?<=\.)\s+|(?<=。)\s*|\n+/);
+  const sentence = sentences.find((candidate) => HAN.test(candidate) === (language === 'zh')) ?? sentences[0] ?? '';
+  return [...sentence.trim()]
+    .slice(0, 160)
+    .join('')
+    .replace(/[\\`*_[\]<>|~]/g, '\\$&');
+}
+
+export function report({ result }: Exchange, toolName: string, language: Locale): string {
+  const tool = code(toolName);
+  const parts = result.content.map((part) =>
+    part.type === 'image' ? messages.image[language] : 'text' in part ? part.text : '',
+  );
+  const text = parts.join('\n').trim();
+  if (!text) return messages.returnedNothing(tool)[language];
+  const heading = !result.is_error ? messages.returned : DENIAL.test(text) ? messages.denied : messages.failed;
+  if (text.length <= LONGEST_RESULT) return `${heading(tool)[language]}\n\n${quotation(text)}`;
+  // The cut falls between words, since half of a secret would not be masked.
+  const start = text.slice(0, LONGEST_RESULT);
+  const shown = start.slice(0, Math.max(0, ...[...' \n,，。'].map((mark) => start.lastIndexOf(mark))));
+  return [heading(tool)[language], quotation(`${shown}…`), messages.shortened[language]].join('\n\n');
+}
+
+function formHint({ kind, options }: Field) {
+  if (kind === 'choice')
+    return messages.oneOf(
+      options
+        .slice(0, 30)
+        .map((option) => code(String(option)))
+        .join(', '),
+    );
+  return { number: messages.aNumber, boolean: messages.yesOrNo, json: messages.someJson }[kind as string];
+}
+
+/** The sentence by which a later turn knows that it is an answer. */
+export const question = (step: Filling, field: Field) => messages.ask(code(step.tool.name), code(field.name));
+
+export function askFor(step: Filling, field: Field, language: Locale): string {
+  const hints = [
+    firstSentence(field.description, language),
+    formHint(field)?.[language],
+    field.list && messages.aList[language],
+  ];
+  return [question(step, field)[language], hints.filter(Boolean).join(' ')].filter(Boolean).join('\n\n');
+}
+
+export function help(tools: OfferedTool[], language: Locale): string {
+  const [first] = tools;
+  const lines = tools.slice(0, MOST_LISTED).map(({ name, description }) => {
+    const sentence = firstSentence(description, language);
+    return `- ${code(name)}${sentence && `: ${sentence}`}`;
+  });
+  if (tools.length > MOST_LISTED) lines.push(`- ${messages.andMore(tools.length - MOST_LISTED)[language]}`);
+  if (!first) return messages.noMatch[language];
+  const assignments = profileOf(first).fields.flatMap(({ name, required }) => (required ? `${name}=…` : []));
+  const example = code([language === 'zh' ? '使用' : 'Use', first.name, ...assignments].join(' '));
+  return [
+    messages.noMatch[language],
+    messages.canCall[language],
+    lines.join('\n'),
+    messages.howToAsk(example)[language],
+  ].join('\n\n');
+}
