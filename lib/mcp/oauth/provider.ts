@@ -38,6 +38,8 @@ export function createProvider(options: ProviderOptions): OAuthClientProvider {
   return {
     redirectUrl: forMachine ? undefined : redirectUri,
     clientMetadataUrl: settings.clientMetadataUrl,
+    // Its warnings repeat what the steps show.
+    sdkLogger: {},
     clientMetadata: {
       client_name: 'Plugboard',
       redirect_uris: forMachine ? [] : [redirectUri],
