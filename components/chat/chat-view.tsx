@@ -1,3 +1,67 @@
+import { MessageSquareOff, SquarePen } from 'lucide-react';
+import { useEffect } from 'react';
+import { useAddress } from '../client/address';
+import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
+import { FirstRun } from '../servers/first-run';
+import { TrustPrompt } from '../servers/trust-prompt';
+import { Button } from '../ui/button';
+import { EmptyState } from '../ui/empty-state';
+import { onDemand } from '../ui/on-demand';
+import { openNewChat } from './chat-list';
+import { useChatDetails } from './chat-setup';
+import { Composer } from './composer/composer';
+import { currentChat } from './draft';
+import { messages } from './messages';
+import { Welcome } from './welcome';
+
+const Transcript = onDemand(async () => (await import('./transcript/transcript')).Transcript);
+
+function NewChat() {
+  const servers = useQuery('servers/list', {}).data?.servers;
+  if (!servers) return null;
+  if (servers.length === 0) return <FirstRun />;
+  const untrusted = servers.filter(({ status }) => status === 'untrusted').length;
+  return (
+    <div className="mx-auto flex min-h-full max-w-3xl flex-col justify-center gap-6 px-4 py-6">
+      {untrusted > 0 && <TrustPrompt />}
+      {untrusted < servers.length && <Welcome servers={servers} />}
+    </div>
+  );
+}
+
+function Missing() {
+  const start = (
+    <Button variant="primary" icon={SquarePen} onClick={openNewChat}>
+      {t(messages.newChat)}
+    </Button>
+  );
+  return (
+    <EmptyState icon={MessageSquareOff} title={t(messages.chatGone)} actions={start}>
+      {t(messages.chatGoneWhy)}
+    </EmptyState>
+  );
+}
+
 export function ChatView() {
-  return null;
+  const chatId = useAddress('chat');
+  const callId = useAddress('call');
+  const missing = useChatDetails(chatId).error?.code === 'not_found';
+  useEffect(() => currentChat.set(missing ? undefined : chatId), [chatId, missing]);
+
+  if (missing) return <Missing />;
+  return (
+    <div data-drop-zone className="flex h-full flex-col">
+      {chatId ? (
+        <div className="min-h-0 flex-1">
+          <Transcript key={chatId} chatId={chatId} callId={callId} />
+        </div>
+      ) : (
+        <div className="min-h-0 flex-1 overflow-y-auto">
+          <NewChat />
+        </div>
+      )}
+      <Composer chatId={chatId} />
+    </div>
+  );
 }

@@ -1,0 +1,111 @@
+import type { ChatEvent } from '@/lib/contract/chat-events';
+import { foldEvents, type TimelineEntry } from '@/lib/contract/chat-timeline';
+import { type ErrorInfo, errorInfo } from '@/lib/contract/errors';
+import { api } from '../client/api';
+import { type Signal, signal } from '../client/signal';
+import { followChat } from '../client/stream';
+
+export interface LogState {
+  /** Undefined until the newest page has come. */
+  entries?: TimelineEntry[];
+  hasEarlier: boolean;
+  running: boolean;
+  /** The latest change put entries in front, which a list must know to keep its place. */
+  prepended?: boolean;
+  /** The events that the latest change brought from the stream. */
+  arrived?: ChatEvent[];
+  error?: ErrorInfo;
+}
+
+export interface ChatLog extends Signal<LogState> {
+  /** Reads the newest page unless that has been done, and then follows the stream. Failures go into the state. */
+  open(): Promise<void>;
+  loadEarlier(): Promise<void>;
+  watchers: number;
+  close(): void;
+}
+
+/** How many chats that nothing shows stay on the stream, so that going back to one draws at once. */
+const IDLE_LOGS_KEPT = 4;
+const logs = new Map<string, ChatLog>();
+
+function runningAfter(events: ChatEvent[], before: boolean): boolean {
+  const last = events.findLast((event) => event.type !== 'notice');
+  return last ? last.type !== 'run_ended' : before;
+}
+
+function createLog(id: string): ChatLog {
+  const state = signal<LogState>({ hasEarlier: false, running: false });
+  let firstSeq = 0;
+  let opening: Promise<void> | undefined;
+  let paging: Promise<void> | undefined;
+
+  function receive(events: ChatEvent[]): void {
+    const { entries, hasEarlier, running } = state.get();
+    state.set({
+      entries: foldEvents(events, entries),
+      hasEarlier,
+      running: runningAfter(events, running),
+      arrived: events,
+    });
+  }
+
+  async function readNewest(): Promise<void> {
+    const { events, hasEarlier } = await api('chat/events', { id });
+    firstSeq = events[0]?.seq ?? 0;
+    state.set({ entries: foldEvents(events), hasEarlier, running: runningAfter(events, false) });
+    if (logs.get(id) === log) log.close = followChat(id, events.at(-1)?.seq ?? 0, receive);
+  }
+
+  async function readEarlier(): Promise<void> {
+    const { events, hasEarlier } = await api('chat/events', { id, before: firstSeq });
+    firstSeq = events[0]?.seq ?? firstSeq;
+    const { entries = [], running } = state.get();
+    state.set({ entries: [...foldEvents(events), ...entries], hasEarlier, running, prepended: true });
+  }
+
+  const log: ChatLog = {
+    ...state,
+    watchers: 0,
+    close() {},
+    open() {
+      opening ??= readNewest().catch((error) => {
+        opening = undefined;
+        state.set({ ...state.get(), error: errorInfo(error) });
+      });
+      return opening;
+    },
+    loadEarlier() {
+      paging ??= readEarlier().finally(() => {
+        paging = undefined;
+      });
+      return paging;
+    },
+    subscribe(listener) {
+      const unsubscribe = state.subscribe(listener);
+      log.watchers++;
+      void log.open();
+      return () => {
+        unsubscribe();
+        log.watchers--;
+      };
+    },
+  };
+  return log;
+}
+
+export function forgetLog(id: string): void {
+  logs.get(id)?.close();
+  logs.delete(id);
+}
+
+/** A chat's rows, kept up to date and shared by all who show it. */
+export function chatLog(id: string): ChatLog {
+  const known = logs.get(id);
+  if (known) return known;
+  const idle = [...logs].filter(([, log]) => log.watchers === 0);
+  for (const [oldId] of idle.slice(0, -IDLE_LOGS_KEPT)) forgetLog(oldId);
+  const log = createLog(id);
+  logs.set(id, log);
+  return log;
+}

@@ -1,0 +1,176 @@
+import clsx from 'clsx';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState, useSyncExternalStore } from 'react';
+import type { AttachmentRequest } from '@/lib/contract/actions/chat';
+import { PlugboardError } from '@/lib/contract/errors';
+import type { Item } from '@/lib/contract/explorer';
+import { api } from '../../client/api';
+import { t } from '../../client/locale';
+import { signal, useSignal } from '../../client/signal';
+import { useTask } from '../../client/use-task';
+import { Button, IconButton } from '../../ui/button';
+import { ErrorNotice } from '../../ui/notice';
+import { onDemand } from '../../ui/on-demand';
+import { chatLog } from '../chat-log';
+import { addAttachment, draftOf, focusComposer, focusRequests, setDraftText } from '../draft';
+import { sendDraft } from '../send';
+import { AttachmentList } from './attachment-list';
+import { attachFiles } from './files';
+import { attachmentOf, mentionAt } from './mention';
+import { useMentionMenu } from './mention-menu';
+import { messages } from './messages';
+import { OfflineNote, SetupBar } from './setup-bar';
+import { useFileDrop } from './use-file-drop';
+
+const ItemForm = onDemand(async () => (await import('./item-form')).ItemForm);
+
+const notStarted = signal({ running: false });
+
+function useRunning(chatId: string | undefined): boolean {
+  const log = chatId ? chatLog(chatId) : notStarted;
+  return useSyncExternalStore(log.subscribe, () => log.get().running);
+}
+
+export function Composer({ chatId }: { chatId: string | undefined }) {
+  const field = useRef<HTMLTextAreaElement>(null);
+  const picker = useRef<HTMLInputElement>(null);
+  const draft = draftOf(chatId);
+  const { text, attachments } = useSignal(draft);
+  const running = useRunning(chatId);
+  /** Where a mention would end. Undefined once its menu has been dismissed. */
+  const [caret, setCaret] = useState<number>();
+  const [filling, setFilling] = useState<Item>();
+  const task = useTask();
+  const attach = (files: File[]) => task.run(() => attachFiles(chatId, files));
+  const dropping = useFileDrop(field, attach);
+  const mention = caret === undefined || caret > text.length ? undefined : mentionAt(text, caret);
+  const { menu, handleKey, fieldProps } = useMentionMenu(mention, choose);
+  const empty = text.trim() === '' && attachments.length === 0;
+
+  useEffect(() => {
+    // On a touch screen, the focus would bring up the keyboard over the chat.
+    const focus = () => matchMedia('(pointer: coarse)').matches || field.current?.focus({ preventScroll: true });
+    if (!document.activeElement?.matches('input, textarea')) focus();
+    return focusRequests.subscribe(focus);
+  }, []);
+
+  // An error is about the moment and the chat in which it arose.
+  const moment = `${chatId} ${running}`;
+  const [errorMoment, setErrorMoment] = useState(moment);
+  if (task.pending && errorMoment !== moment) setErrorMoment(moment);
+
+  function choose(item: Item) {
+    if (mention) setDraftText(chatId, text.slice(0, mention.start) + text.slice(mention.end));
+    setCaret(undefined);
+    if (item.arguments?.length) setFilling(item);
+    else addAttachment(chatId, attachmentOf(item));
+  }
+
+  function finishFilling(attachment?: AttachmentRequest) {
+    if (attachment) addAttachment(chatId, attachment);
+    setFilling(undefined);
+    focusComposer();
+  }
+
+  function send() {
+    if (empty || task.pending) return;
+    focusComposer();
+    void task.run(async () => {
+      if (running) throw new PlugboardError('conflict', messages.stillRunning);
+      await sendDraft(chatId);
+    });
+  }
+
+  function stop() {
+    focusComposer();
+    if (chatId) void task.run(() => api('chat/stop', { id: chatId }));
+  }
+
+  function onKeyDown(event: KeyboardEvent) {
+    if (handleKey(event)) event.preventDefault();
+    else if (event.key === 'Escape' && menu) setCaret(undefined);
+    else if (event.key === 'Escape' && running) stop();
+    else if (event.key === 'Enter' && !event.shiftKey) {
+      event.preventDefault();
+      send();
+    }
+  }
+
+  function onPaste(event: ClipboardEvent) {
+    const { files, types } = event.clipboardData;
+    // Office programs put a picture of the selection beside its text.
+    if (files.length === 0 || (types.includes('text/plain') && types.includes('text/html'))) return;
+    event.preventDefault();
+    void attach([...files]);
+  }
+
+  return (
+    <div className="mx-auto w-full max-w-3xl shrink-0 px-4 pb-3">
+      <ErrorNotice error={errorMoment === moment ? task.error : undefined} className="mb-2" />
+      <div
+        className={clsx(
+          'relative rounded-xl border bg-raised shadow-xs',
+          dropping ? 'border-dashed border-accent' : 'border-line-strong has-[>textarea:focus]:border-accent',
+        )}
+      >
+        {menu}
+        {filling && <ItemForm key={filling.name} item={filling} onDone={finishFilling} />}
+        <AttachmentList
+          attachments={attachments}
+          onRemove={(removed) => {
+            draft.set({ text, attachments: attachments.filter((one) => one !== removed) });
+            focusComposer();
+          }}
+        />
+        <textarea
+          ref={field}
+          rows={1}
+          value={text}
+          aria-label={t(messages.message)}
+          aria-autocomplete="list"
+          placeholder={t(messages.placeholder)}
+          {...fieldProps}
+          onChange={({ target }) => {
+            setDraftText(chatId, target.value);
+            setCaret(target.selectionStart);
+          }}
+          onBlur={() => setCaret(undefined)}
+          onKeyDown={onKeyDown}
+          onPaste={onPaste}
+          className="field-sizing-content block max-h-[30dvh] w-full resize-none px-3.5 pt-2.5 pb-1.5 text-base outline-none placeholder:truncate"
+        />
+        <div className="flex items-center gap-0.5 px-2 pb-2">
+          <IconButton icon={Paperclip} label={t(messages.attach)} onClick={() => picker.current?.click()} />
+          <input
+            ref={picker}
+            type="file"
+            multiple
+            hidden
+            onChange={({ target }) => {
+              void attach([...(target.files ?? [])]);
+              target.value = '';
+              focusComposer();
+            }}
+          />
+          <SetupBar chatId={chatId} running={running} />
+          <Button
+            variant={running ? 'secondary' : 'primary'}
+            aria-label={t(running ? messages.stop : messages.send)}
+            title={running ? `${t(messages.stop)} (Esc)` : `${t(messages.send)} (Enter)`}
+            disabled={!running && (empty || task.pending)}
+            // The second click of a double click on Send must not stop what the first began.
+            onClick={({ detail }) => detail < 2 && (running ? stop() : send())}
+            className="ml-1 size-7! rounded-lg px-0!"
+          >
+            {running ? (
+              <Square aria-hidden className="size-3 fill-current" />
+            ) : (
+              <ArrowUp aria-hidden className="size-4" />
+            )}
+          </Button>
+        </div>
+      </div>
+      <OfflineNote chatId={chatId} />
+    </div>
+  );
+}

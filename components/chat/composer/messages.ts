@@ -1,0 +1,61 @@
+import { type Messages, plural } from '@/lib/contract/text';
+
+export const messages = {
+  message: { en: 'Message', zh: '消息' },
+  placeholder: {
+    en: 'Message the agent. @ for resources, / for prompts',
+    zh: '给智能体发消息。@ 引用资源，/ 使用提示词',
+  },
+  send: { en: 'Send', zh: '发送' },
+  stop: { en: 'Stop', zh: '停止' },
+  stillRunning: {
+    en: 'The agent is still at work. Wait for it, or stop it, and then send this.',
+    zh: '智能体还在工作。请等它完成或先停止，再发送这条消息。',
+  },
+  attach: { en: 'Attach images or text files', zh: '添加图片或文本文件' },
+  remove: (name: string) => ({ en: `Remove ${name}`, zh: `移除 ${name}` }),
+  fileTooLarge: (name: string) => ({
+    en: `${name} is larger than 20 MB, so it was not attached.`,
+    zh: `${name} 超过 20 MB，未能添加。`,
+  }),
+  fileUnreadable: (name: string) => ({
+    en: `${name} could not be read. A folder cannot be attached.`,
+    zh: `无法读取 ${name}。不能添加文件夹。`,
+  }),
+  resources: { en: 'Resources', zh: '资源' },
+  prompts: { en: 'Prompts', zh: '提示词' },
+  noResources: { en: 'No connected server offers a resource.', zh: '已连接的服务器都没有提供资源。' },
+  noPrompts: { en: 'No connected server offers a prompt.', zh: '已连接的服务器都没有提供提示词。' },
+  add: { en: 'Add', zh: '添加' },
+  required: { en: 'This needs a value.', zh: '此项必填。' },
+  tools: (count: number) => ({ en: plural(count, 'tool'), zh: `${count} 个工具` }),
+  toolsPlain: { en: 'Tools', zh: '工具' },
+  toolsHint: { en: 'Choose which tools the agent may use', zh: '选择智能体可以使用的工具' },
+  setup: { en: 'Chat set-up', zh: '对话设置' },
+  offline: {
+    en: 'The offline model follows simple rules and is not an LLM.',
+    zh: '离线模型只按简单规则工作，不是大语言模型。',
+  },
+  addModel: { en: 'Connect a real model', zh: '接入真正的模型' },
+
+  context: { en: 'Context', zh: '上下文' },
+  contextUsed: (percent: string) => ({ en: `Context: about ${percent} used`, zh: `上下文：约已用 ${percent}` }),
+  contextTotal: (total: string, limit: string) => ({
+    en: `≈ ${total} of ${limit} tokens`,
+    zh: `≈ ${total} / ${limit} Token`,
+  }),
+  systemPrompt: { en: 'System prompt', zh: '系统提示词' },
+  ownTools: { en: 'The agent’s own tools', zh: '智能体自带的工具' },
+  skills: { en: 'Skills', zh: '技能' },
+  history: { en: 'Messages and results', zh: '消息和结果' },
+  estimates: { en: 'These are estimates for the next request.', zh: '以上是对下一次请求的估算。' },
+  measured: (tokens: string) => ({
+    en: `The model counted ${tokens} tokens in the last one.`,
+    zh: `上一次请求经模型统计为 ${tokens} Token。`,
+  }),
+  compact: { en: 'Compact now', zh: '立即压缩' },
+  compactHint: {
+    en: 'The model goes on from a summary. You keep the whole chat.',
+    zh: '模型将从摘要继续，你仍能看到完整的对话。',
+  },
+} satisfies Messages;

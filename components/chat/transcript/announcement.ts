@@ -1,0 +1,33 @@
+import type { ChatEvent } from '@/lib/contract/chat-events';
+import type { TimelineEntry } from '@/lib/contract/chat-timeline';
+import { t } from '../../client/locale';
+import { callStates, messages, runEndings } from './messages';
+
+const LONGEST_READ_OUT = 1500;
+
+/** What a screen reader hears of these events: whole replies and turning points, never single tokens. */
+export function announcement(events: ChatEvent[], entries: TimelineEntry[]): string {
+  function toolOf(callId: string): string {
+    const call = entries.findLast((entry) => entry.id === callId);
+    return call?.type === 'call' ? (call.tool ?? call.name) : '';
+  }
+
+  function wordsFor(event: ChatEvent): string[] {
+    switch (event.type) {
+      case 'reply':
+        return event.blocks.flatMap((block) => (block.type === 'text' ? block.text.slice(0, LONGEST_READ_OUT) : []));
+      case 'approval_asked':
+        return [t(messages.asksApproval(toolOf(event.callId)))];
+      case 'result':
+        return [`${toolOf(event.callId)}: ${t(callStates[event.outcome])}.`];
+      case 'retry':
+        return [t(messages.retrying)];
+      case 'run_ended':
+        return [`${t(runEndings[event.status])}.`];
+      default:
+        return [];
+    }
+  }
+
+  return events.flatMap(wordsFor).slice(-5).join(' ');
+}

@@ -1,0 +1,86 @@
+import { Scissors } from 'lucide-react';
+import type { EventOf } from '@/lib/contract/chat-events';
+import type { CallEntry } from '@/lib/contract/chat-timeline';
+import type { JsonObject } from '@/lib/contract/json';
+import type { Packed } from '@/lib/contract/payload';
+import { t } from '../../client/locale';
+import { ServerQuestions } from '../../questions/server-questions';
+import { ResultView } from '../../results/result-view';
+import { Badge } from '../../ui/badge';
+import { formatCount } from '../../ui/format';
+import { ProgressBar } from '../../ui/progress-bar';
+import { ArgumentList } from './argument-list';
+import { Fold } from './fold';
+import { messages } from './messages';
+
+/** Of arguments that are still being written, only the end is drawn, so a long file costs no more than a short one. */
+const WRITTEN_TAIL = 600;
+
+function Outcome({
+  server = '',
+  result: { result, error, cut, loaded },
+}: {
+  server?: string;
+  result: EventOf<'result'>;
+}) {
+  return (
+    <>
+      {loaded?.length ? (
+        <div className="flex flex-wrap items-center gap-1.5 text-xs text-faint">
+          {t(messages.loaded)}
+          {loaded.map((name) => (
+            <Badge key={name} className="font-mono">
+              {name}
+            </Badge>
+          ))}
+        </div>
+      ) : (
+        result && (
+          <div>
+            <ResultView compact kind="tool" result={result} server={server} />
+          </div>
+        )
+      )}
+      {error && <p className="wrap-anywhere whitespace-pre-wrap text-muted">{t(error)}</p>}
+      {cut && (
+        <p className="flex gap-2 text-xs text-warn">
+          <Scissors aria-hidden className="mt-0.5" />
+          {t(messages.cut(formatCount(cut.keptTokens), formatCount(cut.tokens)))}
+        </p>
+      )}
+    </>
+  );
+}
+
+interface CallBodyProps {
+  call: CallEntry;
+  unfolded: boolean;
+  shownArguments?: Packed<JsonObject>;
+}
+
+export function CallBody({ call, unfolded, shownArguments }: CallBodyProps) {
+  const running = call.state === 'running';
+  return (
+    <div className="*:border-t *:px-3 *:py-2 *:empty:hidden">
+      {unfolded && call.state === 'writing' && (
+        <p className="font-mono text-xs wrap-anywhere text-muted">
+          {call.partialArguments.length > WRITTEN_TAIL && '…'}
+          {call.partialArguments.slice(-WRITTEN_TAIL)}
+        </p>
+      )}
+      {unfolded && shownArguments && <ArgumentList packed={shownArguments} />}
+      {unfolded && call.approval?.arguments && call.arguments && (
+        <Fold id={`${call.callId} asked`} label={t(messages.modelAskedFor)}>
+          <ArgumentList packed={call.arguments} />
+        </Fold>
+      )}
+      {running && call.progress && <ProgressBar progress={call.progress} />}
+      {running && (
+        <div>
+          <ServerQuestions callId={call.callId} />
+        </div>
+      )}
+      {unfolded && call.result && <Outcome server={call.server} result={call.result} />}
+    </div>
+  );
+}

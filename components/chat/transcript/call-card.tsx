@@ -1,0 +1,116 @@
+import clsx from 'clsx';
+import { Activity, Ban, Blocks, Check, CircleAlert, Hand, LoaderCircle, type LucideIcon } from 'lucide-react';
+import type { CallEntry } from '@/lib/contract/chat-timeline';
+import { stringifyJson } from '@/lib/contract/json';
+import { t } from '../../client/locale';
+import { showInTrace } from '../../client/trace-pane';
+import { openTool } from '../../explorer/open-tool';
+import { Badge, type Tone } from '../../ui/badge';
+import { IconButton } from '../../ui/button';
+import { formatDuration } from '../../ui/format';
+import { common } from '../../ui/messages';
+import { toastError } from '../../ui/toast';
+import { useNow } from '../../ui/use-now';
+import { wholeValue } from '../whole-value';
+import { Approval } from './approval';
+import { CallBody } from './call-body';
+import { callStates, messages } from './messages';
+import { useUnfolded } from './use-unfolded';
+
+type Look = [icon: LucideIcon, colour: string, badge?: Tone];
+
+const busy: Look = [LoaderCircle, 'text-accent motion-safe:animate-spin'];
+const wrong: Look = [CircleAlert, 'text-danger', 'danger'];
+const skipped: Look = [Ban, 'text-faint', 'neutral'];
+const looks: Record<keyof typeof callStates, Look> = {
+  writing: busy,
+  queued: busy,
+  running: busy,
+  approval: [Hand, 'text-warn', 'warn'],
+  ok: [Check, 'text-ok'],
+  tool_error: wrong,
+  failed: wrong,
+  denied: skipped,
+  not_run: skipped,
+  cancelled: skipped,
+  interrupted: [CircleAlert, 'text-warn', 'warn'],
+};
+
+const GLIMPSE_LENGTH = 200;
+/** Arguments up to this long are all there in the heading, and are not drawn a second time. */
+const FITS_HEADING = 48;
+
+function glimpseOf(values: object): string {
+  const pairs = Object.entries(values).map(([name, value]) => `${name}: ${stringifyJson(value)}`);
+  return pairs.join(', ').slice(0, GLIMPSE_LENGTH);
+}
+
+function Elapsed({ since }: { since: number }) {
+  const ms = useNow() - since;
+  return ms < 1000 ? null : formatDuration(ms);
+}
+
+export function CallCard({ chatId, call, marked }: { chatId: string; call: CallEntry; marked: boolean }) {
+  const { callId, server, tool, result, startedAt } = call;
+  const state = call.state === 'ended' ? (result?.outcome ?? 'ok') : call.state;
+  const [Icon, colour, badge] = looks[state];
+  const [unfolded, toggle] = useUnfolded(callId, true);
+  const sent = call.approval?.arguments ?? call.arguments;
+  const glimpse = sent ? glimpseOf(sent.value) : '';
+  const asking = state === 'approval';
+  const argumentsBelow = glimpse.length > FITS_HEADING;
+
+  return (
+    <article
+      aria-label={`${tool ?? call.name}: ${t(callStates[state])}`}
+      className={clsx('overflow-hidden rounded-lg border', asking && 'border-warn/50', marked && 'ring-2 ring-accent')}
+    >
+      <div className="flex min-h-8 items-center gap-0.5 bg-panel pr-1">
+        <button
+          type="button"
+          aria-expanded={unfolded || asking}
+          disabled={asking}
+          onClick={toggle}
+          className="flex min-w-0 flex-1 items-center gap-2 rounded-lg py-1.5 pr-1.5 pl-3 text-left"
+        >
+          <Icon aria-hidden className={colour} />
+          <span className="flex min-w-0 flex-1 flex-wrap gap-x-2.5 font-mono text-xs">
+            <span className="wrap-anywhere">
+              {server !== undefined && <span className="text-faint">{server} / </span>}
+              <span className="font-semibold">{tool ?? call.name}</span>
+            </span>
+            {!asking && !argumentsBelow && <span className="wrap-anywhere text-muted">{glimpse}</span>}
+            {!asking && argumentsBelow && !unfolded && (
+              <span className="w-0 flex-1 truncate text-muted">{glimpse}</span>
+            )}
+          </span>
+          {call.approval?.arguments && <Badge tone="accent">{t(messages.edited)}</Badge>}
+          {badge && <Badge tone={badge}>{t(callStates[state])}</Badge>}
+          <span className="shrink-0 text-xs text-faint tabular-nums empty:hidden">
+            {state === 'running' && startedAt && <Elapsed since={startedAt} />}
+            {result?.ms !== undefined && formatDuration(result.ms)}
+          </span>
+        </button>
+        {server !== undefined && startedAt !== undefined && (
+          <IconButton icon={Activity} label={t(common.showInTrace)} onClick={() => showInTrace({ callId })} />
+        )}
+        {server !== undefined && tool !== undefined && sent && (
+          <IconButton
+            icon={Blocks}
+            label={t(messages.openInExplorer)}
+            onClick={() =>
+              wholeValue(sent)
+                .then((values) => openTool(server, tool, values))
+                .catch(toastError)
+            }
+          />
+        )}
+      </div>
+      {asking ? (
+        <Approval chatId={chatId} call={call} />
+      ) : (
+        <CallBody call={call} unfolded={unfolded} shownArguments={argumentsBelow ? sent : undefined} />
+      )}
+    </article>
+  );
+}

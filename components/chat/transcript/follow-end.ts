@@ -1,0 +1,68 @@
+const NEAR_END_PX = 8;
+
+export interface EndFollower {
+  follow(): void;
+  release(): void;
+  dispose(): void;
+}
+
+/**
+ * Keeps a scroller at its end while its content grows, until the person scrolls up, selects text or unfolds something.
+ * Coming back to the end takes it up again.
+ */
+export function followEnd(scroller: HTMLElement, content: HTMLElement, onAway: (away: boolean) => void): EndFollower {
+  let following = true;
+  let last = { top: 0, height: 0 };
+  const distance = () => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
+
+  function note(): void {
+    last = { top: scroller.scrollTop, height: scroller.scrollHeight };
+    onAway(!following && distance() > NEAR_END_PX);
+  }
+
+  /** Content that shrinks also moves the position up, and that is not the person's doing. */
+  const movedUp = () => scroller.scrollTop < last.top - 1 && scroller.scrollHeight >= last.height && distance() > 1;
+
+  function onScroll(): void {
+    if (movedUp()) following = false;
+    else if (scroller.scrollTop > last.top && distance() <= NEAR_END_PX) following = true;
+    note();
+  }
+
+  function onResize(): void {
+    const selection = getSelection();
+    if (selection?.type === 'Range' && content.contains(selection.anchorNode)) following = false;
+    if (following) scroller.scrollTop = scroller.scrollHeight;
+    else if (distance() < 1) following = true;
+    note();
+  }
+
+  const release = () => {
+    following = false;
+  };
+  const listening = new AbortController();
+  const options = { signal: listening.signal, passive: true };
+  scroller.addEventListener('scroll', onScroll, options);
+  scroller.addEventListener('wheel', ({ deltaY }) => deltaY < 0 && scroller.scrollTop > 0 && release(), options);
+  scroller.addEventListener(
+    'click',
+    ({ target }) => target instanceof Element && target.closest('[aria-expanded=false]') && release(),
+    options,
+  );
+  const sizes = new ResizeObserver(onResize);
+  sizes.observe(content);
+  sizes.observe(scroller);
+
+  return {
+    release,
+    follow() {
+      following = true;
+      scroller.scrollTop = scroller.scrollHeight;
+      note();
+    },
+    dispose() {
+      listening.abort();
+      sizes.disconnect();
+    },
+  };
+}

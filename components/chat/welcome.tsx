@@ -1,0 +1,101 @@
+import { ArrowUp, PencilLine } from 'lucide-react';
+import { useMemo } from 'react';
+import type { Item } from '@/lib/contract/explorer';
+import type { ServerSummary } from '@/lib/contract/servers';
+import { navigate } from '../client/address';
+import { locale, t } from '../client/locale';
+import { useTask } from '../client/use-task';
+import { useItems } from '../explorer/items';
+import { Button } from '../ui/button';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { draftOf, focusComposer, setDraftText } from './draft';
+import { messages } from './messages';
+import { sendMessage } from './send';
+import { headline, suggestedTools } from './suggestions';
+
+function FailedServers({ servers }: { servers: ServerSummary[] }) {
+  const [first, ...others] = servers.filter(
+    ({ status, diagnosis }) => (status === 'failed' && diagnosis?.code !== 'stopped') || status === 'needs_auth',
+  );
+  if (!first) return null;
+  const names = [first, ...others].map(({ name }) => name).join(', ');
+  const why = (
+    <Button size="sm" onClick={() => navigate({ view: 'explore', server: first.name })}>
+      {t(messages.seeWhy)}
+    </Button>
+  );
+  return (
+    <Notice
+      tone="warn"
+      title={t(others.length ? messages.serversDown(names) : messages.serverDown(names))}
+      actions={why}
+    >
+      {others.length === 0 && first.diagnosis && t(first.diagnosis.summary)}
+    </Notice>
+  );
+}
+
+function Suggestions() {
+  const items = useItems();
+  const tools = useMemo(() => suggestedTools(items ?? []), [items]);
+  const task = useTask();
+
+  function choose({ name, required: [argument] = [] }: Item) {
+    if (argument === undefined) {
+      void task.run(() => sendMessage(undefined, { text: t(messages.useTool(name)), attachments: [] }));
+      return;
+    }
+    const typed = draftOf(undefined).get().text.trimEnd();
+    setDraftText(undefined, `${typed && `${typed}\n`}${t(messages.useToolWith(name, argument))}`);
+    focusComposer();
+  }
+
+  return (
+    <>
+      <ul aria-label={t(messages.suggestions)} className="grid min-h-32 content-start gap-2 @xl:grid-cols-2">
+        {tools.map((tool) => {
+          const Icon = tool.required?.length ? PencilLine : ArrowUp;
+          return (
+            <li key={`${tool.server} ${tool.name}`} className="min-w-0">
+              <button
+                type="button"
+                disabled={task.pending}
+                onClick={() => choose(tool)}
+                className="group flex h-15 w-full items-center gap-3 rounded-lg border px-3 text-left hover:border-line-strong hover:bg-panel"
+              >
+                <span className="min-w-0 flex-1">
+                  <span className="block truncate font-medium">{headline(tool, locale.get())}</span>
+                  <span className="block truncate font-mono text-xs text-faint">
+                    {tool.server} / {tool.name}
+                  </span>
+                </span>
+                <Icon aria-hidden className="text-faint group-hover:text-accent" />
+              </button>
+            </li>
+          );
+        })}
+      </ul>
+      <ErrorNotice error={task.error} />
+    </>
+  );
+}
+
+/** An empty chat: what is connected, and what to try with it. */
+export function Welcome({ servers }: { servers: ServerSummary[] }) {
+  const offering = servers.filter(({ status, counts }) => status === 'connected' && counts.tools > 0);
+  const tools = offering.reduce((sum, { counts }) => sum + counts.tools, 0);
+  const connecting = servers.some(({ status }) => status === 'connecting');
+  const whyNone = connecting ? messages.connecting : messages.noTools;
+  return (
+    <div className="flex flex-col gap-5">
+      <div>
+        <h2 className="text-xl font-semibold tracking-tight">{t(messages.welcome)}</h2>
+        <p className="mt-1 text-base text-muted">
+          {t(tools > 0 ? messages.offering(tools, offering.length) : whyNone)}
+        </p>
+      </div>
+      {(tools > 0 || connecting) && <Suggestions />}
+      <FailedServers servers={servers} />
+    </div>
+  );
+}
