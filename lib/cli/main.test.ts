@@ -1,0 +1,28 @@
+import { expect, test } from 'vitest';
+import { testProject } from '../testing/workspace';
+import { plainJson, plainText } from './terminal';
+
+test.each([
+  [['lsit'], /unknown command 'lsit'/],
+  [['call', 'only-a-server'], /missing required argument 'tool'/],
+  [['call', 'a', 'b', '--args', '[1]'], /--args must be a JSON object/],
+  [['serve', '--port', 'eighty'], /whole number/],
+  [['serve', '--json'], /unknown option/],
+  [['ask', 'hello', '--max-iterations', '0'], /whole number/],
+])('%j is wrong usage', async (args, message) => {
+  expect(await testProject().run(args)).toMatchObject({ code: 2, stdout: '', stderr: expect.stringMatching(message) });
+});
+
+test('a failure with --json is one document on stdout', async () => {
+  const { code, stdout } = await testProject().run(['list', '--json', '--project', 'nowhere']);
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout).error.message).toMatch(/nowhere does not exist/);
+});
+
+test('no terminal escape reaches the output', () => {
+  const text = 'a\u001b[2J\u001b]52;c;aGk=\u0007b\u009b1mc\rd\n\te';
+  expect(plainText(text)).toBe('abcd\n\te');
+  const json = plainJson(JSON.stringify(text));
+  expect(json).toMatch(/^[ -~]+$/);
+  expect(JSON.parse(json)).toBe(text);
+});
