@@ -9,7 +9,7 @@ import { expect, test } from './support/fixtures';
 /** Every route file under app/api with each method that it exports, and every action of the page. */
 function apiRoutes() {
   const folder = join(packageRoot, 'app');
-  const files = readdirSync(folder, { recursive: true }).filter((file) => /^api.*route\.ts$/.test(file));
+  const files = readdirSync(folder, { recursive: true }).filter((file) => /^api.*[\\/]route\.ts$/.test(file));
   const routes = files.flatMap((file) => {
     const path = `/${dirname(file)
       .replaceAll('\\', '/')
