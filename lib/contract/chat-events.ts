@@ -1,6 +1,7 @@
 import type { CallToolResult, ContentBlock, PromptMessage } from '@modelcontextprotocol/client';
 import type { ChatSettings } from './chat-settings';
 import type { JsonObject } from './json';
+import type { Usage } from './model';
 import type { Packed } from './payload';
 import type { Progress } from './servers';
 import type { Text } from './text';
@@ -35,14 +36,6 @@ export interface Call extends CallTarget {
 
 export type ReplyBlock = { type: 'text' | 'thinking'; text: string } | ({ type: 'call' } & Call);
 
-export interface TokenUsage {
-  /** Input that was neither read from the cache nor written to it. The whole input is the sum of the three. */
-  inputTokens: number;
-  cacheReadTokens: number;
-  cacheWriteTokens: number;
-  outputTokens: number;
-}
-
 export type CallOutcome =
   | 'ok'
   /** The tool ran and set `isError`. */
@@ -76,7 +69,7 @@ export type ChatEventBody =
   /** The request failed and is sent again at `retryAt`. The round's deltas so far are void. */
   | { type: 'retry'; attempt: number; retryAt: number; reason: Text }
   /** Replaces the round's deltas. After Stop or a failure it holds the text so far, with `stopReason: 'aborted'`. */
-  | { type: 'reply'; blocks: ReplyBlock[]; stopReason: string; usage: TokenUsage; ms: number; firstTokenMs?: number }
+  | { type: 'reply'; blocks: ReplyBlock[]; stopReason: string; usage: Usage; ms: number; firstTokenMs?: number }
   | { type: 'approval_asked'; callId: string }
   /** `arguments` is set if the person edited them. */
   | {
@@ -105,9 +98,9 @@ export type ChatEventBody =
   /** Something that the person should know, such as a refusal or a tool that the model API rejected. */
   | { type: 'notice'; level: 'info' | 'warning'; text: Text }
   /** From here on the model gets `summary` in place of everything earlier. The figures are estimates. */
-  | { type: 'compacted'; summary: string; tokensBefore: number; tokensAfter: number; usage: TokenUsage }
+  | { type: 'compacted'; summary: string; tokensBefore: number; tokensAfter: number; usage: Usage }
   /** `reason` explains any status but `done` and `stopped`. Continue works after every status but `done`. */
-  | { type: 'run_ended'; status: RunStatus; reason?: Text; usage: TokenUsage };
+  | { type: 'run_ended'; status: RunStatus; reason?: Text; usage: Usage };
 
 /**
  * `seq` rises within a chat. It has gaps, since a `reply` takes the place of its deltas and a `result` that of its
@@ -117,9 +110,9 @@ export type ChatEvent = ChatEventBody & { seq: number; at: number };
 
 export type EventOf<Type extends ChatEvent['type']> = Extract<ChatEvent, { type: Type }>;
 
-export const noUsage: TokenUsage = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
+export const noUsage: Usage = { inputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0, outputTokens: 0 };
 
-export function addUsage(a: TokenUsage, b: TokenUsage): TokenUsage {
+export function addUsage(a: Usage, b: Usage): Usage {
   return {
     inputTokens: a.inputTokens + b.inputTokens,
     cacheReadTokens: a.cacheReadTokens + b.cacheReadTokens,
@@ -128,6 +121,6 @@ export function addUsage(a: TokenUsage, b: TokenUsage): TokenUsage {
   };
 }
 
-export function totalTokens(usage: TokenUsage): number {
+export function totalTokens(usage: Usage): number {
   return usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
 }

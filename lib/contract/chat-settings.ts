@@ -1,3 +1,5 @@
+import type { Effort } from './model';
+
 export type Permission = 'allow' | 'ask' | 'off';
 
 /** A choice made in the page for one tool or, without `tool`, for a whole server. */
@@ -15,6 +17,10 @@ export interface PermissionChoice {
 export interface ChatSettings {
   /** A model's id, or null for the default model. */
   model: string | null;
+  /** Null leaves it to the model. */
+  effort: Effort | null;
+  /** Some models think even when this is off. */
+  thinking: boolean;
   systemPrompt: string;
   /** Rules such as `mcp__todo__add_todo`, `mcp__todo__list_*`, `mcp__todo__*` or `mcp__todo`. */
   allowedTools: string[];
@@ -33,6 +39,8 @@ export interface ChatSettings {
 
 export const initialSettings: ChatSettings = {
   model: null,
+  effort: null,
+  thinking: true,
   systemPrompt: '',
   allowedTools: [],
   disallowedTools: [],

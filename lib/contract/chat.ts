@@ -105,6 +105,9 @@ export interface ContextMeter {
 
 /** One round as it crossed the wire to the model API. */
 export interface RoundExchange {
+  /** Absent for the offline model. */
+  url?: string;
+  /** The body of its last attempt. */
   request: Packed;
   /** Absent while the round runs, and if it failed. */
   response?: Packed;

@@ -1,9 +1,10 @@
 import { guardedRoute } from '@/app/api/guarded-route';
 
 export const GET = guardedRoute(({ workspace, request }) => {
+  const query = new URL(request.url).searchParams;
   const chunks = workspace.eventStream({
-    chatIds: new URL(request.url).searchParams.getAll('chat'),
-    lastEventId: request.headers.get('last-event-id') ?? undefined,
+    chatIds: query.getAll('chat'),
+    lastEventId: request.headers.get('last-event-id') ?? query.get('after') ?? undefined,
     signal: request.signal,
   });
   const body = new ReadableStream<Uint8Array>({

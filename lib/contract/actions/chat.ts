@@ -12,6 +12,7 @@ import type {
 } from '../chat';
 import { type ChatSettings, TOOL_SEARCH_MODE } from '../chat-settings';
 import { isJsonObject, type JsonObject } from '../json';
+import { efforts } from '../model';
 
 const rules = z.array(z.string().max(500)).max(20_000);
 const resource = z.object({ server: z.string(), uri: z.string() });
@@ -20,6 +21,8 @@ const resource = z.object({ server: z.string(), uri: z.string() });
 export const settingsChange = z
   .object({
     model: z.string().min(1).nullable(),
+    effort: z.enum(efforts).nullable(),
+    thinking: z.boolean(),
     systemPrompt: z.string(),
     allowedTools: rules,
     disallowedTools: rules,
@@ -35,7 +38,7 @@ export const settingsChange = z
   .partial();
 
 const attachment = z.discriminatedUnion('kind', [
-  /** An image (PNG, JPEG, GIF, WebP) or a text file of up to 20 MB. `data` is its bytes in base64. */
+  /** An image (PNG, JPEG, GIF, WebP) of up to 7.5 MB, or a UTF-8 text file. `data` is its bytes in base64. */
   z.object({ kind: z.literal('file'), name: z.string(), data: z.string() }),
   resource.extend({ kind: z.literal('resource') }),
   z.object({
@@ -47,7 +50,7 @@ const attachment = z.discriminatedUnion('kind', [
 ]);
 
 export const newMessage = z
-  .object({ text: z.string(), attachments: z.array(attachment).max(50).default([]) })
+  .object({ text: z.string(), attachments: z.array(attachment).max(20).default([]) })
   .refine(({ text, attachments }) => text.trim() !== '' || attachments.length > 0, {
     path: ['text'],
     error: 'a message cannot be empty',
@@ -85,6 +88,8 @@ export const chatActions = {
   get: action(chat).answers<ChatDetails>(),
   /** The newest events, or those before the `seq` in `before`. Follow the stream from the last `seq`, or from 0. */
   events: action(chat.extend({ before: z.int().optional() })).answers<EventPage>(),
+  /** The chat that made a call. */
+  findCall: action(z.object({ callId: z.string() })).answers<{ id: string }>(),
   rename: action(chat.extend({ title: z.string().trim().min(1).max(200) })).answers(),
   /** Stops its run first. */
   delete: action(chat).answers(),

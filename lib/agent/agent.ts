@@ -1,0 +1,180 @@
+import type { Decision, NewMessage } from '../contract/actions/chat';
+import type { ChatDetails, ChatSummary } from '../contract/chat';
+import type { ChatSettings } from '../contract/chat-settings';
+import { errorInfo, PlugboardError } from '../contract/errors';
+import { searchableText } from '../store/chat-search';
+import { type ChatRow, ChatStore } from '../store/chat-store';
+import { decide } from './approvals';
+import { type PreparedMessage, prepareMessage } from './attachments';
+import { compact } from './compaction';
+import type { AgentContext, AgentOptions } from './context';
+import { currentModel, runLoop } from './loop';
+import { messages } from './messages';
+import { Preferences } from './preferences';
+import { closeBrokenRun } from './recovery';
+import { type Ending, openSession, Run, type Session } from './run';
+import { shorten } from './text';
+
+const MOST_IDLE_SESSIONS = 8;
+const LONGEST_TITLE = 80;
+
+const INTERRUPTED: Ending = { status: 'interrupted', reason: messages.runInterrupted };
+
+/** The project's chats, and the runs that this process has going in them. */
+export class Agent {
+  readonly context: AgentContext;
+  readonly #chats: ChatStore;
+  /** Least recently used first. */
+  readonly #sessions = new Map<string, Session>();
+  readonly #runs = new Map<string, { run: Run; ended: Promise<void> }>();
+  /** Messages whose attachments are being read. */
+  readonly #preparing = new Map<string, AbortController>();
+  #closed = false;
+
+  constructor(options: AgentOptions) {
+    this.#chats = new ChatStore(options.store);
+    this.context = { ...options, chats: this.#chats, preferences: new Preferences(options.store) };
+    for (const row of this.#chats.owned()) this.summary(row);
+  }
+
+  create(settings: Partial<ChatSettings> = {}): ChatDetails {
+    return this.get(this.#chats.create({ ...this.context.preferences.defaults(), ...settings }));
+  }
+
+  get(id: string): ChatDetails {
+    return { ...this.summary(this.#chats.get(id)), settings: this.#chats.settings(id) };
+  }
+
+  /** Also closes the chat's run if the process that had it is gone. */
+  summary({ id, title, createdAt, updatedAt, owner }: ChatRow): ChatSummary {
+    const run = this.#runs.get(id)?.run;
+    const isRunning = run !== undefined || (owner !== null && !this.#recovered(id, owner));
+    return { id, title, createdAt, updatedAt, status: run?.isWaiting ? 'waiting' : isRunning ? 'running' : 'idle' };
+  }
+
+  session(id: string): Session {
+    const known = this.#sessions.get(id);
+    const session = known && (this.#runs.has(id) || known.log.isCurrent) ? known : openSession(this.context, id);
+    this.#sessions.delete(id);
+    this.#sessions.set(id, session);
+    const idle = [...this.#sessions.keys()].filter((other) => !this.#runs.has(other));
+    for (const other of idle.slice(0, -MOST_IDLE_SESSIONS)) this.#sessions.delete(other);
+    return session;
+  }
+
+  configure(id: string, change: Partial<ChatSettings>): void {
+    const settings = { ...this.#chats.settings(id), ...change };
+    this.#chats.set(id, 'settings', settings);
+    Object.assign(this.session(id), { settings }, 'model' in change && { rejected: new Map() });
+  }
+
+  /** Resolves once the run has started. */
+  async send(id: string, message: NewMessage): Promise<void> {
+    this.#refuseIfBusy(id);
+    const preparing = new AbortController();
+    this.#preparing.set(id, preparing);
+    let prepared: PreparedMessage;
+    try {
+      prepared = await prepareMessage(this.context, this.session(id), message, preparing.signal);
+    } finally {
+      this.#preparing.delete(id);
+    }
+    this.#start(id, runLoop, prepared);
+    if (preparing.signal.aborted) this.stop(id);
+  }
+
+  resume(id: string): void {
+    this.#refuseIfEmpty(id);
+    this.#start(id, runLoop);
+  }
+
+  compact(id: string): void {
+    this.#refuseIfEmpty(id);
+    this.#start(id, async (run) => {
+      await compact(run, await currentModel(run), { keepRequest: false });
+      return run.stopped ?? { status: 'done' };
+    });
+  }
+
+  decide(id: string, decision: Decision): void {
+    decide(this.#runs.get(id)?.run, decision);
+  }
+
+  stop(id: string): void {
+    this.#preparing.get(id)?.abort();
+    const going = this.#runs.get(id);
+    if (going) going.run.stop({ status: 'stopped' });
+    else if (this.get(id).status !== 'idle') throw new PlugboardError('conflict', messages.runsElsewhere);
+  }
+
+  /** Resolves once this process has no run in the chat. */
+  async ended(id: string): Promise<void> {
+    await this.#runs.get(id)?.ended;
+  }
+
+  async delete(id: string): Promise<void> {
+    this.stop(id);
+    await this.ended(id);
+    this.#chats.delete(id);
+    this.#sessions.delete(id);
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const { run } of this.#runs.values()) run.stop(INTERRUPTED);
+    await Promise.all([...this.#runs.values()].map(({ ended }) => ended));
+    this.#chats.owners.release();
+  }
+
+  #refuseIfBusy(id: string): void {
+    if (this.#closed) throw new PlugboardError('conflict', messages.shuttingDown);
+    const isBusy = this.#preparing.has(id) || this.summary(this.#chats.get(id)).status !== 'idle';
+    if (isBusy) throw new PlugboardError('conflict', messages.busy);
+  }
+
+  #refuseIfEmpty(id: string): void {
+    if (this.session(id).log.history.messages.length === 0) throw new PlugboardError('conflict', messages.nothingYet);
+  }
+
+  #recovered(id: string, owner: string): boolean {
+    const chats = this.#chats;
+    // A run of this process that is no longer in `#runs` could not store its end.
+    if (owner !== chats.owners.self && chats.owners.isAlive(owner)) return false;
+    this.context.store.database.transaction(() => {
+      if (chats.get(id).owner !== owner) return;
+      closeBrokenRun(chats, id, INTERRUPTED);
+      chats.release(id);
+    });
+    return true;
+  }
+
+  #start(id: string, work: (run: Run) => Promise<Ending>, message?: PreparedMessage): void {
+    this.#refuseIfBusy(id);
+    const session = this.context.store.database.transaction(() => {
+      if (!this.#chats.claim(id)) throw new PlugboardError('conflict', messages.busy);
+      const session = this.session(id);
+      if (message) this.#addMessage(session, message);
+      session.log.append({ type: 'run_started', settings: session.settings });
+      return session;
+    });
+    const run = new Run(this.context, session);
+    const ended = work(run)
+      .then(
+        (ending) => void session.log.append({ type: 'run_ended', ...ending, usage: run.usage }),
+        (error) => closeBrokenRun(this.#chats, id, run.stopped ?? { status: 'error', reason: errorInfo(error).text }),
+      )
+      .then(() => this.#chats.release(id))
+      .catch((error) => console.error(`The end of a run could not be stored: ${errorInfo(error).message}`))
+      .finally(() => this.#runs.delete(id));
+    this.#runs.set(id, { run, ended });
+    run.announce();
+  }
+
+  #addMessage({ log }: Session, { event, forModel, warnings }: PreparedMessage): void {
+    const stored = log.append(event(), forModel);
+    for (const text of warnings) log.append({ type: 'notice', level: 'warning', text });
+    if (this.#chats.get(log.chatId).title) return;
+    const words = this.context.masker.maskText(searchableText(stored)).replace(/\s+/g, ' ').trim();
+    this.#chats.set(log.chatId, 'title', shorten(words, LONGEST_TITLE));
+  }
+}

@@ -1,0 +1,23 @@
+import type { Masker } from '../config/masker';
+import type { Environment } from '../config/server-spec';
+import type { Hub } from '../mcp/hub';
+import type { Models } from '../models/models';
+import type { ChatStore } from '../store/chat-store';
+import type { Store } from '../store/open-store';
+import type { Preferences } from './preferences';
+
+export interface AgentOptions {
+  projectDir: string;
+  env: Environment;
+  store: Store;
+  masker: Masker;
+  hub: Hub;
+  models: Models;
+  /** The page's origin. Absent in a command, where nobody can approve a call. */
+  origin?: string;
+}
+
+export interface AgentContext extends AgentOptions {
+  chats: ChatStore;
+  preferences: Preferences;
+}

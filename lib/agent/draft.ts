@@ -1,0 +1,118 @@
+import { isSecretName } from '../config/secret-names';
+import type { CallTarget } from '../contract/chat-events';
+import { errorInfo } from '../contract/errors';
+import type { ModelDelta } from '../contract/model';
+import { textStart } from '../contract/payload';
+import type { Run } from './run';
+import type { Toolbox } from './tools/toolbox';
+
+const FLUSH_MS = 25;
+const JSON_NAME = /"([^"\\]{1,80})"\s*:/g;
+const LONGEST_NAME = 100;
+
+interface Block {
+  kind: 'text' | 'thinking' | 'call';
+  call?: CallTarget;
+  whole: string;
+  /** The end of `whole` that is not stored yet. */
+  unsent: string;
+  /** The end of what is stored. */
+  tail: string;
+  announced?: boolean;
+  withheld?: boolean;
+}
+
+/** A URL's key is known only by the words before it, so a URL is never split. */
+function unfinishedUrlLength(text: string): number {
+  let start = text.length;
+  while (start > 0 && /[!#-~]/.test(text[start - 1] ?? '')) start--;
+  const word = text.slice(start);
+  return word.includes('://') || /:\/?$/.test(word) ? word.length : 0;
+}
+
+/**
+ * A reply while it streams. Its deltas are stored a few at a time, and each is masked on its own on the way to the
+ * page, so none may end inside a secret.
+ */
+export class Draft {
+  firstDeltaAt?: number;
+  readonly #run: Run;
+  readonly #toolbox: Toolbox;
+  readonly #blocks = new Map<number, Block>();
+  #timer?: NodeJS.Timeout;
+
+  constructor(run: Run, toolbox: Toolbox) {
+    this.#run = run;
+    this.#toolbox = toolbox;
+  }
+
+  add(delta: ModelDelta): void {
+    this.firstDeltaAt ??= performance.now();
+    const kind = delta.type === 'text' || delta.type === 'thinking' ? delta.type : 'call';
+    const block = this.#blocks.get(delta.index) ?? { kind, whole: '', unsent: '', tail: '' };
+    this.#blocks.set(delta.index, block);
+    if (delta.type === 'tool_start') block.call = this.#target(delta.name);
+    else {
+      const text = delta.type === 'tool_input' ? delta.json : delta.text;
+      block.whole += text;
+      block.unsent += text;
+    }
+    this.#timer ??= setTimeout(() => this.#flushOrStop(), FLUSH_MS);
+  }
+
+  /** Stores nothing more. */
+  end(): void {
+    clearTimeout(this.#timer);
+  }
+
+  /** The text and thinking so far, without an end that may be half of a secret. */
+  words(): { type: 'text' | 'thinking'; text: string }[] {
+    return [...this.#blocks.values()].flatMap(({ kind, whole }) =>
+      kind === 'call'
+        ? []
+        : [{ type: kind, text: whole.slice(0, whole.length - this.#run.context.masker.unfinishedLength(whole)) }],
+    );
+  }
+
+  /** The reply's call at this place among its calls, under the id that its deltas had. */
+  call(place: number, name: string): CallTarget {
+    const streamed = [...this.#blocks.values()].filter((block) => block.call)[place]?.call;
+    return streamed?.name === name ? streamed : this.#target(name);
+  }
+
+  #target(name: string): CallTarget {
+    const tool = this.#toolbox.byName.get(name);
+    return { callId: this.#run.newCallId(), name, ...(tool && { server: tool.server, tool: tool.source.name }) };
+  }
+
+  #flushOrStop(): void {
+    this.#timer = undefined;
+    try {
+      for (const [index, block] of this.#blocks) this.#flush(index, block);
+    } catch (error) {
+      this.#run.stop({ status: 'error', reason: errorInfo(error).text });
+    }
+  }
+
+  #flush(index: number, block: Block): void {
+    const text = this.#takeSafeText(block);
+    if (!text && (block.announced || !block.call)) return;
+    block.announced = true;
+    this.#run.log.append({ type: 'delta', block: index, kind: block.kind, text, call: block.call });
+  }
+
+  #takeSafeText(block: Block): string {
+    const { kind, tail, unsent } = block;
+    // A value under a name like `password` is masked only as part of whole arguments, which come with the reply.
+    block.withheld ||= kind === 'call' && [...(tail + unsent).matchAll(JSON_NAME)].some(([, name = '']) => isSecretName(name));
+    if (block.withheld || !unsent) return '';
+    const { masker } = this.#run.context;
+    const held = Math.max(masker.unfinishedLength(unsent), unfinishedUrlLength(unsent));
+    const text = textStart(unsent, unsent.length - held);
+    // What is held back may begin inside a whole secret, whose end looks like the start of another.
+    if (held && !masker.maskText(unsent).startsWith(masker.maskText(text))) return '';
+    block.unsent = unsent.slice(text.length);
+    block.tail = (tail + text).slice(-LONGEST_NAME);
+    return text;
+  }
+}

@@ -1,0 +1,138 @@
+import { type Messages, plural, type Text } from '../contract/text';
+
+const figure = (count: number) => count.toLocaleString('en');
+
+/** The English of a call's error is also what the model is told. */
+export const messages = {
+  busy: {
+    en: 'This chat is still working. Wait for it, or stop it first.',
+    zh: '此对话仍在运行。请等它结束，或先停止它。',
+  },
+  runsElsewhere: {
+    en: 'Another Plugboard process is running this chat. Stop it there.',
+    zh: '另一个 Plugboard 进程正在运行此对话，请在那里停止。',
+  },
+  shuttingDown: { en: 'Plugboard is shutting down.', zh: 'Plugboard 正在退出。' },
+  nothingYet: { en: 'This chat has no message yet.', zh: '此对话还没有消息。' },
+  nothingToSend: { en: 'The message and its attachments are empty.', zh: '消息和附件都是空的。' },
+  notWaiting: { en: 'This call is no longer waiting for approval.', zh: '此调用已不在等待批准。' },
+  noSuchRound: { en: 'This chat has no such round.', zh: '此对话中没有这一轮。' },
+  messageTooLong: (tokens: number, limit: number) => ({
+    en: `The message is about ${figure(tokens)} tokens, and the model's context is ${figure(limit)}. Shorten it, or choose another model.`,
+    zh: `消息约有 ${figure(tokens)} Token，而模型的上下文只有 ${figure(limit)}。请缩短消息或换一个模型。`,
+  }),
+  attachmentCut: (name: string, kept: number, tokens: number) => ({
+    en: `The model gets only the start of ${name}: about ${figure(kept)} of ${figure(tokens)} tokens.`,
+    zh: `模型只能看到 ${name} 的开头：约 ${figure(tokens)} Token 中的 ${figure(kept)}。`,
+  }),
+  pinnedUnreadable: (uri: string, why: Text) => ({
+    en: `The pinned resource ${uri} could not be read. ${why.en}`,
+    zh: `无法读取已固定的资源 ${uri}。${why.zh}`,
+  }),
+  notText: (name: string) => ({
+    en: `${name} is not UTF-8 text. Save it as UTF-8.`,
+    zh: `${name} 不是 UTF-8 文本，请另存为 UTF-8 编码。`,
+  }),
+  unusableFile: (name: string, limits: string) => ({
+    en: `${name} is neither UTF-8 text nor an image that models take (${limits}). If it is text in another encoding, such as GBK or UTF-16, save it as UTF-8.`,
+    zh: `${name} 既不是 UTF-8 文本，也不是模型可接受的图片（${limits}）。如果它是 GBK 或 UTF-16 等编码的文本，请另存为 UTF-8。`,
+  }),
+  fileTooLarge: (name: string, megabytes: number) => ({
+    en: `${name} is larger than ${megabytes} MB.`,
+    zh: `${name} 超过了 ${megabytes} MB。`,
+  }),
+
+  noSuchSkill: (name: string) => ({ en: `There is no skill named ${name}.`, zh: `没有名为 ${name} 的技能。` }),
+  noSkillFile: (file: string) => ({
+    en: `There is no file ${file} inside the skill's folder.`,
+    zh: `技能文件夹内没有文件 ${file}。`,
+  }),
+  skillUnreadable: (why: Text) => ({ en: `SKILL.md cannot be read: ${why.en}`, zh: `无法读取 SKILL.md：${why.zh}` }),
+  skillNotForModel: {
+    en: 'It sets disable-model-invocation, so the model is not told about it.',
+    zh: '它设置了 disable-model-invocation，因此不会告知模型。',
+  },
+
+  denied: (reason?: string) => ({
+    en: `The user denied this call.${reason ? ` Reason: ${reason}` : ''}`,
+    zh: `用户拒绝了此调用。${reason ? `原因：${reason}` : ''}`,
+  }),
+  notPermitted: (name: string) => ({
+    en: `Permission denied: ${name} is not allowed in this chat, so it was not run.`,
+    zh: `没有权限：此对话不允许使用 ${name}，因此未运行。`,
+  }),
+  resourcesNotPermitted: (server: string) => ({
+    en: `There is no server ${server} whose resources may be read in this chat.`,
+    zh: `此对话中没有可读取资源的服务器 ${server}。`,
+  }),
+  toolGone: (name: string) => ({
+    en: `${name} was not run: its server has disconnected, or no longer offers it.`,
+    zh: `${name} 未运行：它的服务器已断开，或不再提供该工具。`,
+  }),
+  noSuchTool: (name: string, similar: string[]) => ({
+    en: `There is no tool named ${name}.${similar.length ? ` Did you mean ${similar.join(' or ')}?` : ''}`,
+    zh: `没有名为 ${name} 的工具。${similar.length ? `是否想用 ${similar.join(' 或 ')}？` : ''}`,
+  }),
+  replyCutShort: (stopReason: string) => ({
+    en: `This call was not run: the reply was cut off (${stopReason}), so its arguments may be incomplete.`,
+    zh: `此调用未运行：回复被截断（${stopReason}），参数可能不完整。`,
+  }),
+  cancelledBeforeRunning: { en: 'Cancelled before it ran.', zh: '已在运行前取消。' },
+  cancelledWhileRunning: {
+    en: 'Cancelled while it ran. It may have had some of its effect.',
+    zh: '已在运行中取消，可能已产生部分效果。',
+  },
+  interruptedBeforeRunning: { en: 'Interrupted before it ran.', zh: '在运行前被中断。' },
+  interruptedWhileRunning: {
+    en: 'Interrupted while it ran, and not run again. It may have had its effect.',
+    zh: '在运行中被中断，没有重新运行。它可能已经生效。',
+  },
+
+  toolRejected: (server: string, tool: string, why: Text) => ({
+    en: `The model API refused the tool ${tool} of ${server}, so the chat goes on without it. ${why.en}`,
+    zh: `模型 API 拒绝了 ${server} 的工具 ${tool}，对话将在没有它的情况下继续。${why.zh}`,
+  }),
+  imagesDropped: (why: Text) => ({
+    en: `The model API refused an image, so the chat goes on without its images so far. ${why.en}`,
+    zh: `模型 API 拒绝了一张图片，对话将不再发送此前的图片。${why.zh}`,
+  }),
+  replyTooLong: {
+    en: "The reply reached the model's limit and was cut off.",
+    zh: '回复达到模型的长度上限，已被截断。',
+  },
+  emptyReply: { en: 'The model gave an empty reply.', zh: '模型的回复是空的。' },
+  summaryFailed: (why: Text) => ({
+    en: `The chat could not be compacted. ${why.en}`,
+    zh: `无法压缩对话。${why.zh}`,
+  }),
+  shortenedInstead: {
+    en: 'The model wrote no summary, so a shortened transcript takes its place.',
+    zh: '模型没有写出摘要，因此改用缩短后的对话记录。',
+  },
+
+  refused: {
+    en: 'The model refused to answer. Reword the message, or choose another model.',
+    zh: '模型拒绝回答。请换一种说法，或换一个模型。',
+  },
+  replyDiscarded: {
+    en: 'The model API discarded the reply, which did not fit a schema. Try again.',
+    zh: '回复不符合 schema，已被模型 API 丢弃。请重试。',
+  },
+  roundLimit: (rounds: number) => ({
+    en: `Stopped at the limit of ${plural(rounds, 'round')}.`,
+    zh: `已达到 ${rounds} 轮的上限，运行已停止。`,
+  }),
+  budgetSpent: (used: number, budget: number) => ({
+    en: `Stopped at the token budget: ${figure(used)} used of ${figure(budget)}.`,
+    zh: `已达到 Token 预算，运行已停止：已用 ${figure(used)}，预算 ${figure(budget)}。`,
+  }),
+  keepsFailing: (name: string, times: number) => ({
+    en: `Stopped: the same call to ${name} failed ${times} times in a row.`,
+    zh: `运行已停止：对 ${name} 的同一调用连续失败了 ${times} 次。`,
+  }),
+  runInterrupted: { en: 'Plugboard was closed while this ran.', zh: '运行期间 Plugboard 被关闭了。' },
+  badResultLimit: (value: string) => ({
+    en: `MAX_MCP_OUTPUT_TOKENS is "${value}". It must be a whole number above 0.`,
+    zh: `MAX_MCP_OUTPUT_TOKENS 的值是“${value}”，应为大于 0 的整数。`,
+  }),
+} satisfies Messages;

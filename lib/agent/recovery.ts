@@ -1,0 +1,31 @@
+import { addUsage, noUsage } from '../contract/chat-events';
+import { foldEvents } from '../contract/chat-timeline';
+import type { ChatStore } from '../store/chat-store';
+import { recordResult, withoutResult } from './calls';
+import { ChatLog } from './chat-log';
+import { messages } from './messages';
+import { recordUnfinished } from './round';
+import type { Ending } from './run';
+
+/** Closes a run that broke off: its open round, its calls without a result, and then the run itself. Nothing is run again. */
+export function closeBrokenRun(chats: ChatStore, chatId: string, ending: Ending): void {
+  const start = chats.events.lastSeq(chatId, ['run_started']);
+  const events = chats.events.after(chatId, start);
+  if (start === 0 || events.at(-1)?.type === 'run_ended') return;
+  const log = new ChatLog(chats, chatId);
+  const entries = foldEvents(events);
+  const round = entries.findLast((entry) => entry.type === 'round');
+  if (round && !round.reply) {
+    const words = entries.flatMap((entry) =>
+      'streaming' in entry && entry.streaming ? [{ type: entry.type, text: entry.text }] : [],
+    );
+    recordUnfinished(log, words, { ms: (events.at(-1)?.at ?? 0) - round.started.at });
+  }
+  for (const entry of entries) {
+    if (entry.type !== 'call' || entry.state === 'ended' || entry.state === 'writing') continue;
+    const why = entry.state === 'running' ? messages.interruptedWhileRunning : messages.interruptedBeforeRunning;
+    recordResult(log, entry.callId, withoutResult('interrupted', why));
+  }
+  const usage = events.reduce((sum, event) => ('usage' in event ? addUsage(sum, event.usage) : sum), noUsage);
+  log.append({ type: 'run_ended', ...ending, usage });
+}

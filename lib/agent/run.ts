@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import type { Decision } from '../contract/actions/chat';
+import { noUsage, type RunStatus } from '../contract/chat-events';
+import type { ChatSettings } from '../contract/chat-settings';
+import type { ModelCapabilities } from '../contract/model';
+import type { Text } from '../contract/text';
+import { ChatLog } from './chat-log';
+import type { AgentContext } from './context';
+import type { ToolRef } from './preferences';
+import type { Skill } from './skills';
+import type { ServerTool } from './tools/server-tool';
+import { type Toolbox, toolboxCache } from './tools/toolbox';
+
+export interface Ending {
+  status: RunStatus;
+  reason?: Text;
+}
+
+/** What an approval is for. */
+export interface Subject extends ToolRef {
+  /** Its server wants each call approved on its own. */
+  insists?: boolean;
+}
+
+/** What is kept in memory about a chat that was used lately. */
+export interface Session {
+  log: ChatLog;
+  settings: ChatSettings;
+  rejected: ReadonlyMap<ServerTool, string>;
+  toolbox: ReturnType<typeof toolboxCache>;
+}
+
+export function openSession(context: AgentContext, chatId: string): Session {
+  return {
+    settings: context.chats.settings(chatId),
+    log: new ChatLog(context.chats, chatId),
+    rejected: new Map(),
+    toolbox: toolboxCache(context),
+  };
+}
+
+export function chatOfCall(callId: string): string {
+  return callId.split('.')[0] ?? '';
+}
+
+/** The state of one run, which the loop's functions share. */
+export class Run {
+  readonly context: AgentContext;
+  readonly session: Session;
+  readonly log: ChatLog;
+  readonly signal: AbortSignal;
+  skills: Skill[] = [];
+  usage = noUsage;
+  /** The calls that wait for the person's approval. */
+  readonly approvals = new Map<string, { subject: Subject; settle(decision?: Decision): void }>();
+  /** The calls whose server waits for the person's answer. */
+  readonly questions = new Set<string>();
+  readonly #abort = new AbortController();
+
+  constructor(context: AgentContext, session: Session) {
+    this.context = context;
+    this.session = session;
+    this.log = session.log;
+    this.signal = this.#abort.signal;
+    // Every call of a round listens.
+    setMaxListeners(0, this.signal);
+  }
+
+  get isWaiting(): boolean {
+    return this.approvals.size + this.questions.size > 0;
+  }
+
+  /** How the run ends, once it has been told to. */
+  get stopped(): Ending | undefined {
+    return this.signal.reason;
+  }
+
+  stop(ending: Ending): void {
+    this.#abort.abort(ending);
+    for (const { settle } of this.approvals.values()) settle();
+  }
+
+  toolbox(capabilities: ModelCapabilities): Toolbox {
+    const { settings, rejected, toolbox } = this.session;
+    return toolbox({ settings, capabilities, skills: this.skills, rejected });
+  }
+
+  newCallId(): string {
+    return `${this.log.chatId}.${randomBytes(6).toString('hex')}`;
+  }
+
+  /** Tells the page that the chat's status may have changed. */
+  announce(): void {
+    this.context.chats.announce(this.log.chatId);
+  }
+}

@@ -1,0 +1,111 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import type { SkillSummary } from '../contract/chat';
+import { errorInfo, PlugboardError } from '../contract/errors';
+import { isJsonObject } from '../contract/json';
+import type { AgentOptions } from './context';
+import { decodeText } from './files';
+import { messages } from './messages';
+import { shorten } from './text';
+
+export type Skill = SkillSummary;
+
+const FOLDERS = ['.claude/skills', '.agents/skills'];
+const FRONT_MATTER = /^\s*---[ \t]*\r?\n(?:([\s\S]*?)\r?\n)?---[ \t]*(?:\r?\n|$)/;
+const LONGEST_DESCRIPTION = 1024;
+const LARGEST_FILE_MB = 5;
+const MOST_LISTED_FILES = 200;
+
+function entriesOf(folder: string) {
+  try {
+    return readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1));
+  } catch {
+    return [];
+  }
+}
+
+/** A file inside a skill's folder. A path or a link that leads out of it is refused. */
+export function readSkillFile(skillPath: string, file: string): Buffer {
+  const folder = realpathSync(dirname(skillPath));
+  const isInside = (path: string) => !isAbsolute(relative(folder, path)) && relative(folder, path).split(sep)[0] !== '..';
+  const path = resolve(folder, file);
+  const stats = isInside(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  if (!stats?.isFile() || !isInside(realpathSync(path))) throw new PlugboardError('not_found', messages.noSkillFile(file));
+  if (stats.size > LARGEST_FILE_MB * 2 ** 20) {
+    throw new PlugboardError('too_large', messages.fileTooLarge(file, LARGEST_FILE_MB));
+  }
+  return readFileSync(path);
+}
+
+function readDocument(path: string): { head: string; body: string } {
+  const text = decodeText('SKILL.md', readSkillFile(path, 'SKILL.md'));
+  const [whole = '', head = ''] = FRONT_MATTER.exec(text) ?? [];
+  return { head, body: text.slice(whole.length).trim() };
+}
+
+async function readFields(head: string): Promise<Record<string, unknown>> {
+  const { parse } = await import('yaml');
+  // People write `description: Use when: …`, which is not YAML but which other clients take.
+  const quoted = head.replace(/^(description|when_to_use): +([^\s"'|>].*: .*?)\s*$/gm, (_, name, value) => {
+    return `${name}: ${JSON.stringify(value)}`;
+  });
+  const fields: unknown = parse(quoted, { schema: 'failsafe', logLevel: 'error' });
+  return isJsonObject(fields) ? fields : {};
+}
+
+async function readSkill(path: string, folderName: string, scope: Skill['scope']): Promise<Skill> {
+  try {
+    const { head, body } = readDocument(path);
+    const fields = await readFields(head);
+    const field = (name: string) => (typeof fields[name] === 'string' ? fields[name].replace(/\s+/g, ' ').trim() : '');
+    const about = `${field('description') || body.split(/\r?\n/, 1)[0]} ${field('when_to_use')}`.trim();
+    const skill = { name: field('name') || folderName, description: shorten(about, LONGEST_DESCRIPTION), scope, path };
+    return field('disable-model-invocation') === 'true' ? { ...skill, problem: messages.skillNotForModel } : skill;
+  } catch (error) {
+    return { name: folderName, description: '', scope, path, problem: messages.skillUnreadable(errorInfo(error).text) };
+  }
+}
+
+/** The skills of the home folder and the project. As in Claude Code, the home folder wins a clash of names. */
+export async function findSkills({ projectDir, env }: Pick<AgentOptions, 'projectDir' | 'env'>): Promise<Skill[]> {
+  const roots = { home: env.HOME ?? env.USERPROFILE ?? homedir(), project: projectDir };
+  const skills = new Map<string, Skill>();
+  for (const scope of ['home', 'project'] as const) {
+    for (const folder of FOLDERS.map((name) => join(roots[scope], name))) {
+      for (const { name } of entriesOf(folder)) {
+        if (!entriesOf(join(folder, name)).some((entry) => entry.name === 'SKILL.md')) continue;
+        const skill = await readSkill(join(folder, name, 'SKILL.md'), name, scope);
+        if (!skills.has(skill.name)) skills.set(skill.name, skill);
+      }
+    }
+  }
+  return [...skills.values()];
+}
+
+function* filesIn(folder: string, prefix = ''): Generator<string> {
+  for (const entry of entriesOf(folder)) {
+    if (entry.name.startsWith('.') || entry.name === 'node_modules') continue;
+    if (entry.isDirectory()) yield* filesIn(join(folder, entry.name), `${prefix}${entry.name}/`);
+    else if (prefix + entry.name !== 'SKILL.md') yield prefix + entry.name;
+  }
+}
+
+export function skillNamed(skills: Skill[], name: string): Skill {
+  const skill = skills.find((each) => each.name === name);
+  if (skill) return skill;
+  throw new PlugboardError('not_found', messages.noSuchSkill(name));
+}
+
+/** The body is only text: commands in it are not run, and `allowed-tools` grants nothing. */
+export function openSkill({ path }: Skill): { body: string; files: string[] } {
+  const files: string[] = [];
+  for (const file of filesIn(dirname(path))) if (files.push(file) === MOST_LISTED_FILES) break;
+  return { body: readDocument(path).body, files };
+}
+
+export function skillsPrompt(skills: Skill[]): string {
+  if (skills.length === 0) return '';
+  const lines = skills.map(({ name, description }) => `- ${name}: ${description}`);
+  return `# Skills\n\nWhen one of these fits the task, call load_skill first and follow its instructions.\n\n${lines.join('\n')}`;
+}

@@ -1,0 +1,146 @@
+import { type ChatSettings, TOOL_SEARCH_MODE } from '../../contract/chat-settings';
+import { PlugboardError } from '../../contract/errors';
+import type { ModelCapabilities, ModelTool } from '../../contract/model';
+import { estimateTokens } from '../../contract/tokens';
+import type { Connection } from '../../mcp/connection';
+import type { AgentContext } from '../context';
+import { type Skill, skillsPrompt } from '../skills';
+import { shorten, wellFormed } from '../text';
+import { messages } from './messages';
+import { loadSkillTool, resourceTools, toolSearchTool } from './own-tools';
+import { Permissions, type Verdict } from './permissions';
+import type { ServerTools } from './rules';
+import { definitionTokens, LONGEST_DESCRIPTION, type ServerTool, serverTool } from './server-tool';
+
+const AUTO_SEARCH_PERCENT = 10;
+
+export interface ToolboxInputs {
+  settings: ChatSettings;
+  capabilities: ModelCapabilities;
+  skills: Skill[];
+  /** The API's words for each definition that it refused. */
+  rejected: ReadonlyMap<ServerTool, string>;
+}
+
+export interface ToolboxServer extends ServerTools {
+  connection: Connection;
+  connected: boolean;
+}
+
+/** What a chat's model is offered at one moment. It is worked out once, and used until one of its inputs changes. */
+export interface Toolbox {
+  servers: ToolboxServer[];
+  permissions: Permissions;
+  skills: Skill[];
+  /** Every connected tool, also the hidden ones, by the model's name for it. */
+  byName: Map<string, ServerTool>;
+  /** The tools that the model may call. */
+  usable: Set<ServerTool>;
+  /** The usable tools that wait for `tool_search`. */
+  searchable: Set<ServerTool>;
+  searchMode: string;
+  /** Servers whose resources the model may list and read. */
+  readable: string[];
+  own: ModelTool[];
+  /** What the system prompt says about each server. */
+  instructions: Map<string, string>;
+  /** What every request starts with. */
+  prompt: { system: string };
+  tools: ModelTool[];
+  tokens: number;
+}
+
+export function isAppOnly({ source }: ServerTool): boolean {
+  const { visibility } = (source._meta?.ui ?? {}) as { visibility?: unknown };
+  return Array.isArray(visibility) && !visibility.includes('model');
+}
+
+function searchIsOn(mode: string, tokens: number, contextTokens: number): boolean {
+  const parsed = TOOL_SEARCH_MODE.exec(mode);
+  if (!parsed) throw new PlugboardError('bad_request', messages.badSearchMode(mode));
+  if (!mode.startsWith('auto')) return mode === 'true';
+  return tokens > (contextTokens * Number(parsed[1] ?? AUTO_SEARCH_PERCENT)) / 100;
+}
+
+function instructionsOf({ name, connection }: ToolboxServer): [string, string][] {
+  const { instructions } = connection.details();
+  if (typeof instructions !== 'string' || !instructions.trim()) return [];
+  const heading = `# Instructions from the MCP server ${JSON.stringify(name)}`;
+  return [[name, `${heading}\n\n${shorten(instructions.trim(), LONGEST_DESCRIPTION)}`]];
+}
+
+const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
+
+export function buildToolbox(context: AgentContext, inputs: ToolboxInputs): Toolbox {
+  const { settings, capabilities, rejected } = inputs;
+  const attended = context.origin !== undefined;
+  const servers = context.hub.connections().map((connection): ToolboxServer => {
+    const { name, status, catalogue } = connection;
+    const unique = new Map(catalogue.tools.map((tool) => [tool.name, serverTool(name, tool)]));
+    return { name, connection, connected: status === 'connected', tools: [...unique.values()] };
+  });
+  const all = servers.flatMap((server) => server.tools);
+  const permissions = new Permissions(settings, servers, attended ? context.preferences.alwaysAllowed() : new Map());
+  const isOffered = ({ permission }: Verdict) => permission === 'allow' || (permission === 'ask' && attended);
+  const usable = new Set(
+    all.filter((tool) => isOffered(permissions.ofTool(tool)) && !isAppOnly(tool) && !rejected.has(tool)),
+  );
+
+  const searchMode = settings.toolSearch ?? (context.env.ENABLE_TOOL_SEARCH?.trim().toLowerCase() || 'auto');
+  const searches = searchIsOn(searchMode, sum([...usable].map((tool) => tool.tokens)), capabilities.contextTokens);
+  const searchable = new Set([...usable].filter((tool) => searches && !tool.source._meta?.['anthropic/alwaysLoad']));
+  const eager = [...usable].filter((tool) => !searchable.has(tool));
+
+  const isKept = ({ name }: ModelTool) => !settings.disallowedTools.includes(name);
+  const skills = inputs.skills.filter(
+    ({ name, problem }) => !problem && !settings.disabledSkills.includes(name) && isKept(loadSkillTool),
+  );
+  const readable = servers
+    .filter(({ connection: { catalogue } }) => catalogue.resources.length + catalogue.resourceTemplates.length > 0)
+    .map(({ name }) => name)
+    .filter((name) => isOffered(permissions.ofResources(name)));
+  const own = [
+    ...(searchable.size ? [toolSearchTool([...searchable])] : []),
+    ...(skills.length ? [loadSkillTool] : []),
+    ...(readable.length ? resourceTools(readable).filter(isKept) : []),
+  ];
+
+  const inUse = servers.filter(({ name, tools }) => readable.includes(name) || tools.some((tool) => usable.has(tool)));
+  const instructions = new Map(inUse.flatMap(instructionsOf));
+  const sections = [settings.systemPrompt, ...instructions.values(), skillsPrompt(skills)];
+  const system = wellFormed(sections.filter((section) => section.trim()).join('\n\n'));
+  return {
+    servers,
+    permissions,
+    skills,
+    byName: new Map(all.map((tool) => [tool.definition.name, tool])),
+    usable,
+    searchable,
+    searchMode,
+    readable,
+    own,
+    instructions,
+    prompt: { system },
+    tools: [...eager.map((tool) => tool.definition), ...own],
+    tokens: estimateTokens(system) + sum(eager.map((tool) => tool.tokens)) + sum(own.map(definitionTokens)),
+  };
+}
+
+/** `buildToolbox`, but only when an input has changed: a round must not cost more because there are many tools. */
+export function toolboxCache(context: AgentContext): (inputs: ToolboxInputs) => Toolbox {
+  let last: { sources: unknown[]; toolbox: Toolbox } | undefined;
+  return (inputs) => {
+    const sources = [
+      inputs.settings,
+      inputs.capabilities.contextTokens,
+      JSON.stringify(inputs.skills),
+      inputs.rejected,
+      context.preferences.alwaysAllowed(),
+      ...context.hub.connections().flatMap((connection) => [connection, connection.catalogue]),
+    ];
+    if (last?.sources.length !== sources.length || last.sources.some((source, index) => source !== sources[index])) {
+      last = { sources, toolbox: buildToolbox(context, inputs) };
+    }
+    return last.toolbox;
+  };
+}
