@@ -35,7 +35,10 @@ function allowAlways(run: Run, { server, tool }: ToolRef): void {
     (choice) => choice.server === server && (choice.tool ?? tool) === tool && choice.permission === 'ask',
   );
   if (asks) {
-    session.settings = { ...session.settings, permissions: withChoice(permissions, { server, tool, permission: 'allow' }) };
+    session.settings = {
+      ...session.settings,
+      permissions: withChoice(permissions, { server, tool, permission: 'allow' }),
+    };
     context.chats.set(log.chatId, 'settings', session.settings);
   }
 }

@@ -34,6 +34,10 @@ export interface PreparedMessage {
   warnings: Text[];
 }
 
+function asMaterial(block: Content): Content {
+  return block.type === 'text' ? textBlock(`<attachment>\n${block.text}\n</attachment>`) : block;
+}
+
 export function resourceContent({ contents }: ReadResourceResult): ContentBlock[] {
   return [contents ?? []].flat().map((resource) => ({ type: 'resource', resource }));
 }
@@ -46,7 +50,9 @@ async function read({ hub, store }: AgentContext, request: Request, signal?: Abo
     const isDialogue = turns.some(({ role }) => role === 'assistant');
     return {
       label: request.name,
-      content: turns.flatMap(({ role, content }) => contentForModel(isDialogue ? [`[${role}]`, content].flat() : content)),
+      content: turns.flatMap(({ role, content }) =>
+        contentForModel(isDialogue ? [`[${role}]`, content].flat() : content),
+      ),
       attach: () => ({ ...request, content: store.payloads.pack({ messages: turns }) }),
     };
   }
@@ -80,15 +86,20 @@ export async function prepareMessage(
 
   async function readCapped(request: Request, signal?: AbortSignal): Promise<Read> {
     const { label, content, attach } = await read(context, request, signal);
-    const limit = request.kind === 'file' ? Math.floor(contextTokens * LARGEST_FILE) : resultLimit(context.env, contextTokens);
+    const limit =
+      request.kind === 'file' ? Math.floor(contextTokens * LARGEST_FILE) : resultLimit(context.env, contextTokens);
     const capped = withinTokens(content, limit);
     if (capped.cut) warnings.push(messages.attachmentCut(label, capped.cut.keptTokens, capped.cut.tokens));
-    return { label, content: capped.content, attach };
+    // A prompt speaks for the person. Anything else is material, and is marked off from their words.
+    return { label, content: request.kind === 'prompt' ? capped.content : capped.content.map(asMaterial), attach };
   }
 
   async function readIfChanged({ server, uri }: { server: string; uri: string }): Promise<Read[]> {
     try {
-      const now = await readCapped({ kind: 'resource', server, uri, pinned: true }, AbortSignal.timeout(PINNED_WAIT_MS));
+      const now = await readCapped(
+        { kind: 'resource', server, uri, pinned: true },
+        AbortSignal.timeout(PINNED_WAIT_MS),
+      );
       const [id, version] = [toolId(server, uri), digest(JSON.stringify(now.content))];
       if (log.history.pinned.get(id) === version) return [];
       pinned.push([id, version]);

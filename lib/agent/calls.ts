@@ -51,7 +51,10 @@ function authorize(toolbox: Toolbox, call: RequestedCall): Subject | undefined {
   }
   if (!toolbox.own.some(({ name }) => name === call.name)) {
     if (call.server !== undefined) throw refuse(messages.toolGone(call.name));
-    const offered = toolbox.servers.map(({ name, tools }) => ({ name, tools: tools.filter((each) => toolbox.usable.has(each)) }));
+    const offered = toolbox.servers.map(({ name, tools }) => ({
+      name,
+      tools: tools.filter((each) => toolbox.usable.has(each)),
+    }));
     const similar = suggestions(call.name, offered).filter((name) => !name.includes('*'));
     throw refuse(messages.noSuchTool(call.name, similar));
   }

@@ -93,7 +93,10 @@ export async function compact(run: Run, model: Model, { keepRequest }: { keepReq
   const limit = Math.floor(model.capabilities.contextTokens * KEPT_REQUEST);
   const request = keepRequest ? withinTokens(history.request as Content[], limit).content : [];
   const next = request.length ? "\n\nThe user's latest message follows. Go on from where the summary ends." : '';
-  const user = [textBlock(`The conversation so far was replaced by this summary.\n\n${summary}${next}`), ...request];
+  const user = [
+    textBlock(`<summary>\nThis replaces the conversation so far.\n\n${summary}${next}\n</summary>`),
+    ...request,
+  ];
   const tokensAfter = user.reduce((sum, block) => sum + blockTokens(block), 0);
   run.usage = addUsage(run.usage, usage);
   run.log.append({ type: 'compacted', summary, usage, tokensBefore: history.tokens, tokensAfter }, { user });

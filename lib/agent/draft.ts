@@ -104,7 +104,8 @@ export class Draft {
   #takeSafeText(block: Block): string {
     const { kind, tail, unsent } = block;
     // A value under a name like `password` is masked only as part of whole arguments, which come with the reply.
-    block.withheld ||= kind === 'call' && [...(tail + unsent).matchAll(JSON_NAME)].some(([, name = '']) => isSecretName(name));
+    block.withheld ||=
+      kind === 'call' && [...(tail + unsent).matchAll(JSON_NAME)].some(([, name = '']) => isSecretName(name));
     if (block.withheld || !unsent) return '';
     const { masker } = this.#run.context;
     const held = Math.max(masker.unfinishedLength(unsent), unfinishedUrlLength(unsent));

@@ -127,7 +127,8 @@ export class History {
     const earlier = this.messages.at(-1)?.role === 'user' ? (this.messages.pop()?.content as UserBlock[]) : [];
     this.messages.push({ role: 'user', content: [...earlier, ...blocks] });
     for (const block of blocks) this.tokens += blockTokens(block);
-    for (const part of blocks.flatMap(withParts)) if (part.type === 'image') this.imageSizes.push(part.source.data.length);
+    for (const part of blocks.flatMap(withParts))
+      if (part.type === 'image') this.imageSizes.push(part.source.data.length);
     let [kept, bytes] = [0, 0];
     for (const size of this.imageSizes.toReversed()) {
       bytes += size;
@@ -145,7 +146,9 @@ export class History {
         const isOldImage = block.type === 'image' && left-- > 0;
         if (!isOldImage && !isThinking(block)) return block;
         this.tokens -= blockTokens(block);
-        return isOldImage ? textBlock('[An image was here, but can no longer be sent. The user still has it.]') : undefined;
+        return isOldImage
+          ? textBlock('[An image was here, but can no longer be sent. The user still has it.]')
+          : undefined;
       }),
     );
     this.imageSizes = this.imageSizes.slice(oldestImages);

@@ -28,6 +28,7 @@ export function imageBlock(bytes: Buffer): ImageBlock | undefined {
   if ((bytes.length * 4) / 3 > LARGEST_BASE64) return undefined;
   const info = inspectImage(bytes);
   const mediaType = imageMediaTypes.find((type) => type === info?.mimeType);
-  if (!info || !mediaType || [info.width, info.height].some((side) => side < 1 || side > LONGEST_SIDE)) return undefined;
+  if (!info || !mediaType || [info.width, info.height].some((side) => side < 1 || side > LONGEST_SIDE))
+    return undefined;
   return { type: 'image', source: { type: 'base64', media_type: mediaType, data: bytes.toString('base64') } };
 }

@@ -29,7 +29,8 @@ async function preview(agent: Agent, request: SetupRequest) {
   const toolbox = buildToolbox(context, { settings, capabilities: model.capabilities, skills, rejected });
   const history = session?.log.history ?? new History();
   const loaded = new Set(loadedTools(toolbox, history));
-  const isVisible = (tool: ServerTool) => toolbox.usable.has(tool) && (!toolbox.searchable.has(tool) || loaded.has(tool));
+  const isVisible = (tool: ServerTool) =>
+    toolbox.usable.has(tool) && (!toolbox.searchable.has(tool) || loaded.has(tool));
   return { settings, model, toolbox, history, rejected, isVisible };
 }
 
@@ -92,7 +93,8 @@ export async function contextMeter(agent: Agent, request: SetupRequest): Promise
 export async function roundExchange(agent: Agent, chatId: string, round: number): Promise<RoundExchange> {
   const { chats, models } = agent.context;
   const [started] = chats.events.after(chatId, round - 1, 1);
-  if (started?.type !== 'round_started' || started.seq !== round) throw new PlugboardError('not_found', messages.noSuchRound);
+  if (started?.type !== 'round_started' || started.seq !== round)
+    throw new PlugboardError('not_found', messages.noSuchRound);
   const reply = chats.events.next<ForModel>(chatId, 'reply', round);
   const history = readHistory(chats, chatId, reply ? reply.event.seq - 1 : Number.MAX_SAFE_INTEGER);
   const { prompt = '', tools = '', loaded = [], options = {} } = history.setup ?? {};
@@ -105,6 +107,10 @@ export async function roundExchange(agent: Agent, chatId: string, round: number)
   const pack = (value: object) => chats.keepPayload(chatId, value);
   const { url, body } = (await models.resolve(started.model)).wireRequest(request);
   const answer = reply?.event.type === 'reply' && reply.event.stopReason !== 'aborted' ? reply.event : undefined;
-  const response = answer && { content: reply?.forModel?.received ?? reply?.forModel?.assistant ?? [], stopReason: answer.stopReason, usage: answer.usage };
+  const response = answer && {
+    content: reply?.forModel?.received ?? reply?.forModel?.assistant ?? [],
+    stopReason: answer.stopReason,
+    usage: answer.usage,
+  };
   return { url, request: pack(body), response: response && pack(response) };
 }

@@ -31,7 +31,12 @@ export function currentModel(run: Run): Promise<Model> {
 }
 
 /** Runs a reply's calls at once. Gives the name of one that keeps failing. */
-async function answerCalls(run: Run, model: Model, reply: { calls: RequestedCall[]; stopReason: StopReason }, repeats: Repeats) {
+async function answerCalls(
+  run: Run,
+  model: Model,
+  reply: { calls: RequestedCall[]; stopReason: StopReason },
+  repeats: Repeats,
+) {
   let stuck: string | undefined;
   const answers = reply.calls.map(async (call) => {
     const ended =
@@ -41,7 +46,11 @@ async function answerCalls(run: Run, model: Model, reply: { calls: RequestedCall
     const count = repeats.note(call, ended.outcome);
     if (count >= MOST_REPEATS) stuck = call.name;
     if (count > 1) {
-      ended.content.push(textBlock(`[This same call has now failed ${count} times in a row. Do not repeat it: change the arguments, try another way, or tell the user.]`));
+      ended.content.push(
+        textBlock(
+          `[This same call has now failed ${count} times in a row. Do not repeat it: change the arguments, try another way, or tell the user.]`,
+        ),
+      );
     }
     recordResult(run.log, call.callId, ended);
   });

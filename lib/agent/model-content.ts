@@ -42,7 +42,9 @@ function convert(item: unknown): Content[] {
   if (item.type === 'audio') return [binary(item.data, 'Audio', item.mimeType)];
   if (item.type === 'resource' && isJsonObject(item.resource)) return resource(item.resource);
   if (item.type !== 'resource_link') return [{ type: 'text', text: stringifyJson(item) }];
-  return [{ type: 'text', text: `[Resource link: ${details([item.uri, item.name, item.mimeType, item.description])}]` }];
+  return [
+    { type: 'text', text: `[Resource link: ${details([item.uri, item.name, item.mimeType, item.description])}]` },
+  ];
 }
 
 /** MCP content, however malformed, as text and images. Pass it through `withinTokens` before it goes to a model. */
@@ -59,7 +61,9 @@ export function resultForModel(result: unknown): Content[] {
   const blocks = contentForModel(content);
   const data = structuredContent ?? (content === undefined && Object.keys(rest).length ? rest : undefined);
   // A server should repeat its structured content as text, so that is sent only when there is no text.
-  const hasText = [content].flat().some((item) => isJsonObject(item) && item.type === 'text' && /\S/.test(`${item.text}`));
+  const hasText = [content]
+    .flat()
+    .some((item) => isJsonObject(item) && item.type === 'text' && /\S/.test(`${item.text}`));
   if (data !== undefined && !hasText) blocks.push({ type: 'text', text: stringifyJson(data) });
   return blocks.length ? blocks : [textBlock('(The tool returned no content.)')];
 }

@@ -45,7 +45,9 @@ async function searchTools(toolbox: Toolbox, args: JsonObject): Promise<Answer> 
   if (lastIndex?.tools.length !== tools.length || lastIndex.tools.some((tool, place) => tool !== tools[place])) {
     lastIndex = { tools, index: new ToolIndex(tools.map(searchEntry)) };
   }
-  const byName = query.split(/[^\w-]+/).filter((word) => toolbox.searchable.has(toolbox.byName.get(word) as ServerTool));
+  const byName = query
+    .split(/[^\w-]+/)
+    .filter((word) => toolbox.searchable.has(toolbox.byName.get(word) as ServerTool));
   const found = byName.length ? byName : lastIndex.index.search(query, TOOLS_PER_SEARCH).map((entry) => entry.alias);
   const loaded = [...new Set(found)].slice(0, TOOLS_PER_SEARCH);
   if (loaded.length === 0) return { result: say('No tool matches. Try other words, also in English.') };
@@ -66,9 +68,16 @@ function listResources({ servers, readable }: Toolbox, args: JsonObject): CallTo
     .filter(({ name }) => readable.includes(name) && (!server || name === server))
     .flatMap(({ name: server, connection: { catalogue } }) => [
       ...catalogue.resources.map(({ uri, name, description }) => ({ server, uri, name, description })),
-      ...catalogue.resourceTemplates.map(({ uriTemplate, name, description }) => ({ server, uriTemplate, name, description })),
+      ...catalogue.resourceTemplates.map(({ uriTemplate, name, description }) => ({
+        server,
+        uriTemplate,
+        name,
+        description,
+      })),
     ])
-    .map((entry) => JSON.stringify({ ...entry, description: shorten(String(entry.description ?? ''), 200) || undefined }))
+    .map((entry) =>
+      JSON.stringify({ ...entry, description: shorten(String(entry.description ?? ''), 200) || undefined }),
+    )
     .filter((line) => !filter || line.toLowerCase().includes(filter.toLowerCase()));
   const more = lines.length - MOST_LISTED_RESOURCES;
   const note = more > 0 ? [`${more} more are not listed. Use a filter.`] : [];

@@ -80,7 +80,10 @@ export function prepareHistory(run: Run, model: Model, parts: RequestParts): For
     options: parts.options,
   };
   // A model cannot be asked to go on from its own last words.
-  const nudge = history.messages.at(-1)?.role === 'assistant' ? { user: [textBlock('Continue.')] } : undefined;
+  const nudge =
+    history.messages.at(-1)?.role === 'assistant'
+      ? { user: [textBlock('<note>Continue from where you stopped.</note>')] }
+      : undefined;
   if (isDeepStrictEqual(setup, before)) return nudge;
 
   const known = new Set(before && [before.prompt, before.tools, ...before.loaded]);

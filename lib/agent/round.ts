@@ -52,7 +52,10 @@ function recordReply(run: Run, toolbox: Toolbox, draft: Draft, reply: ModelReply
   run.usage = addUsage(run.usage, usage);
   run.log.append(
     { type: 'reply', blocks, stopReason, usage, ...timings(draft, startedAt) },
-    { ...(assistant.length && { assistant }), ...(assistant.length < reply.content.length && { received: reply.content }) },
+    {
+      ...(assistant.length && { assistant }),
+      ...(assistant.length < reply.content.length && { received: reply.content }),
+    },
   );
   return { type: 'reply', stopReason, calls, isEmpty: assistant.length === 0 };
 }
@@ -81,7 +84,11 @@ function repair(run: Run, toolbox: Toolbox, request: ModelRequest, failure: Mode
   const tool = failure.kind === 'bad_tool' && toolbox.byName.get(request.tools?.[failure.index]?.name ?? '');
   if (!tool || session.rejected.size >= MOST_REJECTED_TOOLS) return undefined;
   session.rejected = new Map(session.rejected).set(tool, failure.text.en);
-  log.append({ type: 'notice', level: 'warning', text: messages.toolRejected(tool.server, tool.source.name, failure.text) });
+  log.append({
+    type: 'notice',
+    level: 'warning',
+    text: messages.toolRejected(tool.server, tool.source.name, failure.text),
+  });
   return {};
 }
 

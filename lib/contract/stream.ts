@@ -9,7 +9,7 @@ export type Topic = keyof PageApi | `${keyof PageApi}:${string}`;
  * its log or from a cursor. The cursor comes from the `Last-Event-ID` header, else from `?after=`.
  */
 export type StreamMessage =
-  { type: 'changed'; topics: Topic[] } | { type: 'chat'; chatId: string; events: ChatEvent[]; topics?: never };
+  { type: 'changed'; topics: Topic[] } | { type: 'chat'; chatId: string; events: ChatEvent[] };
 
 /** The `seq` of the last event that a reader has, by chat. */
 export type Cursor = Map<string, number>;

@@ -67,7 +67,11 @@ export class ChatEventStore {
   /** All that shaped the model's history at `upTo`: a compaction replaces whatever came before it. */
   forModel<ForModel>(chatId: string, upTo: number): StoredEvent<ForModel>[] {
     const from = this.lastSeq(chatId, ['compacted'], upTo);
-    return this.#stored('chat_id = ? AND seq BETWEEN ? AND ? AND for_model IS NOT NULL ORDER BY seq', [chatId, from, upTo]);
+    return this.#stored('chat_id = ? AND seq BETWEEN ? AND ? AND for_model IS NOT NULL ORDER BY seq', [
+      chatId,
+      from,
+      upTo,
+    ]);
   }
 
   /** The first event of this type after `seq`. */
@@ -77,8 +81,14 @@ export class ChatEventStore {
 
   #stored<ForModel>(where: string, values: SqlValue[]): StoredEvent<ForModel>[] {
     return this.#database
-      .all<{ event: string; for_model: string | null }>(`SELECT event, for_model FROM chat_events WHERE ${where}`, values)
-      .map((row) => ({ event: JSON.parse(row.event), forModel: row.for_model ? JSON.parse(row.for_model) : undefined }));
+      .all<{ event: string; for_model: string | null }>(
+        `SELECT event, for_model FROM chat_events WHERE ${where}`,
+        values,
+      )
+      .map((row) => ({
+        event: JSON.parse(row.event),
+        forModel: row.for_model ? JSON.parse(row.for_model) : undefined,
+      }));
   }
 
   #events(where: string, values: SqlValue[]): ChatEvent[] {

@@ -6,10 +6,7 @@ const WORD_CHARACTER = /[\p{L}\p{N}]/u;
 
 /** Chinese has no spaces, so each character is indexed as a word, and a term is searched as a phrase. */
 function asWords(text: string): string {
-  return text
-    .normalize('NFKC')
-    .replace(UNSPACED_SCRIPT, ' $& ')
-    .replace(/["\0]/g, ' ');
+  return text.normalize('NFKC').replace(UNSPACED_SCRIPT, ' $& ').replace(/["\0]/g, ' ');
 }
 
 export function searchableText(event: ChatEvent): string {

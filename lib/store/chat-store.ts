@@ -63,7 +63,13 @@ export class ChatStore {
 
   create(settings: ChatSettings): string {
     const [id, now] = [randomBytes(8).toString('hex'), Date.now()];
-    this.#database.run('INSERT INTO chats VALUES (?, ?, ?, ?, NULL, ?)', [id, '""', now, now, JSON.stringify(settings)]);
+    this.#database.run('INSERT INTO chats VALUES (?, ?, ?, ?, NULL, ?)', [
+      id,
+      '""',
+      now,
+      now,
+      JSON.stringify(settings),
+    ]);
     this.announce(id);
     return id;
   }

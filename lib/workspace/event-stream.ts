@@ -25,7 +25,9 @@ export async function* eventStream(workspace: AgentWorkspace, request: StreamReq
   const { chats } = agent.context;
   const { signal } = request;
   const resumed = parseCursor(request.lastEventId ?? '');
-  const cursor: Cursor = new Map(request.chatIds.filter((id) => /^[\w-]+$/.test(id)).map((id) => [id, resumed.get(id) ?? 0]));
+  const cursor: Cursor = new Map(
+    request.chatIds.filter((id) => /^[\w-]+$/.test(id)).map((id) => [id, resumed.get(id) ?? 0]),
+  );
   const behind = new Set(cursor.keys());
   const changed = new Set<Topic>();
   let wake = () => {};

@@ -36,7 +36,9 @@ export class Permissions {
     const { allowedTools, disallowedTools } = this.covered;
     const ref = { server: tool.server, tool: tool.source.name };
     const verdict = this.#decide(ref, disallowedTools.tools.get(tool), allowedTools.tools.get(tool));
-    return insistsOnApproval(tool) && verdict.permission === 'allow' ? { permission: 'ask', source: 'default' } : verdict;
+    return insistsOnApproval(tool) && verdict.permission === 'allow'
+      ? { permission: 'ask', source: 'default' }
+      : verdict;
   }
 
   /** Reading a server's resources follows what holds for that server as a whole. */

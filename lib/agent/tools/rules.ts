@@ -80,7 +80,10 @@ export function coverage(rules: string[], servers: ServerTools[], list: RuleList
       return { tools, whole };
     }
     const { servers: found = [], pattern = '' } = parseRule(rule, servers, list) ?? {};
-    return { tools: found.flatMap((server) => toolsMatching(pattern, server, list)), whole: pattern === '*' ? found : [] };
+    return {
+      tools: found.flatMap((server) => toolsMatching(pattern, server, list)),
+      whole: pattern === '*' ? found : [],
+    };
   }
 
   for (const rule of rules) {
