@@ -1,6 +1,6 @@
 import { MessageSquareOff, SquarePen } from 'lucide-react';
 import { useEffect } from 'react';
-import { useAddress } from '../client/address';
+import { amendAddress, useAddress } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { FirstRun } from '../servers/first-run';
@@ -16,6 +16,14 @@ import { messages } from './messages';
 import { Welcome } from './welcome';
 
 const Transcript = onDemand(async () => (await import('./transcript/transcript')).Transcript);
+
+/** The trace knows a call but not its chat. */
+function useChatOfCall(callId: string | undefined): void {
+  const id = useQuery('chat/findCall', callId ? { callId } : null).data?.id;
+  useEffect(() => {
+    if (id) amendAddress({ chat: id }, { replace: true });
+  }, [id]);
+}
 
 function NewChat() {
   const servers = useQuery('servers/list', {}).data?.servers;
@@ -47,6 +55,7 @@ export function ChatView() {
   const chatId = useAddress('chat');
   const callId = useAddress('call');
   const missing = useChatDetails(chatId).error?.code === 'not_found';
+  useChatOfCall(chatId ? undefined : callId);
   useEffect(() => currentChat.set(missing ? undefined : chatId), [chatId, missing]);
 
   if (missing) return <Missing />;

@@ -12,6 +12,7 @@ export const messages = {
   presets: { en: 'Presets', zh: '预设' },
 
   effort: { en: 'Effort', zh: '思考强度' },
+  thinking: { en: 'Think before answering', zh: '先思考再回答' },
   modelDefault: { en: 'The model’s default', zh: '模型默认' },
   systemPrompt: { en: 'System prompt', zh: '系统提示词' },
   systemPromptExample: {
