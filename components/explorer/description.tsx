@@ -4,7 +4,7 @@ import { t } from '../client/locale';
 import { Markdown } from '../markdown/markdown';
 import { messages } from './messages';
 
-const LONG = { characters: 500, lines: 8 };
+const LONG = { characters: 400, lines: 8 };
 
 /** A server's own words. Long ones start folded, so that the form stays in sight. */
 export function Description({ text }: { text: string }) {

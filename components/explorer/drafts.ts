@@ -10,6 +10,9 @@ const drafts = new Map<string, Signal<string | null | undefined>>();
 const unsaved = new Map<string, ItemRef>();
 let saving = false;
 
+/** The last draft that something other than typing took away. */
+export const replaced = signal<{ id: string; before: string; after: string } | undefined>(undefined);
+
 export function parseDraft(text: string): Draft {
   try {
     return { value: parseJson(text) };
@@ -48,4 +51,12 @@ export function setDraft(item: ItemRef, text: string): void {
   draftOf(item).set(text);
   unsaved.set(itemId(item), item);
   void saveAll();
+}
+
+/** Puts other arguments in a form, in a way that can be undone. */
+export async function replaceDraft(item: ItemRef, text: string): Promise<void> {
+  await loadDraft(item);
+  const before = draftOf(item).get();
+  if (before !== text) replaced.set(before ? { id: itemId(item), before, after: text } : undefined);
+  setDraft(item, text);
 }

@@ -16,9 +16,10 @@ import { Tabs } from '../ui/tabs';
 import { ItemList } from './item-list';
 import { addressOf, useItems } from './items';
 import { byTab, narrowTo, query, scope, type Tab, tabs, withHeadings } from './list-state';
-import { messages } from './messages';
-import { search } from './search';
+import { counted, messages } from './messages';
+import { prepareSearch, search } from './search';
 
+const LOOKS_LIKE_URI = /^[a-z][a-z\d+.-]*:\S/i;
 const listWidth = storedSignal('explorer-list-width', 280);
 
 function ScopePicker({ servers, server }: { servers: ServerSummary[]; server: string | undefined }) {
@@ -69,9 +70,11 @@ export function ListPane({ servers, tab, current, className }: ListPaneProps) {
   const lists = useMemo(() => byTab(search(inScope, typed)), [inScope, typed]);
   const found = lists[tab];
   const searching = typed.trim() !== '';
+  const elsewhere = tabs.filter((other) => other !== tab && lists[other].length > 0);
   const mixed = server === undefined && servers.length > 1;
   const rows = useMemo(() => (mixed && !searching ? withHeadings(found) : found), [found, mixed, searching]);
 
+  useEffect(() => prepareSearch(items ?? []), [items]);
   useEffect(() => {
     function focusFilter(event: globalThis.KeyboardEvent) {
       if (event.key !== '/' || isTyping(event) || document.querySelector('dialog[open]')) return;
@@ -83,7 +86,8 @@ export function ListPane({ servers, tab, current, className }: ListPaneProps) {
   }, []);
 
   function leaveSearch(event: KeyboardEvent) {
-    if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey && found[0]) navigate(addressOf(found[0]));
+    const best = found[0] ?? lists[elsewhere[0] ?? tab][0];
+    if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey && best) navigate(addressOf(best));
     if (event.key !== 'ArrowDown') return;
     event.preventDefault();
     pane.current?.querySelector<HTMLElement>('a[tabindex="0"]')?.focus();
@@ -116,6 +120,16 @@ export function ListPane({ servers, tab, current, className }: ListPaneProps) {
       {items && rows.length === 0 && (
         <div className="flex flex-col items-center gap-2 p-6 text-center text-faint">
           {t(searching ? common.noMatches : messages.nothingOffered(messages[tab]))}
+          {server !== undefined && LOOKS_LIKE_URI.test(typed.trim()) && (
+            <Button size="sm" onClick={() => navigate(addressOf({ kind: 'resource', server, name: typed.trim() }))}>
+              {t(messages.readUri)}
+            </Button>
+          )}
+          {elsewhere.map((other) => (
+            <Button key={other} size="sm" onClick={() => amendAddress({ tab: other })}>
+              {t(messages.show(counted[other](lists[other].length)))}
+            </Button>
+          ))}
           {searching && server !== undefined && (
             <Button size="sm" onClick={() => narrowTo(undefined)}>
               {t(messages.searchAllServers)}

@@ -11,6 +11,8 @@ export const messages = {
   resources: { en: 'Resources', zh: '资源' },
   prompts: { en: 'Prompts', zh: '提示词' },
   nothingOffered: (kind: Text) => ({ en: `No ${kind.en.toLowerCase()} on offer.`, zh: `没有可用的${kind.zh}。` }),
+  show: (what: Text) => ({ en: `Show ${what.en}`, zh: `显示 ${what.zh}` }),
+  readUri: { en: 'Read this URI', zh: '读取此 URI' },
   searchAllServers: { en: 'Search all servers', zh: '搜索所有服务器' },
   resizeList: { en: 'Resize the list', zh: '调整列表宽度' },
   backToList: { en: 'Back to the list', zh: '返回列表' },
@@ -85,7 +87,8 @@ export const messages = {
   logLevel: { en: 'Log level', zh: '日志级别' },
   serversChoice: { en: 'The server’s default', zh: '服务器默认' },
   pinVersion: { en: 'Pin a version', zh: '固定版本' },
-  negotiate: { en: 'Negotiate', zh: '自动协商' },
+  negotiate: { en: 'Negotiated', zh: '自动协商' },
+  pinnedTo: (version: string) => ({ en: `Pinned to ${version}`, zh: `固定为 ${version}` }),
   pinNote: { en: 'Saved in the server’s entry. It reconnects.', zh: '保存在服务器的配置中，并会重新连接。' },
 } satisfies Messages;
 

@@ -1,11 +1,11 @@
 import { stringifyJson } from '@/lib/contract/json';
 import { navigate } from '../client/address';
-import { setDraft } from './drafts';
+import { replaceDraft } from './drafts';
 import { addressOf } from './items';
 
 /** Opens a tool's form, filled in with these arguments. */
 export async function openTool(server: string, tool: string, toolArguments: unknown): Promise<void> {
   const item = { kind: 'tool', server, name: tool } as const;
-  setDraft(item, stringifyJson(toolArguments, 2));
+  await replaceDraft(item, stringifyJson(toolArguments, 2));
   navigate(addressOf(item));
 }

@@ -44,7 +44,7 @@ export function Overview({ servers, missing }: { servers: ServerSummary[]; missi
                   </Link>
                 </th>
                 <td>
-                  <ServerStatusBadge status={server.status} />
+                  <ServerStatusBadge server={server} />
                 </td>
                 <td className="font-mono text-xs text-muted @max-2xl/detail:hidden">{server.protocolVersion}</td>
                 {figuresOf(server).map((figure, index) => (

@@ -12,6 +12,9 @@ interface Folded {
   all: string;
 }
 
+/** Long enough for the list to be drawn first. */
+const PREPARE_AFTER_MS = 40;
+const PREPARED_AT_ONCE = 1000;
 const foldedByEntry = new WeakMap<Searchable, Folded>();
 
 /** Case, full-width letters and the way that words are joined make no difference. */
@@ -28,6 +31,16 @@ function folded(entry: Searchable): Folded {
     foldedByEntry.set(entry, known);
   }
   return known;
+}
+
+/** Does the work of the first search ahead of it, a little at a time. Returns a function that stops it. */
+export function prepareSearch(entries: readonly Searchable[]): () => void {
+  let timer = setTimeout(prepareFrom, PREPARE_AFTER_MS, 0);
+  function prepareFrom(start: number): void {
+    entries.slice(start, start + PREPARED_AT_ONCE).forEach(folded);
+    if (start < entries.length) timer = setTimeout(prepareFrom, 0, start + PREPARED_AT_ONCE);
+  }
+  return () => clearTimeout(timer);
 }
 
 /**

@@ -1,7 +1,9 @@
 import { useState } from 'react';
+import { PROTOCOL_VERSIONS } from '@/lib/contract/config';
 import { LOG_LEVELS, type LogLevel, type ServerDetails } from '@/lib/contract/servers';
 import { api } from '../client/api';
 import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
 import { useTask } from '../client/use-task';
 import { Button } from '../ui/button';
 import { Select } from '../ui/fields';
@@ -45,6 +47,29 @@ export function LogLevelPicker({ details: { name: server, logLevel } }: { detail
   );
 }
 
-export function VersionPicker({ inUse }: { server: string; inUse: string | undefined }) {
-  return <span className="font-mono text-xs">{inUse}</span>;
+export function VersionPicker({ server, inUse }: { server: string; inUse: string | undefined }) {
+  const config = useQuery('config/view', {}).data;
+  const entry = config?.servers.find(({ name }) => name === server);
+  const pinned = entry?.pinnedVersion;
+  const pin = (version: string) => api('config/pinProtocol', { server, version: version || null }).catch(toastError);
+  return (
+    <span className="flex flex-wrap items-baseline gap-x-3">
+      {inUse && <span className="font-mono text-xs">{inUse}</span>}
+      <Select
+        compact
+        aria-label={t(messages.pinVersion)}
+        title={t(messages.pinNote)}
+        disabled={config?.access !== 'writable' || !entry || entry.unsaved}
+        value={pinned ?? ''}
+        onChange={(event) => pin(event.target.value)}
+      >
+        <option value="">{t(messages.negotiate)}</option>
+        {PROTOCOL_VERSIONS.map((version) => (
+          <option key={version} value={version}>
+            {t(messages.pinnedTo(version))}
+          </option>
+        ))}
+      </Select>
+    </span>
+  );
 }

@@ -86,7 +86,7 @@ export function ServerPage({ server: summary }: { server: ServerSummary }) {
     <div className="flex h-full flex-col">
       <DetailHeader>
         <h2 className="min-w-0 truncate text-base font-semibold">{server}</h2>
-        <ServerStatusBadge status={status} />
+        <ServerStatusBadge server={summary} />
         <div className="ml-auto flex gap-1">
           {status === 'connected' && (
             <>

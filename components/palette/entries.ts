@@ -23,6 +23,7 @@ import type { Item, ItemKind } from '@/lib/contract/explorer';
 import type { ListedRun } from '@/lib/contract/explorer-runs';
 import type { ServerSummary } from '@/lib/contract/servers';
 import type { Text } from '@/lib/contract/text';
+import { openNewChat } from '../chat/chat-list';
 import { navigate, openDialog } from '../client/address';
 import { api } from '../client/api';
 import { locale, t } from '../client/locale';
@@ -51,7 +52,7 @@ function action(words: Text, icon: LucideIcon, run: () => void, shortcut?: strin
 
 export function actionEntries(): Entry[] {
   return [
-    action(messages.newChat, MessageSquarePlus, () => navigate({ view: 'chat' })),
+    action(messages.newChat, MessageSquarePlus, openNewChat),
     action(messages.explore, Blocks, () => navigate({ view: 'explore' })),
     action(messages.addServer, Plus, () => openDialog('add-server')),
     action(messages.editConfig, FileJson, () => openDialog('edit-config')),

@@ -1,11 +1,11 @@
 import clsx from 'clsx';
 import { Search } from 'lucide-react';
-import { type KeyboardEvent, useId, useMemo, useState } from 'react';
+import { type KeyboardEvent, useEffect, useId, useMemo, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { useItems } from '../explorer/items';
-import { search } from '../explorer/search';
+import { prepareSearch, search } from '../explorer/search';
 import { Kbd } from '../ui/badge';
 import { Modal } from '../ui/dialog';
 import { common } from '../ui/messages';
@@ -41,6 +41,7 @@ function useEntries(query: string): { shown: Entry[]; more: number } {
       suggested: places.concat(actions),
     };
   }, [items, servers, saved]);
+  useEffect(() => prepareSearch(all), [all]);
   const found = useMemo(() => (query.trim() ? search(all, query) : suggested), [all, suggested, query]);
   // They come last, so that nothing moves when they arrive.
   return { shown: found.slice(0, SHOWN).concat(chatEntries(chats ?? [])), more: Math.max(0, found.length - SHOWN) };

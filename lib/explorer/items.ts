@@ -12,7 +12,7 @@ import { templateVariables } from '../contract/explorer-templates';
 import { isJsonObject, type JsonObject } from '../contract/json';
 import type { Catalogue } from '../contract/servers';
 import type { Connection } from '../mcp/connection';
-import { excerpt } from './excerpt';
+import { cut } from './excerpt';
 
 const DESCRIPTION_LENGTH = 240;
 
@@ -59,22 +59,25 @@ export function detailsOf(connection: Connection | undefined, item: ItemRef): It
   };
 }
 
+// Fields without a value are left off, since masking and sending cost time for each one.
+function itemOf(kind: ItemKind, server: string, definition: JsonObject, masker: Masker): Item {
+  const item: Item = { kind, server, name: String(definition[kinds[kind].nameField]) };
+  const title = titleOf(definition);
+  const description = textOf(definition.description);
+  const mimeType = textOf(definition.mimeType);
+  const effect = effectOf(definition);
+  if (title && title !== item.name) item.title = title;
+  if (description) item.description = cut(description.trim(), DESCRIPTION_LENGTH, masker);
+  if (mimeType) item.mimeType = mimeType;
+  if (effect) item.effect = effect;
+  if (kind === 'tool') item.required = requiredOf(definition);
+  else if (kind !== 'resource') item.arguments = argumentsOf(item, definition);
+  return item;
+}
+
 /** One server's part of the index. */
 export function itemsOf(server: string, catalogue: Catalogue, masker: Masker): Item[] {
   return (Object.keys(kinds) as ItemKind[]).flatMap((kind) =>
-    listed(catalogue, kind).map((definition) => {
-      const ref = { kind, server, name: String(definition[kinds[kind].nameField]) };
-      const title = titleOf(definition);
-      const description = textOf(definition.description);
-      return {
-        ...ref,
-        title: title === ref.name ? undefined : title,
-        description: description && excerpt(description, DESCRIPTION_LENGTH, masker),
-        mimeType: textOf(definition.mimeType),
-        effect: effectOf(definition),
-        arguments: kind === 'prompt' || kind === 'template' ? argumentsOf(ref, definition) : undefined,
-        required: kind === 'tool' ? requiredOf(definition) : undefined,
-      };
-    }),
+    listed(catalogue, kind).map((definition) => itemOf(kind, server, definition, masker)),
   );
 }

@@ -23,6 +23,7 @@ export const messages = {
   moreSuggestions: { en: 'Type to see more.', zh: '继续输入可查看更多。' },
   noSuggestions: (why: Text) => ({ en: `No suggestions: ${why.en}`, zh: `无法获取建议：${why.zh}` }),
   reset: { en: 'Reset the form', zh: '重置表单' },
+  undoReplace: { en: 'Bring back the earlier draft', zh: '恢复之前的草稿' },
   copyCommand: { en: 'Copy as a command', zh: '复制为命令' },
   commandCopied: { en: 'The command is on the clipboard.', zh: '命令已复制到剪贴板。' },
   runInChat: { en: 'Run in a chat', zh: '在对话中运行' },

@@ -1,4 +1,4 @@
-import { Eraser, MessageSquarePlus, Play, SquareTerminal } from 'lucide-react';
+import { MessageSquarePlus, Play, SquareTerminal } from 'lucide-react';
 import { type FormEvent, type ReactNode, useEffect, useEffectEvent, useId, useMemo, useRef, useState } from 'react';
 import type { ItemDetails } from '@/lib/contract/explorer';
 import type { Repeat } from '@/lib/contract/explorer-runs';
@@ -15,6 +15,7 @@ import { RepeatButton } from '../runs/repeat-button';
 import type { Session } from '../runs/session';
 import { sendToChat } from '../send-to-chat';
 import { checkDraft } from './check-draft';
+import { DraftButtons } from './draft-buttons';
 import { messages, runLabels } from './messages';
 import { TextArguments } from './text-arguments';
 import { WatchSwitch } from './watch-switch';
@@ -85,8 +86,7 @@ export function RequestForm({ session, details, children }: RequestFormProps) {
     else sendToChat(item, value);
   }
 
-  function reset() {
-    setDraft(item, fresh);
+  function forgetAttempts() {
     setHeld(undefined);
     setResets(resets + 1);
   }
@@ -117,7 +117,6 @@ export function RequestForm({ session, details, children }: RequestFormProps) {
             />
           )}
         </form>
-        {item.kind === 'resource' && <WatchSwitch server={item.server} uri={item.name} />}
       </div>
       <div className="sticky bottom-0 flex shrink-0 flex-col gap-2 bg-canvas px-4 pt-2 pb-3">
         <div className="flex flex-wrap items-center gap-1">
@@ -143,7 +142,8 @@ export function RequestForm({ session, details, children }: RequestFormProps) {
             label={t(messages.copyCommand)}
             onClick={() => copyCommand().catch(toastError)}
           />
-          {json !== fresh && <IconButton size="md" icon={Eraser} label={t(messages.reset)} onClick={reset} />}
+          <DraftButtons item={item} json={json} fresh={fresh} onReset={forgetAttempts} />
+          {item.kind === 'resource' && <WatchSwitch server={item.server} uri={item.name} />}
         </div>
         {objection && objection.problems > 0 && (
           <div className="flex min-h-8 flex-wrap items-center gap-x-2 rounded-md bg-warn-soft py-1 pr-1 pl-2.5">

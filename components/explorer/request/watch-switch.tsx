@@ -9,7 +9,7 @@ export function WatchSwitch({ server, uri }: { server: string; uri: string }) {
   const { data: watch } = useQuery('explorer/watch', { server, uri }, { topics: ['explorer:watches', 'servers'] });
   if (!watch?.possible && !watch?.active) return null;
   return (
-    <div className="flex items-center gap-2">
+    <div className="ml-2 flex items-center gap-2">
       <Switch
         label={t(messages.subscribe)}
         checked={watch.active}

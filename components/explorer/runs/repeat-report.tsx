@@ -16,7 +16,7 @@ export function RepeatReportView({ report }: { report: RepeatReport }) {
   ];
   return (
     <section aria-label={t(messages.timings)} className="flex flex-col gap-2 border-b pb-3">
-      <dl className="grid grid-cols-[repeat(auto-fit,minmax(4.5rem,1fr))] gap-2">
+      <dl className="flex max-w-xl flex-wrap justify-between gap-x-4 gap-y-2">
         {figures.map(([name, value]) => (
           <div key={name}>
             <dt className="text-xs text-faint">{name}</dt>

@@ -19,7 +19,7 @@ import { ErrorNotice, Notice } from '../../ui/notice';
 import { ProgressBar } from '../../ui/progress-bar';
 import { toastError } from '../../ui/toast';
 import { useNow } from '../../ui/use-now';
-import { setDraft } from '../drafts';
+import { replaceDraft } from '../drafts';
 import { addressOf } from '../items';
 import { Findings } from '../parts';
 import { messages } from './messages';
@@ -36,7 +36,7 @@ function Elapsed({ since }: { since: number }) {
 function RunActions({ run, saved, session }: { run: Run; saved: RunSummary['saved']; session: Session }) {
   const { id, item } = run;
   async function fillForm() {
-    setDraft(item, stringifyJson((await api('explorer/runArguments', { id })).value, 2));
+    await replaceDraft(item, stringifyJson((await api('explorer/runArguments', { id })).value, 2));
   }
   return (
     <div className="ml-auto flex items-center gap-0.5">
@@ -135,7 +135,7 @@ export const RunView = memo(function RunView({ run, saved, session }: RunViewPro
       {run.rpcError && <PackedJsonView packed={run.rpcError} />}
       <Findings findings={run.findings} />
       {result && (
-        <Boundary key={run.id}>
+        <Boundary>
           <ResultView kind={item.kind === 'template' ? 'resource' : item.kind} result={result} server={item.server} />
         </Boundary>
       )}
