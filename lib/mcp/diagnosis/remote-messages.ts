@@ -2,6 +2,14 @@ import type { Messages } from '../../contract/text';
 
 export const messages = {
   dropped: { en: 'The connection to the server was lost.', zh: '与服务器的连接已断开。' },
+  forgotten: (status: number) => ({
+    en: `The server no longer knows this session (HTTP ${status}).`,
+    zh: `服务器已不再识别此会话（HTTP ${status}）。`,
+  }),
+  forgottenFix: {
+    en: 'If it has not just restarted, check that all its instances share their sessions.',
+    zh: '如果它并非刚刚重启，请确认其各个实例共享会话。',
+  },
   noCaFile: (file: string) => ({ en: `The CA file ${file} does not exist.`, zh: `CA 文件 ${file} 不存在。` }),
   certificate: (host: string, reason: string) => ({
     en: `The certificate of ${host} is not trusted: ${reason}`,

@@ -23,6 +23,10 @@ const UNREACHABLE = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREA
 
 export const droppedDiagnosis: Diagnosis = { code: 'dropped', summary: messages.dropped };
 
+export function forgottenDiagnosis({ status = 0 }: Exchange): Diagnosis {
+  return { code: 'session_refused', summary: messages.forgotten(status), fix: messages.forgottenFix };
+}
+
 /** `fetch` says only "fetch failed"; the reason is further down. */
 export function innermostCause(error: unknown): { code: string; message: string } {
   const inner = error instanceof AggregateError ? error.errors[0] : error instanceof Error ? error.cause : undefined;

@@ -11,7 +11,14 @@ import { createFetch } from '../../config/network';
 import type { RemoteLaunch } from '../../config/server-spec';
 import { isPlugboardError } from '../../contract/errors';
 import { stringifyJson } from '../../contract/json';
-import { diagnoseRemote, droppedDiagnosis, type Exchange, neverArrived, signInDiagnosis } from '../diagnosis/remote';
+import {
+  diagnoseRemote,
+  droppedDiagnosis,
+  type Exchange,
+  forgottenDiagnosis,
+  neverArrived,
+  signInDiagnosis,
+} from '../diagnosis/remote';
 import { ServerFailure } from '../diagnosis/server-failure';
 import { findings } from '../findings';
 import type { Attempt, CreateClient, Link } from '../link';
@@ -117,7 +124,7 @@ class Remote {
     if (error instanceof UnauthorizedError) failure = this.failure(error);
     else if (isSessionGone({ ...refusal, hadSession: this.#transport?.sessionId !== undefined })) {
       // Other requests are left to get their own refusals: only those show that a call has not run.
-      return new ServerFailure(droppedDiagnosis, 'new_session');
+      return new ServerFailure(forgottenDiagnosis(refusal), 'new_session');
     } else {
       const exchange = this.last?.error === error || this.last?.status !== 200 ? this.last : undefined;
       const diagnosis = diagnoseRemote(this.#attempt, this.#launch, exchange ?? {}, error);
