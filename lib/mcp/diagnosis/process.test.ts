@@ -1,0 +1,68 @@
+import { createServer } from 'node:http';
+import { expect, test } from 'vitest';
+import { listen, quirky, settled } from '../../testing/quirky';
+import { testProject } from '../../testing/workspace';
+
+const node = (...args) => ({ command: process.execPath, args });
+const failing = (words) => node('-e', `console.error(${JSON.stringify(words)}); process.exit(7)`);
+
+test.each([
+  ['a missing command', { command: 'no-such-program' }, 'command_not_found', process.env.PATH],
+  ['a missing folder', { ...node(), cwd: 'nowhere' }, 'cwd_not_found', 'nowhere'],
+  ['a file that is not executable', { command: './server.ts' }, 'not_executable', 'chmod'],
+  ['TypeScript that node cannot run', node('server.ts'), 'typescript_not_run', 'tsx server.ts'],
+  ['a missing script', node('build/index.js'), 'script_not_found', 'Build the server'],
+  ['a missing dependency', node('-e', 'require("left-out")'), 'dependency_missing', 'needs left-out'],
+  ['a line on stderr and an exit', failing('No database'), 'exited', 'code 7.\n  No database'],
+  ['a program that is no server', node('-e', ''), 'exited', 'must keep reading'],
+  ['a variable that stays in the shell', failing('Set ACME_REGION first'), 'exited', '"ACME_REGION": "${ACME_REGION}"'],
+  [
+    'an empty variable',
+    { ...failing('401 Unauthorized'), env: { KEY: '${ACME_KEY:-}' } },
+    'exited',
+    'ACME_KEY, which is empty',
+  ],
+])('%s is named', async (_, entry, code, words) => {
+  const project = testProject();
+  project.write('server.ts', 'class Server { @tool run(): void {} }');
+  const { connection } = await settled(entry, { project, env: { ACME_REGION: 'north' } });
+  expect(connection.summary()).toMatchObject({
+    status: 'failed',
+    diagnosis: { code },
+    error: expect.stringContaining(words),
+  });
+});
+
+test.each([
+  ['no-such-server', 'package_not_found', 'no-such-server does not exist'],
+  ['@modelcontextprotocol/server-sqlite', 'sqlite_not_on_npm', 'uvx mcp-server-sqlite'],
+])('the real npx, asked for %s, is understood', async (name, code, words) => {
+  const registry = await listen(createServer((_, response) => response.writeHead(404).end('{}')));
+  const env = { npm_config_registry: registry.origin, npm_config_update_notifier: 'false' };
+  const { connection } = await settled({ command: 'npx', args: ['-y', name] }, { env });
+  expect(connection.summary()).toMatchObject({
+    diagnosis: { code, exitCode: 1 },
+    error: expect.stringContaining(words),
+  });
+});
+
+test('a start that times out says so, and a secret on stderr is masked', async () => {
+  const silent = node('-e', 'setInterval(() => {}, 1000)');
+  const { connection } = await settled(silent, { env: { MCP_TIMEOUT: '50' } });
+  expect(connection.summary().diagnosis.code).toBe('start_timeout');
+  const leaky = {
+    ...node('-e', 'console.error("Using", process.env.API_KEY); process.exit(1)'),
+    env: { API_KEY: 'sk-very-secret' },
+  };
+  expect((await settled(leaky)).connection.summary().error).toMatch(/Using ••••/);
+});
+
+test('the GitHub server with the wrong variable gets a finding, and so does a call that it refuses', async () => {
+  const entry = { ...quirky({}, '@modelcontextprotocol/server-github'), env: { GITHUB_TOKEN: 'ghp_example' } };
+  const { connection } = await settled(entry);
+  expect(connection.details().findings[0].fix.en).toContain('GITHUB_PERSONAL_ACCESS_TOKEN');
+  const found = [];
+  const result = { isError: true, content: [{ type: 'text', text: 'Requires authentication' }] };
+  await connection.callTool('say', { result }, { onFinding: ({ code }) => found.push(code) });
+  expect(found).toEqual(['github_token_name']);
+});

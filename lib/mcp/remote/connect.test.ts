@@ -1,0 +1,186 @@
+import { createServer } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
+import { connect } from 'node:net';
+import { describe, expect, test } from 'vitest';
+import { selfSignedCertificate } from '../../testing/certificate';
+import { listen, quirkyHttp, settled } from '../../testing/quirky';
+import { testProject } from '../../testing/workspace';
+
+const answering = (status, headers, body) => ({
+  intercept: (_, response) => response.writeHead(status, headers).end(body),
+});
+const echo = async (connection) => (await connection.callTool('echo', { a: 1 })).content[0].text;
+
+test.each([
+  ['/mcp', 'http'],
+  ['/sse', 'sse'],
+])('a URL with no type at %s connects over %s, with its headers on every request', async (path, transport) => {
+  const server = await quirkyHttp();
+  const { connection, observed } = await settled({ url: server.origin + path, headers: { 'X-Team': 'blue' } });
+  await connection.callTool('echo', {}, { callId: 'run-1' });
+  expect(connection.summary().transport).toBe(transport);
+  await connection.stop();
+  expect(new Set(server.requests.map(({ headers }) => headers['x-team']))).toEqual(new Set(['blue']));
+  expect(server.requests.some(({ method }) => method === 'DELETE')).toBe(transport === 'http');
+  expect(observed('http').filter(({ callId }) => callId === 'run-1')).toMatchObject([
+    { method: 'POST', requestHeaders: { 'x-team': 'blue' } },
+  ]);
+});
+
+test('a 401 means sign in, and discovery gets none of the headers', async () => {
+  const server = await quirkyHttp({
+    intercept: ({ url }, response) => response.writeHead(url === '/mcp' ? 401 : 404).end(),
+  });
+  const { connection } = await settled({ url: server.url, headers: { 'X-Team': 'blue' } });
+  expect(connection.status).toBe('needs_auth');
+  const discovery = server.requests.filter(({ url }) => url !== '/mcp');
+  expect(new Set(discovery.map(({ headers }) => headers['x-team']))).toEqual(new Set([undefined]));
+});
+
+test.each([400, 404, 500])('a GET stream refused with %i does no harm', async (getStatus) => {
+  const server = await quirkyHttp({ getStatus, json: true });
+  const { connection, observed } = await settled({ url: server.url });
+  await expect.poll(() => observed('http').map(({ status }) => status)).toContain(getStatus);
+  expect(await echo(connection)).toBe('{"a":1}');
+});
+
+test('a server that breaks on server/discover is greeted the old way', async () => {
+  const server = await quirkyHttp({
+    intercept: (_, response, body) => body.includes('server/discover') && response.writeHead(500).end(),
+  });
+  expect(await echo((await settled({ url: server.url })).connection)).toBe('{"a":1}');
+});
+
+test('a redirect is followed within the origin, and never to another', async () => {
+  const near = await quirkyHttp({
+    intercept: ({ url }, response) => url === '/mcp' && response.writeHead(307, { location: '/mcp/' }).end(),
+  });
+  expect(await echo((await settled({ url: near.url })).connection)).toBe('{"a":1}');
+  const other = await quirkyHttp();
+  const far = await quirkyHttp(answering(307, { location: other.url }));
+  const { connection } = await settled({ url: far.url, headers: { Authorization: 'Bearer my-own-key' } });
+  expect(connection.summary()).toMatchObject({
+    diagnosis: { code: 'redirected' },
+    error: expect.stringContaining(other.url),
+  });
+  expect(other.requests).toEqual([]);
+});
+
+describe('recovery', () => {
+  test('a forgotten session is made anew, once, for all the calls that it refused', async () => {
+    const server = await quirkyHttp();
+    const { connection } = await settled({ url: server.url });
+    server.sessions.clear();
+    expect(await Promise.all([echo(connection), echo(connection)])).toEqual(['{"a":1}', '{"a":1}']);
+    expect(server.calls()).toHaveLength(4);
+    expect(server.sessions.size).toBe(1);
+  });
+
+  test('a session that is always refused is tried twice', async () => {
+    const server = await quirkyHttp({
+      intercept: (_, response, body) => body.includes('tools/call') && response.writeHead(404).end(),
+    });
+    await expect(echo((await settled({ url: server.url })).connection)).rejects.toThrow('404');
+    expect(server.calls()).toHaveLength(2);
+  });
+
+  test.each([
+    ['a cut socket', (response) => response.destroy(), /request to .* failed/],
+    [
+      'a stream that ends early',
+      (response) => response.writeHead(200, { 'content-type': 'text/event-stream' }).end(),
+      /not repeated/,
+    ],
+    ['a 502', (response) => response.writeHead(502).end('Bad gateway'), /502: Bad gateway/],
+  ])('a call that may have run is not repeated after %s', async (_, spoil, words) => {
+    const server = await quirkyHttp({ intercept: (_, response, body) => body.includes('"hang"') && spoil(response) });
+    const { connection } = await settled({ url: server.url, timeout: 10_000 });
+    await expect(connection.callTool('hang')).rejects.toThrow(words);
+    expect(server.calls()).toHaveLength(1);
+    expect(await echo(connection)).toBe('{"a":1}');
+  });
+
+  test.each(['/mcp', '/sse'])('a dropped connection to %s comes back by itself', async (path) => {
+    const server = await quirkyHttp({ getStatus: 200 });
+    const { connection, observed } = await settled({ url: server.origin + path });
+    await expect
+      .poll(() => observed('http').some(({ method, status }) => method === 'GET' && status === 200))
+      .toBe(true);
+    server.stop();
+    await expect.poll(() => connection.summary()).toMatchObject({ status: 'failed', retryAt: expect.any(Number) });
+    await quirkyHttp({}, { port: server.port });
+    await expect.poll(() => connection.status).toBe('connected');
+  });
+});
+
+describe('diagnosis', () => {
+  const withKey = { headers: { Authorization: 'Bearer ${ACME_KEY:-}' } };
+  test.each([
+    ['a web page', answering(200, { 'content-type': 'text/html' }, '<html>'), {}, 'web_page', 'web page'],
+    ['a wrong path', answering(404), {}, 'wrong_endpoint', '/mcp or /sse'],
+    [
+      'JSON that is not MCP',
+      answering(200, { 'content-type': 'application/json' }, '{"ok":true}'),
+      {},
+      'not_mcp',
+      'MCP server',
+    ],
+    ['a broken server', answering(503, {}, 'Down for repairs'), {}, 'http_error', '503: Down for repairs'],
+    ['an empty variable', answering(401), withKey, 'empty_variable', 'ACME_KEY, which is empty'],
+    [
+      'a key that stays in the shell',
+      answering(403, {}, 'Send OTHER_API_KEY'),
+      {},
+      'variable_not_passed',
+      'OTHER_API_KEY is set in your shell',
+    ],
+    ['a wrong key', answering(401), { headers: { Authorization: 'Bearer stale-key' } }, 'unauthorized', 'HTTP 401'],
+  ])('%s is named', async (_, quirks, entry, code, words) => {
+    const { url } = await quirkyHttp(quirks);
+    const { connection } = await settled({ url, ...entry }, { env: { OTHER_API_KEY: 'in-the-shell' } });
+    expect(connection.summary()).toMatchObject({
+      status: 'failed',
+      diagnosis: { code },
+      error: expect.stringContaining(words),
+    });
+  });
+
+  test('a server that is not running, and one that does not speak HTTPS', async () => {
+    const server = await quirkyHttp();
+    const secure = await settled({ url: server.url.replace('http', 'https') });
+    expect(secure.connection.summary().diagnosis.code).toBe('not_https');
+    server.stop();
+    expect((await settled({ url: server.url })).connection.summary().diagnosis.code).toBe('connection_refused');
+  });
+
+  test('a self-signed certificate is named, and accepted with a CA file', async () => {
+    const tls = selfSignedCertificate();
+    const server = await quirkyHttp({}, { create: (serve) => createSecureServer(tls, serve) });
+    const url = server.url.replace('http', 'https');
+    expect((await settled({ url })).connection.summary().error).toMatch(/self-signed[\s\S]*caFile/);
+    const project = testProject();
+    project.write('ca.pem', tls.cert);
+    expect(await echo((await settled({ url, caFile: 'ca.pem' }, { project })).connection)).toBe('{"a":1}');
+  });
+
+  test('a proxy is used, and named when it refuses', async () => {
+    const server = await quirkyHttp();
+    const proxy = createServer().on('connect', ({ url }, socket) => {
+      if (!url.startsWith('inside.test')) return socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+      socket.write('HTTP/1.1 200 OK\r\n\r\n');
+      const onward = connect(server.port, '127.0.0.1').on('error', () => {});
+      socket
+        .on('error', () => {})
+        .pipe(onward)
+        .pipe(socket);
+    });
+    const { origin } = await listen(proxy);
+    const env = { HTTP_PROXY: origin, HTTPS_PROXY: origin };
+    expect(await echo((await settled({ url: 'http://inside.test/mcp' }, { env })).connection)).toBe('{"a":1}');
+    const { connection } = await settled({ url: 'https://outside.test/mcp' }, { env });
+    expect(connection.summary()).toMatchObject({
+      diagnosis: { code: 'proxy_failed' },
+      error: expect.stringContaining('407'),
+    });
+  });
+});

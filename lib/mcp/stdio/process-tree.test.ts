@@ -1,0 +1,66 @@
+import { once } from 'node:events';
+import crossSpawn from 'cross-spawn';
+import { describe, expect, test } from 'vitest';
+import { isRunning, quirky, settled, startedPids } from '../../testing/quirky';
+import { testProject } from '../../testing/workspace';
+import { serverEnvironment } from './environment';
+import { reaperCommand, reaperLine } from './process-tree';
+import { spawnerFor } from './server-process';
+import { taskkillCommand, treesOf } from './windows-processes';
+
+/** As `npx` does, a launcher stays between Plugboard and a server, which ignores both end of input and SIGTERM. */
+const LAUNCHER = "require('child_process').spawnSync(process.execPath, process.argv.slice(1), { stdio: 'inherit' })";
+const wrapped = { command: process.execPath, args: ['-e', LAUNCHER, ...quirky({ stubborn: true }).args] };
+
+test('disconnecting ends the whole tree', async () => {
+  const { connection, project } = await settled(wrapped);
+  expect(startedPids(project).filter(isRunning)).toHaveLength(1);
+  await connection.stop();
+  await expect.poll(() => startedPids(project).filter(isRunning)).toEqual([]);
+});
+
+test.each([
+  ['SIGINT', 1],
+  ['SIGKILL', null],
+])('so does %s to Plugboard in the middle of a call', async (signal, exitCode) => {
+  const project = testProject();
+  const config = project.writeServers({ wrapped });
+  const command = project.spawn(['--config', config, 'call', 'wrapped', 'crawl', '--args', '{"steps":9999}']);
+  await once(command.stderr, 'data');
+  expect(startedPids(project).filter(isRunning)).toHaveLength(1);
+  command.kill(signal);
+  expect((await once(command, 'exit'))[0]).toBe(exitCode);
+  await expect.poll(() => startedPids(project).filter(isRunning)).toEqual([]);
+});
+
+test('package-manager settings are passed on, but not their credentials or those of the present npx', () => {
+  const shell = {
+    npm_config_registry: 'r',
+    UV_INDEX_URL: 'u',
+    npm_config__authToken: 't',
+    UV_PUBLISH_TOKEN: 't',
+    npm_config_call: 'c',
+    NODE_OPTIONS: 'o',
+  };
+  expect(serverEnvironment(shell, {})).toEqual({ npm_config_registry: 'r', UV_INDEX_URL: 'u' });
+});
+
+describe('on Windows', () => {
+  test('shims are started without a shell option, and names of variables ignore case', async () => {
+    expect(await spawnerFor('win32')).toBe(crossSpawn);
+    const shell = { Path: 'C:\\old', SystemRoot: 'C:\\Windows', PATHEXT: '.CMD', SECRET: 's' };
+    expect(serverEnvironment(shell, { PATH: 'C:\\new' }, 'win32')).toEqual({
+      PATH: 'C:\\new',
+      SystemRoot: 'C:\\Windows',
+      PATHEXT: '.CMD',
+    });
+  });
+
+  test('a tree is found through its dead root, and an older process under a reused id is spared', () => {
+    const roots = [{ pid: 100, since: 5000 }];
+    const table = ['4 0 1', '300 200 5200', '200 100 5100', '900 100 40', '901 900 6000', ''].join('\r\n');
+    expect(taskkillCommand(treesOf(table, roots))).toEqual(['taskkill', ['/pid', '300', '/pid', '200', '/T', '/F']]);
+    expect(JSON.parse(reaperLine('win32', roots))).toEqual(roots);
+    expect(reaperCommand('win32')[1][0]).toMatch(/reaper\.child\.mjs$/);
+  });
+});
