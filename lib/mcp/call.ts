@@ -7,6 +7,10 @@ export interface CallOptions {
   /** Ties the call's frames and questions to a chat call or an explorer run. */
   callId?: string;
   signal?: AbortSignal;
+  /** How long the server may stay silent, if that is shorter than its own limit. */
+  timeoutMs?: number;
+  /** Nobody is there to answer the server's questions, so they are declined. */
+  unattended?: boolean;
   onProgress?(progress: Progress): void;
   /** True when the call starts waiting for the person, and false when it goes on. */
   onWaiting?(waiting: boolean): void;

@@ -1,4 +1,10 @@
-import { Client, type ConnectOptions, type RequestOptions, type StandardSchemaV1 } from '@modelcontextprotocol/client';
+import {
+  Client,
+  type ConnectOptions,
+  type Request,
+  type RequestOptions,
+  type StandardSchemaV1,
+} from '@modelcontextprotocol/client';
 import type { JsonObject } from '../contract/json';
 import type { Call } from './call';
 import { clientCapabilities, clientInfo, isModern } from './identity';
@@ -35,6 +41,14 @@ export class LenientClient extends Client {
     this.#wire = wire;
     this.fallbackRequestHandler = (request, { mcpReq }) => onRequest(request as JsonObject, mcpReq.signal);
   }
+
+  /** The handshake goes through here, and would otherwise fail over a missing version in `serverInfo`. */
+  override request: Client['request'] = (request: Request, ...rest: unknown[]) =>
+    Reflect.apply(
+      super.request,
+      this,
+      request.method === 'initialize' ? [request, anyResult, ...rest] : [request, ...rest],
+    );
 
   /** Shakes hands. With no `prior` knowledge of the server's era, the SDK probes for it. */
   async open(prior?: ConnectOptions['prior']): Promise<this> {

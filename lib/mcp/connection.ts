@@ -22,6 +22,8 @@ import { unlessAborted } from './waiting';
 const NOTHING: Catalogue = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
 const STDERR_LINES_WHILE_CONNECTING = 5;
 const MOST_FINDINGS = 200;
+/** For requests that a server should answer at once. */
+const QUICK_MS = 15_000;
 
 type UpdateListener = (uri: string) => void;
 
@@ -88,9 +90,9 @@ export class Connection {
     const { session, catalogue } = this.#life.state.live ?? {};
     return {
       ...this.summary(),
-      serverInfo: session?.link.client.getServerVersion(),
+      serverInfo: session?.serverInfo,
       capabilities: session?.capabilities,
-      instructions: session?.link.client.getInstructions(),
+      instructions: session?.instructions,
       modern: session?.modern,
       logLevel: session?.logLevel,
       findings: [...this.#findings.values(), ...(catalogue?.findings ?? [])],
@@ -123,6 +125,8 @@ export class Connection {
   }
 
   async refresh(): Promise<void> {
+    // A list's failure is only a finding, so a ping goes first to renew a session that has expired.
+    if (this.summary().transport === 'http') await this.ping().catch(() => {});
     await (await this.#connected()).catalogue.reloadAll();
   }
 
@@ -140,7 +144,7 @@ export class Connection {
 
   /** A server that offers no completions has none to give. */
   complete(params: CompleteRequestParams, options: CallOptions = {}): Promise<CompleteResult> {
-    return this.#run(options, async ({ session }, call) =>
+    return this.#run({ timeoutMs: QUICK_MS, ...options }, async ({ session }, call) =>
       session.capabilities.completions
         ? session.send(call, 'completion/complete', params as JsonObject)
         : { completion: { values: [] } },
@@ -156,21 +160,22 @@ export class Connection {
   /** Ends one listener's subscription, or everyone's. */
   async unsubscribe(uri: string, onUpdate?: UpdateListener): Promise<void> {
     const listeners = this.#subscribers.get(uri);
-    if (onUpdate && listeners?.delete(onUpdate) !== undefined && listeners.size > 0) return;
+    if (onUpdate) listeners?.delete(onUpdate);
+    if (onUpdate && listeners?.size) return;
     this.#subscribers.delete(uri);
     await this.#life.state.live?.unwatch(uri);
   }
 
   /** The round trip in milliseconds. 2026-07-28 has no `ping`, so `server/discover` stands in. */
   ping(options: CallOptions = {}): Promise<number> {
-    return this.#run(options, async ({ session }, call) => {
+    return this.#run({ timeoutMs: QUICK_MS, ...options }, async ({ session }, call) => {
       await session.send(call, session.modern ? 'server/discover' : 'ping');
       return performance.now() - call.startedAt;
     });
   }
 
   async setLogLevel(level: LogLevel): Promise<void> {
-    await this.#run({}, (live, call) => live.setLogLevel(call, level));
+    await this.#run({ timeoutMs: QUICK_MS }, (live, call) => live.setLogLevel(call, level));
     this.#logLevel = level;
     this.#publish();
   }

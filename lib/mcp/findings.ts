@@ -22,6 +22,18 @@ export const findings = {
     { en: 'The server uses the deprecated HTTP+SSE transport.', zh: '服务器使用的是已弃用的 HTTP+SSE 传输。' },
     { en: 'Use its Streamable HTTP address, if it has one.', zh: '如果它有 Streamable HTTP 地址，请改用该地址。' },
   ),
+  badServerInfo: finding(
+    'bad_server_info',
+    'error',
+    {
+      en: 'The serverInfo in the answer to initialize is missing or malformed.',
+      zh: 'initialize 响应中的 serverInfo 缺失或格式有误。',
+    },
+    {
+      en: 'Give it a name and a version, both as strings. Stricter clients refuse to connect.',
+      zh: '请提供字符串类型的 name 和 version。更严格的客户端会拒绝连接。',
+    },
+  ),
   missingResultType: finding('missing_result_type', 'error', {
     en: 'The server sends results without the resultType that 2026-07-28 requires.',
     zh: '服务器返回的结果缺少 2026-07-28 要求的 resultType。',

@@ -93,7 +93,7 @@ describe.each([
     expect((await connection.callTool('locate', { region: '华北' })).structuredContent).toEqual({ region: '华北' });
     expect(await connection.ping()).toBeGreaterThan(0);
     expect((await connection.sendRaw('prompts/list')).prompts).toHaveLength(1);
-    await expect(connection.sendRaw('no/such')).rejects.toThrow(/not found/i);
+    await expect(connection.sendRaw('no/such')).rejects.toMatchObject({ details: { code: -32601 } });
 
     const progress = [];
     await connection.callTool(

@@ -36,8 +36,8 @@ export const messages = {
   }),
   cancelled: { en: 'The call was cancelled.', zh: '调用已取消。' },
   callTimedOut: (name: string, ms: number) => ({
-    en: `${name} sent neither a result nor progress for ${ms / 1000} s, so the call timed out and was cancelled. To wait longer, raise "timeout" in its entry.`,
-    zh: `${name} 在 ${ms / 1000} 秒内既未返回结果也未报告进度，调用已超时并被取消。如需等待更久，请调大其配置中的 "timeout"。`,
+    en: `${name} sent neither a result nor progress for ${ms / 1000} s, so the call timed out and was cancelled. A tool gets longer with "timeout" in the server's entry.`,
+    zh: `${name} 在 ${ms / 1000} 秒内既未返回结果也未报告进度，调用已超时并被取消。如需让工具运行更久，请调大服务器配置中的 "timeout"。`,
   }),
   serverError: (code: number, message: string) => ({
     en: `${message} (MCP error ${code})`,

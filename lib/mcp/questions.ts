@@ -51,7 +51,8 @@ export class Questions {
   /** Shows the question in the first of these calls that is still running, and withdraws it when none is. */
   async ask(server: string, inquiry: Inquiry, calls: Call[], signal: AbortSignal): Promise<Answer> {
     const crowded = this.pending().filter((question) => question.server === server).length >= MOST_OPEN_PER_SERVER;
-    if (!this.#attended || crowded) return { action: 'decline' };
+    const unattended = !this.#attended || calls[0]?.options.unattended;
+    if (unattended || crowded) return { action: 'decline' };
     if (signal.aborted) return { action: 'cancel' };
     return new Promise((resolve) => {
       const id = randomUUID();

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ProtocolError, type ServerCapabilities } from '@modelcontextprotocol/client';
+import { type Implementation, isSpecType, ProtocolError, type ServerCapabilities } from '@modelcontextprotocol/client';
 import { errorInfo, isPlugboardError, PlugboardError } from '../contract/errors';
 import type { Json, JsonObject } from '../contract/json';
 import type { LogLevel } from '../contract/servers';
@@ -41,6 +41,8 @@ export class Session {
   readonly modern: boolean;
   readonly protocolVersion: string;
   readonly capabilities: ServerCapabilities;
+  readonly serverInfo?: Implementation;
+  readonly instructions?: string;
   readonly requests: ServerRequests;
   /** In 2026-07-28 this travels with each request. */
   logLevel?: LogLevel;
@@ -52,7 +54,11 @@ export class Session {
     this.requests = requests;
     this.modern = link.client.getProtocolEra() === 'modern';
     this.protocolVersion = link.client.getNegotiatedProtocolVersion() ?? '';
-    this.capabilities = link.client.getServerCapabilities() ?? {};
+    this.capabilities = objectOr(link.client.getServerCapabilities());
+    const [serverInfo, instructions] = [link.client.getServerVersion(), link.client.getInstructions()];
+    if (typeof instructions === 'string') this.instructions = instructions;
+    if (isSpecType.Implementation(serverInfo)) this.serverInfo = serverInfo;
+    else if (!this.modern) attempt.onFinding(findings.badServerInfo);
     if (this.modern) link.wire.onUntypedResult = () => attempt.onFinding(findings.missingResultType);
   }
 
@@ -60,13 +66,10 @@ export class Session {
     return this.modern && this.link.transport === 'http';
   }
 
-  get callTimeoutMs(): number {
-    return this.attempt.spec.callTimeoutMs ?? DEFAULT_CALL_TIMEOUT_MS;
-  }
-
   /** Does some work as one call, and turns whatever goes wrong into an error for people. */
-  async run<Value>(options: CallOptions, work: (call: Call) => Promise<Value>, timeoutMs = this.callTimeoutMs) {
-    const call = new Call(this.attempt.spec.name, timeoutMs, options);
+  async run<Value>(options: CallOptions, work: (call: Call) => Promise<Value>): Promise<Value> {
+    const { name, callTimeoutMs = DEFAULT_CALL_TIMEOUT_MS } = this.attempt.spec;
+    const call = new Call(name, Math.min(callTimeoutMs, options.timeoutMs ?? callTimeoutMs), options);
     try {
       return await work(call);
     } catch (error) {

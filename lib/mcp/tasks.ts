@@ -63,12 +63,14 @@ async function followLegacy(session: Session, call: Call, created: JsonObject): 
         arrived = true;
       });
     }
+    // A server may forget a task as soon as it has handed over the result.
+    const unlessArrived = (error: unknown) => (arrived ? task : Promise.reject(error));
     task = await poll(
       session,
       call,
       task,
       result?.catch(() => {}),
-    );
+    ).catch(unlessArrived);
   }
   if (task.status === 'cancelled') throw endedWithoutResult(task);
   return (result ?? fetchResult()).catch((error) => {

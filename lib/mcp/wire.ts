@@ -33,9 +33,9 @@ const QUIET_STEP_MS = 10;
 
 /** The SDK drops a reply that is not exactly in shape, which would leave its call waiting. */
 function wellFormedReply({ id = null, result, error }: JsonObject): JsonObject {
-  if (error == null && isJsonObject(result)) {
-    const { _meta, ...rest } = result;
-    return { jsonrpc: '2.0', id, result: isJsonObject(_meta) ? result : rest };
+  if (error == null && (result === null || isJsonObject(result))) {
+    const { _meta, ...rest } = objectOr(result);
+    return { jsonrpc: '2.0', id, result: isJsonObject(_meta) ? objectOr(result) : rest };
   }
   const { code, message, data } = objectOr(error);
   const words = error == null ? messages.resultNotObject.en : (message ?? error);

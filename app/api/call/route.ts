@@ -11,5 +11,6 @@ const call = z.object({
 
 export const POST = guardedRoute(async ({ workspace, request }) => {
   const body = validate(call, await readBody(request));
-  return workspace.hub.connection(body.server).callTool(body.tool, body.arguments, { signal: request.signal });
+  const options = { signal: request.signal, unattended: true };
+  return workspace.hub.connection(body.server).callTool(body.tool, body.arguments, options);
 });

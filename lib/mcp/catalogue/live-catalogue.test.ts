@@ -24,6 +24,7 @@ test.each([false, true])('malformed tools and a missing list cost nothing else (
   const { connection } = await settled({ url });
   await connection.listed();
   expect(connection.details().findings).toMatchObject([
+    ...(modern ? [] : [{ code: 'bad_server_info' }]),
     { code: 'malformed_item' },
     { code: 'bad_input_schema', tool: 'shapeless' },
     { code: 'bad_output_schema', tool: 'odd' },

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { errorInfo } from '../../contract/errors';
 import type { JsonObject } from '../../contract/json';
 import type { Catalogue, Finding } from '../../contract/servers';
+import { findings } from '../findings';
 import type { Session } from '../session';
 import { within } from '../waiting';
 import { fetchList, LISTS, type ListName } from './fetch-list';
@@ -96,10 +98,16 @@ export class LiveCatalogue {
 
   #begin(name: ListName): Promise<void> {
     const list = this.#lists[name];
-    list.loading = this.#load(name).finally(() => {
-      list.loading = undefined;
-      list.loaded = true;
-    });
+    const failed = (error: unknown) => {
+      list.findings = [findings.listFailed(LISTS[name].method, errorInfo(error).text)];
+      this.#onChange();
+    };
+    list.loading = this.#load(name)
+      .catch(failed)
+      .finally(() => {
+        list.loading = undefined;
+        list.loaded = true;
+      });
     return list.loading;
   }
 
@@ -107,9 +115,8 @@ export class LiveCatalogue {
     const session = this.#session;
     if (!session.capabilities[LISTS[name].capability]) return;
     const list = this.#lists[name];
-    const timeoutMs = Math.min(LIST_TIMEOUT_MS, session.callTimeoutMs);
     let listing = await fetchList(name, (method, params) =>
-      session.run({}, (call) => session.send(call, method, params), timeoutMs),
+      session.run({ timeoutMs: LIST_TIMEOUT_MS }, (call) => session.send(call, method, params)),
     );
     // An old list is more use than part of a new one.
     if (listing.failed && list.loaded) listing.items = this.current[name] as JsonObject[];

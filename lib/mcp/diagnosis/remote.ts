@@ -79,7 +79,7 @@ export function signInDiagnosis({ spec, context }: Attempt): Diagnosis {
 export function diagnoseRemote(attempt: Attempt, launch: RemoteLaunch, last: Exchange, error: unknown): Diagnosis {
   const { status = 0, contentType, location, body = '' } = last;
   if (last.error) return diagnoseNetwork(attempt, launch, last.error);
-  const isPage = contentType === 'text/html';
+  const isPage = contentType === 'text/html' || /^\s*<(?:!doctype|html)/i.test(body);
   const masked = isPage ? '' : attempt.context.masker.maskText(body);
   const summary = messages.answered(status, masked.trim().slice(0, BODY_CHARACTERS_QUOTED));
   if (status === 401 || status === 403) {

@@ -20,14 +20,22 @@ function startOfMessage(line: string): number | undefined {
 
 /** Feeds a server's stdout to the wire, and hands whatever is not a message to `onStray`. */
 export function stdoutReader(wire: Wire, onStray: (text: string) => void, limit = MAX_MESSAGE_BYTES): LineSplitter {
+  function read(line: string): void {
+    if (wire.receive(line).length > 0) return;
+    const start = startOfMessage(line);
+    // Trimming also takes off a byte order mark.
+    const stray = line.slice(0, start).trimEnd();
+    if (stray) onStray(stray);
+    if (start !== undefined) wire.receive(line.slice(start));
+  }
   return new LineSplitter(limit, {
     onLine(line) {
-      if (wire.receive(line).length > 0) return;
-      const start = startOfMessage(line);
-      // Trimming also takes off a byte order mark.
-      const stray = line.slice(0, start).trimEnd();
-      if (stray) onStray(stray);
-      if (start !== undefined) wire.receive(line.slice(start));
+      try {
+        read(line);
+      } catch (error) {
+        // A message can be too deep to handle. Thrown from a stream's listener, that would end Plugboard.
+        wire.failRequest(undefined, error);
+      }
     },
     onOverflow(head, tail) {
       const text = messages.tooLarge(MAX_MESSAGE_MB);

@@ -18,6 +18,7 @@ const STDERR_SHOWN_CHARACTERS = 1000;
 const LONGEST_STDERR_LINE = 1024 * 1024;
 /** How long a server gets to leave by itself once its input has ended. A command's user is waiting. */
 const GRACE_MS = { page: 1000, command: 200 };
+const PARTIAL_LINE_MS = 1000;
 const TERMINATION_MS = 1000;
 /** A grandchild may hold the pipes open after the server has exited. */
 const LAST_OUTPUT_MS = 200;
@@ -84,7 +85,12 @@ export async function startProcess(
   });
   const errors = readStderr(attempt);
   child.stdout.on('data', (chunk) => output.push(chunk));
-  child.stderr.on('data', (chunk) => errors.push(chunk));
+  // A prompt or a progress bar has no newline to wait for.
+  const showPartialLine = setTimeout(() => errors.flush(), PARTIAL_LINE_MS).unref();
+  child.stderr.on('data', (chunk) => {
+    errors.push(chunk);
+    showPartialLine.refresh();
+  });
   // A broken pipe means that the server has gone, which its exit explains better.
   child.stdin.on('error', () => {});
 

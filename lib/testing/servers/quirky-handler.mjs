@@ -81,7 +81,7 @@ export function createHandler(quirks = {}, extraTools = {}) {
       return {
         protocolVersion: quirks.version ?? params.protocolVersion,
         capabilities,
-        serverInfo: { name: 'quirky', version: '1' },
+        serverInfo: { name: 'quirky', version: quirks.malformed ? 1 : '1' },
       };
     }
     if (method === 'tools/list' && quirks.restless) send({ method: 'notifications/tools/list_changed' });

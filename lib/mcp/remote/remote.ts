@@ -1,0 +1,140 @@
+import {
+  type JSONRPCMessage,
+  SdkHttpError,
+  SSEClientTransport,
+  StreamableHTTPClientTransport,
+  type Transport,
+  UnauthorizedError,
+} from '@modelcontextprotocol/client';
+import type { RemoteLaunch } from '../../config/server-spec';
+import { isPlugboardError } from '../../contract/errors';
+import { type JsonObject, stringifyJson } from '../../contract/json';
+import {
+  diagnoseRemote,
+  droppedDiagnosis,
+  type Exchange,
+  forgottenDiagnosis,
+  neverArrived,
+  signInDiagnosis,
+} from '../diagnosis/remote';
+import { ServerFailure } from '../diagnosis/server-failure';
+import { parseMessages } from '../json-rpc';
+import type { Attempt } from '../link';
+import { within } from '../waiting';
+import { Wire } from '../wire';
+import { RECEIPT_ID } from './bodies';
+import { wiredFetch } from './wired-fetch';
+
+const GOODBYE_MS = 500;
+
+/** The specification says 404, but many servers answer 400 and name the session. */
+function isSessionGone({ hadSession = false, status, body = '' }: Exchange): boolean {
+  return hadSession && (status === 404 || (status === 400 && /session|not initiali[sz]ed/i.test(body)));
+}
+
+/** One of the SDK's HTTP transports behind a wire. */
+export class Remote {
+  readonly wire: Wire;
+  /** The latest exchange that can explain a failure to connect. */
+  last?: Exchange;
+  connected = false;
+  readonly #attempt: Attempt;
+  readonly #launch: RemoteLaunch;
+  readonly #kind: 'http' | 'sse';
+  #transport?: Transport;
+  #hadStream = false;
+
+  constructor(attempt: Attempt, launch: RemoteLaunch, kind: 'http' | 'sse') {
+    this.#attempt = attempt;
+    this.#launch = launch;
+    this.#kind = kind;
+    this.wire = new Wire(
+      {
+        hasPerRequestStream: kind === 'http',
+        setProtocolVersion: (version) => this.#transport?.setProtocolVersion?.(version),
+        send: async (message, _, options) =>
+          this.#transport?.send(message as JSONRPCMessage, options).catch((error) => {
+            if (!this.connected) throw error;
+            this.#requestFailed(message, error);
+          }),
+      },
+      attempt.observe,
+    );
+  }
+
+  async start(send: typeof fetch): Promise<void> {
+    const [attempt, { wire }] = [this.#attempt, this];
+    const onExchange = (exchange: Exchange) => this.#note(exchange);
+    // Left alone, legacy SSE would reconnect into a session that has not shaken hands.
+    const onStreamEnd = () => this.#kind === 'sse' && this.#end(new ServerFailure(droppedDiagnosis, 'reconnect'));
+    const wired = wiredFetch({ attempt, transport: this.#kind, wire, send, onExchange, onStreamEnd });
+    const authorized = await attempt.context.authorizations.prepare(attempt.spec, wired);
+    attempt.signal.throwIfAborted();
+    const SdkTransport = this.#kind === 'http' ? StreamableHTTPClientTransport : SSEClientTransport;
+    const { url, headers } = this.#launch;
+    const transport: Transport = new SdkTransport(new URL(url), { ...authorized, requestInit: { headers } });
+    // What is left for the transport to deliver is an error in the body of a refusal.
+    transport.onmessage = (message) =>
+      'id' in message && message.id !== RECEIPT_ID && wire.receive(stringifyJson(message));
+    this.#transport = transport;
+    attempt.defer(() => this.close());
+    await transport.start();
+  }
+
+  async close(): Promise<void> {
+    const transport = this.#transport;
+    const saysGoodbye = this.connected && !(this.wire.failure instanceof ServerFailure);
+    this.#transport = undefined;
+    this.connected = false;
+    this.wire.fail(new ServerFailure(droppedDiagnosis));
+    if (saysGoodbye && transport instanceof StreamableHTTPClientTransport) {
+      await within(
+        GOODBYE_MS,
+        transport.terminateSession().catch(() => {}),
+      );
+    }
+    await transport?.close();
+  }
+
+  /** Why connecting failed. */
+  failure(error: unknown): ServerFailure {
+    if (error instanceof UnauthorizedError) return new ServerFailure(signInDiagnosis(this.#attempt), 'sign_in');
+    return new ServerFailure(diagnoseRemote(this.#attempt, this.#launch, this.last ?? {}, error));
+  }
+
+  #note(exchange: Exchange): void {
+    const { method, status, error } = exchange;
+    const isOptionalStream = method === 'GET' && this.#kind === 'http';
+    if (!isOptionalStream && method !== 'DELETE') this.last = exchange;
+    // A stream that was never granted says nothing about the server: it is optional.
+    if (!isOptionalStream || !this.connected) return;
+    if (status === 200) this.#hadStream = true;
+    else if (this.#hadStream && (error || isSessionGone(exchange))) {
+      this.#end(new ServerFailure(droppedDiagnosis, 'reconnect'));
+    }
+  }
+
+  /** Deals with a request that failed on a live connection, which some faults end. */
+  #requestFailed(message: JsonObject, error: unknown): void {
+    if (isPlugboardError(error)) throw error;
+    if (error instanceof UnauthorizedError) throw this.#end(this.failure(error));
+    const diagnose = (exchange: Exchange) => diagnoseRemote(this.#attempt, this.#launch, exchange, error);
+    if (neverArrived(error)) throw this.#end(new ServerFailure(diagnose({ error }), 'reconnect'));
+    if (!(error instanceof SdkHttpError)) {
+      throw new ServerFailure(diagnose(error instanceof TypeError ? { error } : (this.last ?? {})));
+    }
+    const hadSession = this.#transport?.sessionId !== undefined;
+    const refusal = { hadSession, status: error.status, body: String(error.data.text ?? '') };
+    const [reply] = parseMessages(refusal.body);
+    const isServerError = reply?.error !== undefined && reply.id === message.id && ![401, 403].includes(error.status);
+    // Other requests are left to get their own refusals: only those show that a call has not run.
+    if (isSessionGone(refusal)) throw new ServerFailure(forgottenDiagnosis(refusal), 'new_session');
+    if (!isServerError) throw new ServerFailure(diagnose(refusal));
+    this.wire.receive(refusal.body);
+  }
+
+  #end(failure: ServerFailure): ServerFailure {
+    this.wire.fail(failure);
+    return failure;
+  }
+}
