@@ -1,11 +1,10 @@
-import { basename } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { type CreateMessageRequestParams, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import { isJsonObject, type JsonObject } from '../contract/json';
 import type { Answer, Inquiry } from '../contract/questions';
 import type { Call } from './call';
 import { objectOr, type RequestId } from './json-rpc';
 import type { Attempt } from './link';
+import { rootsFor } from './roots';
 import type { Wire } from './wire';
 
 /** The code that the specification gives to a sampling request which the person turns down. */
@@ -41,10 +40,10 @@ async function sample(params: JsonObject, ask: Ask): Promise<JsonObject> {
   return { role: 'assistant', model: 'unknown', content: { type: 'text', text: '' }, ...answer.content };
 }
 
-async function answerServer(request: JsonObject, projectDir: string, ask: Ask): Promise<JsonObject> {
+async function answerServer(request: JsonObject, { spec, context }: Attempt, ask: Ask): Promise<JsonObject> {
   switch (request.method) {
     case 'roots/list':
-      return { roots: [{ uri: pathToFileURL(projectDir).href, name: basename(projectDir) }] };
+      return { roots: rootsFor(spec.launch, context.projectDir, context.env.HOME) };
     case 'elicitation/create':
       return elicit(objectOr(request.params), ask);
     case 'sampling/createMessage':
@@ -102,8 +101,6 @@ export class ServerRequests {
 
   #answer(request: JsonObject, calls: Call[], signal: AbortSignal): Promise<JsonObject> {
     const { spec, context } = this.#attempt;
-    return answerServer(request, context.projectDir, (inquiry) =>
-      context.questions.ask(spec.name, inquiry, calls, signal),
-    );
+    return answerServer(request, this.#attempt, (inquiry) => context.questions.ask(spec.name, inquiry, calls, signal));
   }
 }
