@@ -12,8 +12,6 @@ import { objectOr } from './json-rpc';
 import { FOREVER_MS } from './waiting';
 import type { Wire } from './wire';
 
-const HTTP_PROBE_MS = 10_000;
-
 const anyResult: StandardSchemaV1<JsonObject> = {
   '~standard': { version: 1, vendor: 'plugboard', validate: (value) => ({ value: objectOr(value) }) },
 };
@@ -35,7 +33,7 @@ export class LenientClient extends Client {
     const mode = !pinned ? 'auto' : isModern(pinned) ? { pin: pinned } : 'legacy';
     super(clientInfo, {
       capabilities: clientCapabilities,
-      versionNegotiation: { mode, probe: { timeoutMs: pinned ? FOREVER_MS : HTTP_PROBE_MS } },
+      versionNegotiation: { mode, probe: { timeoutMs: FOREVER_MS } },
       ...(pinned && { supportedProtocolVersions: [pinned] }),
     });
     this.#wire = wire;

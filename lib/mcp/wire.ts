@@ -18,6 +18,7 @@ export interface Carrier {
 }
 
 interface Pending {
+  id: RequestId;
   call?: Call;
   /** Set for a request that does not come from the SDK's client. */
   onReply?(reply: JsonObject): void;
@@ -116,8 +117,8 @@ export class Wire {
     if (!isRequestId(id) || message.method === undefined) return this.#carrier.send(message, text, options);
 
     return new Promise((done, fail) => {
-      this.#pending.set(String(id), { call, onReply, done, fail });
-      options.requestSignal?.addEventListener('abort', () => this.#pending.delete(String(id)));
+      this.#pending.set(String(id), { id, call, onReply, done, fail });
+      options.requestSignal?.addEventListener('abort', () => this.#abandon(id, 'cancelled'));
       const onRequestStreamEnd = () => {
         options.onRequestStreamEnd?.();
         this.failRequest(id, new PlugboardError('upstream', messages.streamEnded));
@@ -147,9 +148,11 @@ export class Wire {
 
   /** Fails one request, or all when it is not known which. */
   failRequest(id: RequestId | undefined, error: unknown): void {
-    for (const key of id === undefined ? [...this.#pending.keys()] : [String(id)]) {
-      this.#pending.get(key)?.fail(error);
-      this.#pending.delete(key);
+    const failed = id === undefined ? [...this.#pending.values()] : [this.#pending.get(String(id))];
+    for (const pending of failed) {
+      if (!pending) continue;
+      pending.fail(error);
+      this.#abandon(pending.id, 'unanswered');
     }
   }
 
@@ -171,6 +174,10 @@ export class Wire {
     this.failRequest(undefined, failure);
     for (const listener of this.#failListeners) listener(failure);
     void this.#client?.close();
+  }
+
+  #abandon(requestId: RequestId, status: 'cancelled' | 'unanswered'): void {
+    if (this.#pending.delete(String(requestId))) this.observe({ kind: 'abandoned', requestId, status });
   }
 
   #progressOf({ method, params }: JsonObject): Call | undefined {

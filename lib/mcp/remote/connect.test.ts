@@ -44,9 +44,9 @@ test.each([400, 404, 500])('a GET stream refused with %i does no harm', async (g
   expect(await echo(connection)).toBe('{"a":1}');
 });
 
-test('a server that breaks on server/discover is greeted the old way', async () => {
+test.each([500, 202])('a server that answers %i to server/discover is greeted the old way', async (status) => {
   const server = await quirkyHttp({
-    intercept: (_, response, body) => body.includes('server/discover') && response.writeHead(500).end(),
+    intercept: (_, response, body) => body.includes('server/discover') && response.writeHead(status).end(),
   });
   expect(await echo((await settled({ url: server.url })).connection)).toBe('{"a":1}');
 });

@@ -1,4 +1,4 @@
-import { SdkErrorCode } from '@modelcontextprotocol/client';
+import { SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
 import { createFetch } from '../../config/network';
 import type { RemoteLaunch } from '../../config/server-spec';
 import { type Exchange, neverArrived } from '../diagnosis/remote';
@@ -12,10 +12,8 @@ const MAY_BE_SSE = new Set([400, 404, 405]);
 
 /** A legacy server may crash on `server/discover`, or never answer it. */
 function mayBeTheProbe(error: unknown, last: Exchange | undefined): boolean {
-  const code = error instanceof Error && 'code' in error ? error.code : undefined;
-  return (
-    code === SdkErrorCode.RequestTimeout || (code === SdkErrorCode.EraNegotiationFailed && !neverArrived(last?.error))
-  );
+  const isProbeFailure = error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed;
+  return isProbeFailure && !neverArrived(last?.error);
 }
 
 export async function connectRemote(attempt: Attempt, launch: RemoteLaunch, createClient: CreateClient): Promise<Link> {

@@ -18,7 +18,7 @@ import {
   signInDiagnosis,
 } from '../diagnosis/remote';
 import { ServerFailure } from '../diagnosis/server-failure';
-import { parseMessages } from '../json-rpc';
+import { parseMessages, type RequestId } from '../json-rpc';
 import type { Attempt } from '../link';
 import { within } from '../waiting';
 import { Wire } from '../wire';
@@ -26,6 +26,9 @@ import { RECEIPT_ID } from './bodies';
 import { wiredFetch } from './wired-fetch';
 
 const GOODBYE_MS = 500;
+/** How long to wait for the probe's reply after a 202, which should not have one, and on an open stream. */
+const ACCEPTED_PROBE_MS = 100;
+const OPEN_PROBE_MS = 10_000;
 
 /** The specification says 404, but many servers answer 400 and name the session. */
 function isSessionGone({ hadSession = false, status, body = '' }: Exchange): boolean {
@@ -43,6 +46,7 @@ export class Remote {
   readonly #kind: 'http' | 'sse';
   #transport?: Transport;
   #hadStream = false;
+  #hasAnswered = false;
 
   constructor(attempt: Attempt, launch: RemoteLaunch, kind: 'http' | 'sse') {
     this.#attempt = attempt;
@@ -64,7 +68,10 @@ export class Remote {
 
   async start(send: typeof fetch): Promise<void> {
     const [attempt, { wire }] = [this.#attempt, this];
-    const onExchange = (exchange: Exchange) => this.#note(exchange);
+    const onExchange = (exchange: Exchange, request?: RequestId) => {
+      this.#note(exchange);
+      if (request !== undefined && !this.#hasAnswered) this.#limitProbe(request);
+    };
     // Left alone, legacy SSE would reconnect into a session that has not shaken hands.
     const onStreamEnd = () => this.#kind === 'sse' && this.#end(new ServerFailure(droppedDiagnosis, 'reconnect'));
     const wired = wiredFetch({ attempt, transport: this.#kind, wire, send, onExchange, onStreamEnd });
@@ -100,6 +107,17 @@ export class Remote {
   failure(error: unknown): ServerFailure {
     if (error instanceof UnauthorizedError) return new ServerFailure(signInDiagnosis(this.#attempt), 'sign_in');
     return new ServerFailure(diagnoseRemote(this.#attempt, this.#launch, this.last ?? {}, error));
+  }
+
+  /**
+   * A server that is waking up may take long over the first request, which is the probe. Only once it has accepted
+   * that does silence mean that it ignores it.
+   */
+  #limitProbe(request: RequestId): void {
+    this.#hasAnswered = true;
+    if (this.#kind === 'sse' || this.#attempt.spec.protocolVersion) return;
+    const ms = this.last?.status === 202 ? ACCEPTED_PROBE_MS : OPEN_PROBE_MS;
+    setTimeout(() => this.wire.failRequest(request, new Error('server/discover was not answered.')), ms).unref();
   }
 
   #note(exchange: Exchange): void {

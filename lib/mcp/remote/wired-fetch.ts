@@ -13,7 +13,7 @@ interface WiredFetchOptions {
   transport: 'http' | 'sse';
   wire: Wire;
   send: typeof fetch;
-  onExchange(exchange: Exchange): void;
+  onExchange(exchange: Exchange, request?: RequestId): void;
   /** A GET stream has ended or broken. */
   onStreamEnd(): void;
 }
@@ -32,7 +32,7 @@ export function wiredFetch(options: WiredFetchOptions): typeof fetch {
     const request = requestIdOf(body);
     const requestHeaders = Object.fromEntries(new Headers(init.headers));
     const callId = wire.callOf(request)?.options.callId;
-    const sent = { kind: 'http', method, url: String(url), requestHeaders, callId } as const;
+    const sent = { kind: 'http', method, url: String(url), requestHeaders, body, callId } as const;
     const exchange = { method, hadSession: 'mcp-session-id' in requestHeaders };
     const startedAt = performance.now();
 
@@ -51,7 +51,10 @@ export function wiredFetch(options: WiredFetchOptions): typeof fetch {
     const shown = refusal && attempt.context.masker.maskText(refusal).slice(0, REFUSAL_CHARACTERS_SHOWN);
     const contentType = headers.get('content-type')?.split(';')[0]?.trim().toLowerCase();
     attempt.observe({ ...sent, durationMs, status, responseHeaders: Object.fromEntries(headers), error: shown });
-    onExchange({ ...exchange, status, contentType, location: headers.get('location') ?? undefined, body: shown });
+    onExchange(
+      { ...exchange, status, contentType, location: headers.get('location') ?? undefined, body: shown },
+      request,
+    );
 
     const answer = (content: BodyInit) => new Response(content, { status, statusText, headers });
     if (refusal !== undefined) return answer(refusal);
