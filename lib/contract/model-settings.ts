@@ -4,6 +4,13 @@ import type { Text } from './text';
 export const wireFormats = ['anthropic', 'openai'] as const;
 export type WireFormat = (typeof wireFormats)[number];
 
+export const ANTHROPIC = 'anthropic';
+
+/** Anthropic's ids need no prefix, unless one like `qwen3:8b` could be read as having it. */
+export function modelReference(provider: string, id: string): string {
+  return provider === ANTHROPIC && !id.includes(':') ? id : `${provider}:${id}`;
+}
+
 export interface ProviderPreset {
   id: string;
   name: string;
@@ -13,7 +20,7 @@ export interface ProviderPreset {
 }
 
 export const providerPresets: readonly ProviderPreset[] = [
-  { id: 'anthropic', name: 'Anthropic', format: 'anthropic', baseUrl: 'https://api.anthropic.com', needsKey: true },
+  { id: ANTHROPIC, name: 'Anthropic', format: 'anthropic', baseUrl: 'https://api.anthropic.com', needsKey: true },
   { id: 'openai', name: 'OpenAI', format: 'openai', baseUrl: 'https://api.openai.com/v1', needsKey: true },
   {
     id: 'deepseek',

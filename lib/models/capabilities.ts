@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { efforts, type ModelCapabilities } from '../contract/model';
-import { ANTHROPIC, isOfficial, type Provider, presetOf } from './providers';
+import { ANTHROPIC } from '../contract/model-settings';
+import { isOfficial, type Provider, presetOf } from './providers';
 
 const lenient = <Schema extends z.ZodType>(schema: Schema) => schema.optional().catch(undefined);
 const size = lenient(z.number().int().positive());

@@ -2,14 +2,14 @@ import { createFetch } from '../config/network';
 import type { ProviderDraft } from '../contract/actions/models';
 import { PlugboardError } from '../contract/errors';
 import { type ModelInfo, OFFLINE_MODEL } from '../contract/model';
-import type { ModelChoices, ModelSettings } from '../contract/model-settings';
+import { ANTHROPIC, type ModelChoices, type ModelSettings } from '../contract/model-settings';
 import type { Text } from '../contract/text';
 import type { Collection } from '../store/documents';
 import { messages } from './messages';
 import type { Model } from './model';
 import { ModelLists } from './model-lists';
 import { offlineModel } from './offline/offline-model';
-import { ANTHROPIC, assertUsable, type Provider, Providers, type ProvidersOptions, presetOf } from './providers';
+import { assertUsable, type Provider, Providers, type ProvidersOptions, presetOf } from './providers';
 import { remoteModel } from './remote-model';
 
 const DEFAULT_MODEL = 'claude-sonnet-5-6';

@@ -10,7 +10,8 @@ import type {
   UserBlock,
 } from '../contract/model';
 import type { Target } from './dialect';
-import { ANTHROPIC, type Provider } from './providers';
+import { ANTHROPIC } from '../contract/model-settings';
+import type { Provider } from './providers';
 
 const PROVIDER_MARK = /^\[([\w-]+)\]/;
 const PORTABLE_ID = /^[\w-]{1,40}$/;

@@ -4,6 +4,7 @@ import type { Environment } from '../config/server-spec';
 import type { ProviderDraft } from '../contract/actions/models';
 import { PlugboardError } from '../contract/errors';
 import {
+  ANTHROPIC,
   type DotenvEndpoint,
   type ProviderInfo,
   type ProviderPreset,
@@ -25,7 +26,6 @@ export interface ProvidersOptions {
   masker: Masker;
 }
 
-export const ANTHROPIC = 'anthropic';
 const VARIABLE_PREFIXES = new Map([
   [ANTHROPIC, 'ANTHROPIC'],
   ['openai', 'OPENAI'],

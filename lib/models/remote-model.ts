@@ -1,4 +1,4 @@
-import type { WireFormat } from '../contract/model-settings';
+import { modelReference, type WireFormat } from '../contract/model-settings';
 import { verbatim } from '../contract/text';
 import { anthropicDialect } from './anthropic/dialect';
 import { capabilitiesOf, type ListedModel } from './capabilities';
@@ -6,7 +6,7 @@ import type { Dialect } from './dialect';
 import { classifyFailure } from './failures';
 import type { Model } from './model';
 import { openAiDialect } from './openai/dialect';
-import { ANTHROPIC, type Provider } from './providers';
+import type { Provider } from './providers';
 import { ReplyBuilder } from './reply-builder';
 
 export const dialects: Record<WireFormat, Dialect> = { anthropic: anthropicDialect, openai: openAiDialect };
@@ -18,8 +18,7 @@ export function remoteModel(provider: Provider, listed: ListedModel, send: typeo
   const capabilities = capabilitiesOf(provider, listed);
   const wireRequest: Model['wireRequest'] = (request) => dialect.wireRequest({ provider, id, capabilities }, request);
   return {
-    // The prefix keeps an id such as `qwen3:8b` from being read as naming a provider.
-    reference: provider.id === ANTHROPIC && !id.includes(':') ? id : `${provider.id}:${id}`,
+    reference: modelReference(provider.id, id),
     label: verbatim(listed.display_name || id),
     provider: provider.name,
     capabilities,

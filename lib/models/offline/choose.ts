@@ -2,7 +2,7 @@ import { ToolIndex } from '../tool-index';
 import { HAN, termsOf } from '../words/words';
 import { Filling } from './filling';
 import { ACTIONS, type Action, ASIDES, PROHIBITION, QUESTION_WORDS } from './grammar';
-import { takeAfterColon, takeLiterals, takeNames, takeProse, takeQuotations } from './implied-arguments';
+import { takeAfterColon, takeDefaults, takeLiterals, takeNames, takeProse, takeQuotations } from './implied-arguments';
 import { takeChoices, takeDescribedNumbers, takeJson, takeLabelled, takeSwitches } from './stated-arguments';
 import { type Clause, isColon, isLiteral, PATH_LIKE, type Token, typedText } from './tokens';
 import { closeness, type OfferedTool, profileOf, type ToolProfile } from './tool-profile';
@@ -22,6 +22,7 @@ const READERS = [
   takeQuotations,
   takeNames,
   takeProse,
+  takeDefaults,
 ];
 
 export function fill(tool: ToolProfile, clause: Clause): Filling {
@@ -74,12 +75,17 @@ function wishOf(clause: Clause): Wish {
   return { terms: [...new Set(terms)].slice(0, MOST_WORDS), verb, action: ACTIONS.get(verb ?? ''), question };
 }
 
+/** Whether the words name what the tool is about. A verb is not enough, unless it is the tool's whole name. */
+function namesSubject({ nameTerms, summaryTerms, verb = '' }: ToolProfile, terms: string[]): boolean {
+  const nouns = [...nameTerms.filter((term) => ACTIONS.get(term) !== 'read'), ...summaryTerms.filter((term) => !ACTIONS.has(term))];
+  const subjects = nouns.filter((term) => !closeness(term, [verb]));
+  return terms.some((term) => closeness(term, subjects) > 0 || (nameTerms.length === 1 && nameTerms[0] === term));
+}
+
 /** How well the words suit the tool. Zero if they do not name what it is about, or ask for another kind of action. */
 function wordScore(tool: ToolProfile, { terms, verb = '', action, question }: Wish): number {
   const own = [...tool.nameTerms, ...tool.summaryTerms];
-  const subjects = own.filter((term) => !ACTIONS.has(term) && !closeness(term, [tool.verb ?? '']));
-  if (tool.nameTerms.length === 1) subjects.push(...tool.nameTerms);
-  if (!terms.some((term) => closeness(term, subjects) > 0)) return 0;
+  if (!namesSubject(tool, terms)) return 0;
   const verbFits = closeness(verb, own) > 0;
   if (action && action !== tool.action && !verbFits && (tool.action || action === 'delete')) return 0;
 

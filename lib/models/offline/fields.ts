@@ -28,6 +28,7 @@ export interface Field {
   list: boolean;
   integer: boolean;
   options: Json[];
+  fallback?: Json;
   /** Which end of "from A to B" it is. */
   role?: 'source' | 'target';
   nameTerms: string[];
@@ -105,6 +106,7 @@ export function fieldsOf(root: JsonObject, object = root, parent: Path = []): Fi
       list,
       integer: typeOf(schema) === 'integer',
       options: Array.isArray(schema.enum) ? schema.enum.filter((option) => option !== null) : [],
+      fallback: outer.default,
       role: roleOf(spacedName),
       nameTerms: words.filter((word) => !word.stop).map((word) => word.term),
       descriptionTerms: termsOf(description),

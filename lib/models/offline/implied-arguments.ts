@@ -158,6 +158,11 @@ export function takeNames(filling: Filling): void {
   }
 }
 
+/** Some servers require a field and also give it a default. */
+export function takeDefaults(filling: Filling): void {
+  for (const field of filling.missing) filling.set(field, field.fallback, []);
+}
+
 export function takeProse(filling: Filling): void {
   const [required] = filling.missing.filter(({ kind }) => kind === 'text' || kind === 'glob');
   const { fields } = filling.tool;
