@@ -19,7 +19,11 @@ function Row(props: { value: string; icon?: LucideIcon; onSelect(): void; detail
       {...item}
       className="flex h-7 cursor-pointer items-center gap-2 rounded px-2 data-[selected=true]:bg-hover"
     >
-      {Icon ? <Icon aria-hidden className={Icon === Check ? 'text-accent' : 'text-faint'} /> : <span className="w-3.5" />}
+      {Icon ? (
+        <Icon aria-hidden className={Icon === Check ? 'text-accent' : 'text-faint'} />
+      ) : (
+        <span className="w-3.5" />
+      )}
       <span className="flex-1 truncate">{children}</span>
       <span className="text-2xs text-faint tabular-nums">{detail}</span>
     </Command.Item>
@@ -28,7 +32,10 @@ function Row(props: { value: string; icon?: LucideIcon; onSelect(): void; detail
 
 function matches(model: ModelInfo, query: string): boolean {
   const text = `${model.reference} ${t(model.label)} ${model.provider}`.toLowerCase();
-  return query.toLowerCase().split(/\s+/).every((word) => text.includes(word));
+  return query
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
 }
 
 interface ModelListProps {
@@ -59,7 +66,13 @@ export function ModelList({ chosen, offersSettings, onChoose, onClose }: ModelLi
   };
 
   return (
-    <Command label={t(messages.findModel)} shouldFilter={false} defaultValue={chosen} loop className="flex min-h-0 flex-col">
+    <Command
+      label={t(messages.findModel)}
+      shouldFilter={false}
+      defaultValue={chosen}
+      loop
+      className="flex min-h-0 flex-col"
+    >
       <Command.Input
         autoFocus
         value={typed}
@@ -96,7 +109,11 @@ export function ModelList({ chosen, offersSettings, onChoose, onClose }: ModelLi
         ))}
         {offersSettings && settings && (
           <div className="-mx-1 mt-1 border-t px-1 pt-1">
-            <Row value="open settings" icon={untrusted ? TriangleAlert : providers.length ? Settings : KeyRound} onSelect={openSettings}>
+            <Row
+              value="open settings"
+              icon={untrusted ? TriangleAlert : providers.length ? Settings : KeyRound}
+              onSelect={openSettings}
+            >
               {t(untrusted ? messages.reviewAddress : providers.length ? messages.manage : messages.addKey)}
             </Row>
           </div>

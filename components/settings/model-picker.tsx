@@ -42,12 +42,7 @@ export function ModelPicker({ value, onChange, label }: ModelPickerProps) {
         </Button>
       }
     >
-      <ModelList
-        chosen={model?.reference}
-        offersSettings={!label}
-        onClose={() => setOpen(false)}
-        onChoose={onChange}
-      />
+      <ModelList chosen={model?.reference} offersSettings={!label} onClose={() => setOpen(false)} onChoose={onChange} />
     </Popover>
   );
 }

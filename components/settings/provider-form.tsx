@@ -54,7 +54,11 @@ export function ProviderForm({ provider, onDone }: { provider: ProviderStart; on
   const keyPlaceholder = keepsKey ? messages.keepKey : preset?.needsKey && !moved ? undefined : messages.optional;
 
   return (
-    <form aria-label={provider.name || t(messages.addProvider)} onSubmit={save} className="flex flex-col gap-3 pt-1 pb-3">
+    <form
+      aria-label={provider.name || t(messages.addProvider)}
+      onSubmit={save}
+      className="flex flex-col gap-3 pt-1 pb-3"
+    >
       {!preset && (
         <Field label={t(messages.name)}>
           {(control) => <Input {...control} {...bind('name')} required maxLength={60} autoFocus={!id} />}
@@ -88,7 +92,14 @@ export function ProviderForm({ provider, onDone }: { provider: ProviderStart; on
         </Field>
         <Field label={t(messages.contextSize)} className="sm:w-32">
           {(control) => (
-            <Input {...control} {...bind('context')} type="number" min={256} max={100_000_000} placeholder={t(messages.contextPlaceholder)} />
+            <Input
+              {...control}
+              {...bind('context')}
+              type="number"
+              min={256}
+              max={100_000_000}
+              placeholder={t(messages.contextPlaceholder)}
+            />
           )}
         </Field>
       </div>

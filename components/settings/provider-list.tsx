@@ -13,7 +13,12 @@ function ProviderRow({ provider, open, onToggle }: { provider: ProviderInfo; ope
   const { name, baseUrl, source, hasKey } = provider;
   return (
     <li className="border-b">
-      <button type="button" aria-expanded={open} onClick={onToggle} className="flex h-9 w-full items-center gap-2 text-left">
+      <button
+        type="button"
+        aria-expanded={open}
+        onClick={onToggle}
+        className="flex h-9 w-full items-center gap-2 text-left"
+      >
         <ChevronRight aria-hidden className={clsx('text-faint', open && 'rotate-90')} />
         <span className="max-w-48 shrink-0 truncate font-medium">{name}</span>
         <span className="flex-1 truncate font-mono text-xs text-faint">{baseUrl}</span>

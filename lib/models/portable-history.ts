@@ -9,8 +9,8 @@ import type {
   ToolResultBlock,
   UserBlock,
 } from '../contract/model';
-import type { Target } from './dialect';
 import { ANTHROPIC } from '../contract/model-settings';
+import type { Target } from './dialect';
 import type { Provider } from './providers';
 
 const PROVIDER_MARK = /^\[([\w-]+)\]/;

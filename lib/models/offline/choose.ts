@@ -77,7 +77,10 @@ function wishOf(clause: Clause): Wish {
 
 /** Whether the words name what the tool is about. A verb is not enough, unless it is the tool's whole name. */
 function namesSubject({ nameTerms, summaryTerms, verb = '' }: ToolProfile, terms: string[]): boolean {
-  const nouns = [...nameTerms.filter((term) => ACTIONS.get(term) !== 'read'), ...summaryTerms.filter((term) => !ACTIONS.has(term))];
+  const nouns = [
+    ...nameTerms.filter((term) => ACTIONS.get(term) !== 'read'),
+    ...summaryTerms.filter((term) => !ACTIONS.has(term)),
+  ];
   const subjects = nouns.filter((term) => !closeness(term, [verb]));
   return terms.some((term) => closeness(term, subjects) > 0 || (nameTerms.length === 1 && nameTerms[0] === term));
 }

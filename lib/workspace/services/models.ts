@@ -4,7 +4,9 @@ import { modelInfo } from '../../models/models';
 import { sample } from '../../models/sampling';
 import type { AgentWorkspace } from '../agent-workspace';
 
-export function modelsService({ models }: AgentWorkspace): Service<typeof modelsActions> {
+export function modelsService({ models, store }: AgentWorkspace): Service<typeof modelsActions> {
+  // A change to the project's .env is announced as one of the config.
+  store.changes.subscribe((topic) => topic === 'config' && store.changes.publish('models'));
   return {
     settings: () => models.settings(),
     choices: () => models.choices(),

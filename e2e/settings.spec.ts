@@ -1,0 +1,65 @@
+import AxeBuilder from '@axe-core/playwright';
+import { startOpenAiStandIn, startStandIn } from '../lib/testing/stand-in';
+import { test as base, expect } from './support/fixtures';
+
+const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  apis: async ({}, use) => {
+    const [anthropic, openai] = await Promise.all([startStandIn(), startOpenAiStandIn()]);
+    await use({ anthropic, openai });
+    await Promise.all([anthropic.close(), openai.close()]);
+  },
+});
+
+test('sets up two providers and chooses a default model', async ({ open, page, apis }) => {
+  await open({ at: { dialog: 'settings' } });
+  const dialog = page.getByRole('dialog', { name: 'Settings' });
+  const defaultModel = dialog.getByRole('button', { name: /^Default model/ });
+  await expect(defaultModel).toHaveText('Offline (rule-based, not an LLM)');
+
+  await dialog.getByLabel('Base URL').fill(`${apis.anthropic.url}/v1/`);
+  await dialog.getByLabel('API key').fill('a-wrong-key');
+  await dialog.getByRole('button', { name: 'Check connection' }).click();
+  await expect(dialog.getByRole('alert')).toContainText('did not accept the API key');
+  await dialog.getByLabel('API key').fill(apis.anthropic.key);
+  await dialog.getByRole('button', { name: 'Check connection' }).click();
+  await expect(dialog.getByText('Connected. It offers 4 models.')).toBeVisible();
+  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(defaultModel).toHaveText('Claude Sonnet 5.6');
+
+  await dialog.getByRole('button', { name: 'Add provider' }).click();
+  await page.getByRole('menuitem', { name: 'OpenAI-compatible…' }).click();
+  await expect(dialog.getByLabel('Name', { exact: true })).toBeFocused();
+  await page.keyboard.type('Gateway');
+  await dialog.getByLabel('Base URL').fill(apis.openai.url);
+  await dialog.getByLabel('API key').fill(apis.openai.key);
+  await page.keyboard.press('Enter');
+  await expect(dialog.getByRole('button', { name: /Gateway.*Key saved/ })).toBeVisible();
+
+  await defaultModel.click();
+  await expect(page.getByRole('option', { name: /chat-model/ })).toBeVisible();
+  expect((await new AxeBuilder({ page }).include('dialog').analyze()).violations).toEqual([]);
+  await page.keyboard.type('chat');
+  await page.keyboard.press('Enter');
+  await expect(defaultModel).toHaveText('chat-model');
+  await page.reload();
+  await expect(defaultModel).toHaveText('chat-model');
+  expect(await page.content()).not.toContain(apis.openai.key);
+});
+
+test('a base URL in .env is shown, and used only once it is trusted', async ({ open, page, project, apis }) => {
+  const { url, key, received } = apis.anthropic;
+  project.write('.env', `ANTHROPIC_BASE_URL=${url}\nANTHROPIC_API_KEY=${key}\n`);
+  await open({ at: { dialog: 'settings' } });
+  const defaultModel = page.getByRole('button', { name: /^Default model/ });
+  await expect(page.getByText(`ANTHROPIC_BASE_URL=${url}`)).toBeVisible();
+  await expect(defaultModel).toContainText('Offline');
+  expect(received).toEqual([]);
+
+  await page.getByRole('button', { name: 'Trust this address' }).click();
+  await expect(defaultModel).toHaveText('Claude Sonnet 5.6');
+  project.write('.env', `ANTHROPIC_BASE_URL=${url}/other\nANTHROPIC_API_KEY=${key}\n`);
+  await expect(page.getByRole('button', { name: 'Trust this address' })).toBeVisible();
+  await expect(defaultModel).toContainText('Offline');
+});
