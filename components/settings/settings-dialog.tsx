@@ -1,3 +1,4 @@
+import { AgentSettings } from '../chat/agent-settings';
 import { closeDialog, openDialog, useAddress } from '../client/address';
 import { t } from '../client/locale';
 import { Dialog } from '../ui/dialog';
@@ -20,7 +21,7 @@ export function SettingsDialog() {
         className="-mx-4 -mt-4 border-b px-4"
       />
       <div role="tabpanel" aria-label={t(messages[section])} className="flex min-h-88 flex-col gap-4">
-        {section === 'models' && <ModelSettings />}
+        {section === 'agent' ? <AgentSettings /> : <ModelSettings />}
       </div>
     </Dialog>
   );

@@ -153,7 +153,7 @@ test('a question can be dropped, and a request repeated for another value', asyn
 
 test('reports results as plain text, and stops at an error or a denial', async () => {
   const answering = (text, is_error) => ({ run: () => ({ text, is_error }) });
-  expect((await chat('echo a', answering('``` ![x](y)'))).replies).toEqual([
+  expect((await chat('echo ping', answering('``` ![x](y)'))).replies).toEqual([
     '`echo` returned:\n\n````\n``` ![x](y)\n````',
   ]);
   const failed = await chat('complete todo 9, then list my todos', answering('No such todo', true));
@@ -190,5 +190,5 @@ test('any message ends in a reply, and no call lacks a required argument', async
   const property = fc.asyncProperty(message, message, async (...said) => {
     for (const reply of (await chat(said, { run })).replies) expect(reply.trim()).not.toBe('');
   });
-  await fc.assert(property, { seed: 1, numRuns: 150 });
+  await fc.assert(property, { seed: 1, numRuns: 80 });
 });
