@@ -1,6 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from '@/lib/contract/json';
 import type { Path } from '@/lib/contract/payload';
-import { readText, repeats, type Shape, shapeOfValue } from './shapes';
+import { readText, repeats, type Shape, shapeOfValue, startsAlike } from './shapes';
 
 export type ResultKind = 'tool' | 'resource' | 'prompt';
 
@@ -71,7 +71,7 @@ export interface Contents {
 }
 
 /** What there is to show in a result of any shape. */
-export function contentsOf(kind: ResultKind, result: unknown): Contents {
+export function contentsOf(kind: ResultKind, result: unknown, previewed = false): Contents {
   if (!isJsonObject(result)) return { blocks: [unknownBlock(result, [])] };
   const blocks = listedBlocks(kind, result);
   const value = result.structuredContent;
@@ -81,5 +81,7 @@ export function contentsOf(kind: ResultKind, result: unknown): Contents {
   }
   const structured: ValueBlock = { type: 'structured', path: ['structuredContent'], shape: shapeOfValue(value) };
   const texts = blocks.filter((block) => block.type === 'text');
-  return repeats(value, texts, result.content) ? { blocks, repeated: structured } : { blocks: [...blocks, structured] };
+  const repeated =
+    repeats(value, texts, result.content) || (previewed && texts.some(({ text }) => startsAlike(value, text)));
+  return repeated ? { blocks, repeated: structured } : { blocks: [...blocks, structured] };
 }

@@ -5,7 +5,7 @@ import { literalPattern } from '@/lib/contract/payload';
 import { MOST_MATCHES, PAGE_ROWS, type TextMatch, type TextPage, type TextRow } from '@/lib/contract/payload-text';
 import { t } from '../client/locale';
 import { useSignal } from '../client/signal';
-import { IconButton } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { SearchInput } from '../ui/fields';
 import { isShortcut } from '../ui/keys';
 import { ErrorNotice } from '../ui/notice';
@@ -169,16 +169,13 @@ export function LongText({ text, part, formattable, className }: TextViewProps) 
     [text, partJson, columns],
   );
   const tools = part && formattable && (
-    <IconButton
-      icon={Braces}
-      label={t(messages.formatJson)}
-      aria-pressed={formatted}
-      onClick={() => setFormatted(!formatted)}
-    />
+    <Button size="sm" variant="ghost" icon={Braces} aria-pressed={formatted} onClick={() => setFormatted(!formatted)}>
+      {t(messages.formatJson)}
+    </Button>
   );
   return (
     <div className={clsx('relative flex min-w-0 flex-col overflow-hidden font-mono text-xs', className)}>
-      <div ref={ruler} className="invisible fixed w-[100ch]" />
+      <div ref={ruler} className="invisible absolute w-[100ch]" />
       {pages && <Reader pages={pages} tools={tools} />}
     </div>
   );

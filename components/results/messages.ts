@@ -36,7 +36,7 @@ export const messages = {
   nextMatch: { en: 'Next match', zh: '下一个匹配项' },
   matchOf: (index: number, total: string) => ({ en: `${count(index)} of ${total}`, zh: `${count(index)} / ${total}` }),
   noMatch: { en: 'No matches', zh: '无匹配' },
-  formatJson: { en: 'Format as JSON', zh: '格式化 JSON' },
+  formatJson: { en: 'Format', zh: '格式化' },
   wholeText: { en: 'Whole text', zh: '全文' },
   identical: { en: 'No differences.', zh: '没有差异。' },
   unchanged: (lines: number) => ({ en: plural(lines, 'unchanged line'), zh: `${count(lines)} 行未改动` }),

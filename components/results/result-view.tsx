@@ -65,7 +65,10 @@ function takeaway(blocks: Block[], result: Packed): { name: string; content(): P
 }
 
 function WholeResult({ kind, result, server, compact }: ResultViewProps) {
-  const contents = useMemo(() => contentsOf(kind, result.value), [kind, result.value]);
+  const contents = useMemo(
+    () => contentsOf(kind, result.value, result.id !== undefined),
+    [kind, result.value, result.id],
+  );
   const [chosen, setChosen] = useState<Choice>();
   const [shownCount, setShownCount] = useState(BLOCKS_AT_ONCE);
   const choices = choicesFor(contents, result);

@@ -13,6 +13,7 @@ export interface Shape {
 const LONGEST_MARKDOWN = { byDefault: 12_000, onRequest: 200_000 };
 const MOST_DEFAULT_COLUMNS = 12;
 const SAMPLED_RECORDS = 50;
+const COMPARED_START = 200;
 const MARKDOWN_SIGNS = [
   /^#{1,6} \S/m,
   /^```/m,
@@ -80,10 +81,20 @@ function sameJson(a: unknown, b: unknown): boolean {
   return entries.every(([name, item]) => Object.hasOwn(b, name) && sameJson(item, (b as JsonObject)[name]));
 }
 
-/** Whether the content says what the structured content does, also where an SDK wrapped it as `{result: …}`. */
-export function repeats(structured: Json, texts: { text: string; shape: Shape }[], content?: Json): boolean {
+/** A value, and what is inside it if an SDK may have wrapped that as `{result: …}`. */
+function meaningsOf(structured: Json): Json[] {
   const [wrapped, more] = isJsonObject(structured) ? Object.values(structured) : [];
-  const meanings = wrapped === undefined || more !== undefined ? [structured] : [structured, wrapped];
+  return wrapped === undefined || more !== undefined ? [structured] : [structured, wrapped];
+}
+
+/** All that can be compared of two previews. */
+export function startsAlike(structured: Json, text: string): boolean {
+  const start = (json: string) => json.replace(/\s/g, '').slice(0, COMPARED_START);
+  return meaningsOf(structured).some((value) => start(stringifyJson(value)) === start(text));
+}
+
+/** Whether the content says what the structured content does. */
+export function repeats(structured: Json, texts: { text: string; shape: Shape }[], content?: Json): boolean {
   const says = (value: Json | undefined, { text, shape }: (typeof texts)[number]) =>
     value === text || (typeof value === 'object' ? sameJson(value, shape.value) : stringifyJson(value) === text);
   const saysEach = (value: Json) =>
@@ -92,5 +103,7 @@ export function repeats(structured: Json, texts: { text: string; shape: Shape }[
     value.length === texts.length &&
     texts.every((text, index) => says(value[index], text));
   const isContent = (value: Json) => Array.isArray(content) && content.length > 0 && sameJson(value, content);
-  return meanings.some((value) => texts.some((text) => says(value, text)) || saysEach(value) || isContent(value));
+  return meaningsOf(structured).some(
+    (value) => texts.some((text) => says(value, text)) || saysEach(value) || isContent(value),
+  );
 }

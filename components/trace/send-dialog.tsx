@@ -1,6 +1,6 @@
 import { SendHorizontal } from 'lucide-react';
 import { useEffect, useId, useRef, useState } from 'react';
-import { api } from '../client/api';
+import { type Answer, api } from '../client/api';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { useTask } from '../client/use-task';
@@ -32,20 +32,13 @@ const SUGGESTED_METHODS = [
   'ping',
 ];
 
-/** The reply as the trace recorded it, which is also whole when it is an error. */
-function useReply(callId: string | undefined) {
-  const frames = useQuery('trace/window', callId ? { filter: { callId, group: 'calls' }, count: 20 } : null).data;
-  const id = frames?.rows.findLast(({ kind, direction }) => kind === 'reply' && direction === 'in')?.id;
-  return useQuery('trace/detail', id === undefined ? null : { id }, { topics: [] }).data?.entry;
-}
-
 export function SendDialog({ initial, onClose }: { initial: RawRequest; onClose(): void }) {
   const methodsId = useId();
   const [request, setRequest] = useState(initial);
-  const [sent, setSent] = useState<{ callId: string; method: string }>();
+  const [sent, setSent] = useState<{ callId: string; answer?: Answer<'trace/send'> }>();
   const abort = useRef<AbortController>(null);
   const task = useTask();
-  const reply = useReply(sent?.callId);
+  const reply = sent?.answer?.reply;
   const connected = useQuery('servers/list', {}).data?.servers.filter(({ status }) => status === 'connected') ?? [];
   const server = request.server ?? connected[0]?.name;
   const servers = [...new Set([...connected.map(({ name }) => name), ...(server === undefined ? [] : [server])])];
@@ -57,8 +50,10 @@ export function SendDialog({ initial, onClose }: { initial: RawRequest; onClose(
     const callId = newRawCallId();
     abort.current = new AbortController();
     const { signal } = abort.current;
-    setSent({ callId, method });
-    void task.run(() => api('trace/send', { server, method, params: request.params, callId }, signal));
+    setSent({ callId });
+    void task.run(async () => {
+      setSent({ callId, answer: await api('trace/send', { server, method, params: request.params, callId }, signal) });
+    });
   }
 
   const footer = (
@@ -81,8 +76,16 @@ export function SendDialog({ initial, onClose }: { initial: RawRequest; onClose(
     <Dialog title={t(messages.sendRaw)} onClose={onClose} footer={footer}>
       <form
         className="flex flex-col gap-3"
-        onSubmit={(event) => event.preventDefault()}
-        onKeyDown={(event) => isShortcut(event, 'Enter') && send()}
+        onSubmit={(event) => {
+          event.preventDefault();
+          send();
+        }}
+        onKeyDown={(event) => {
+          if (!isShortcut(event, 'Enter')) return;
+          event.preventDefault();
+          event.stopPropagation();
+          send();
+        }}
       >
         <div className="grid grid-cols-[1fr_2fr] gap-3">
           <Field label={t(messages.server)}>
@@ -130,10 +133,8 @@ export function SendDialog({ initial, onClose }: { initial: RawRequest; onClose(
         </div>
       </form>
       {sent && <ServerQuestions callId={sent.callId} />}
-      {!reply && <ErrorNotice error={task.error} />}
-      {sent?.method.startsWith('notifications/') && !task.pending && !task.error && (
-        <p role="status">{t(messages.notificationSent)}</p>
-      )}
+      <ErrorNotice error={task.error} />
+      {sent?.answer && !reply && <p role="status">{t(messages.notificationSent)}</p>}
       {reply && (
         <section aria-label={t(messages.reply)} className="flex flex-col gap-1">
           <p className="flex items-center gap-2 text-xs font-medium">

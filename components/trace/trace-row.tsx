@@ -38,7 +38,7 @@ function Cells({ row }: { row: TraceRow }) {
   return (
     <>
       <span className="shrink-0 text-faint @max-xl:hidden">{clockTime(row.time)}</span>
-      <span className="w-14 shrink-0 truncate font-sans text-muted @max-sm:hidden @2xl:w-24">{row.server}</span>
+      <span className="w-17 shrink-0 truncate font-sans text-muted @max-sm:hidden @2xl:w-24">{row.server}</span>
       <Direction row={row} />
       <span
         className={clsx(

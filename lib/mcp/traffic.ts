@@ -1,7 +1,8 @@
 import type { Masker } from '../config/masker';
 import { PlugboardError } from '../contract/errors';
-import type { TraceDetail, TraceFilter, TraceWindow } from '../contract/trace';
+import type { TraceDetail, TraceEntry, TraceFilter, TraceWindow } from '../contract/trace';
 import type { Store } from '../store/open-store';
+import type { Entry } from './trace/entry';
 import { EntryLog, TRACE_LIMITS, type TraceLimits } from './trace/entry-log';
 import type { Observation } from './trace/observation';
 import { Presenter } from './trace/presenter';
@@ -59,6 +60,13 @@ export class Traffic {
     const http = entry.http ?? pair?.http;
     const presenter = this.#presenter;
     return { entry: presenter.entry(entry), pair: pair && presenter.entry(pair), http: http && presenter.http(http) };
+  }
+
+  /** The server's reply to the last request of a call. */
+  replyTo(callId: string): TraceEntry | undefined {
+    const isIt = (entry: Entry) => entry.callId === callId && entry.kind === 'reply' && entry.direction === 'in';
+    const reply = this.#log.entries.findLast(isIt);
+    return reply && this.#presenter.entry(reply);
   }
 
   /** The entries that match as JSON Lines, in pieces, with every repeat and HTTP exchange. */

@@ -42,8 +42,8 @@ export class Payloads {
   }
 
   pack<Value>(value: Value): Packed<Value> {
-    const json = JSON.stringify(value) ?? 'null';
-    const bytes = Buffer.byteLength(json);
+    const json = Buffer.from(JSON.stringify(value) ?? 'null');
+    const bytes = json.length;
     if (bytes <= LARGEST_INLINE_BYTES) return { value, bytes };
     const id = randomUUID();
     writeFileSync(this.#newFile(id), json, { mode: 0o600 });

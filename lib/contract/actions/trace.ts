@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { action } from '../action';
-import { TRACE_GROUPS, type TraceDetail, type TraceWindow } from '../trace';
+import { TRACE_GROUPS, type TraceDetail, type TraceEntry, type TraceWindow } from '../trace';
 
 export const traceFilter = z.object({
   server: z.string().optional(),
@@ -19,8 +19,8 @@ export const traceActions = {
   ).answers<TraceWindow>(),
   detail: action(z.object({ id: z.int() })).answers<TraceDetail>(),
   clear: action(z.object({})).answers(),
-  /** Sends `params`, which is JSON text, without checking it against the protocol. Answers when the server has. */
+  /** Sends `params`, which is JSON text, without checking it against the protocol. An error reply is an answer too. */
   send: action(
     z.object({ server: z.string(), method: z.string().min(1), params: z.string(), callId: z.string() }),
-  ).answers(),
+  ).answers<{ reply?: TraceEntry }>(),
 };

@@ -43,7 +43,8 @@ export class Presenter {
   row(entry: Entry): TraceRow {
     const { text, cut, payloadId, pair, http, folded, ...row } = entry;
     entry.summary ??= this.summary(entry.kind, isFrame(entry) ? gistOf(messageIn(text)) : text);
-    return { ...row, summary: entry.summary, pairId: pair?.id };
+    const [method, subject] = [row.method, row.subject].map((name) => name && this.mask(entry.kind, name));
+    return { ...row, method, subject, summary: entry.summary, pairId: pair?.id };
   }
 
   entry(entry: Entry): TraceEntry {

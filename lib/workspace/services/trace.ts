@@ -25,7 +25,12 @@ export function traceService({ traffic, hub }: AgentWorkspace): Service<typeof t
     detail: ({ id }) => traffic.detail(id),
     clear: () => traffic.clear(),
     async send({ server, method, params, callId }, signal) {
-      await hub.connection(server).sendRaw(method, paramsIn(params), { callId, signal });
+      try {
+        await hub.connection(server).sendRaw(method, paramsIn(params), { callId, signal });
+      } catch (error) {
+        if (!traffic.replyTo(callId)) throw error;
+      }
+      return { reply: traffic.replyTo(callId) };
     },
   };
 }

@@ -1,0 +1,190 @@
+import { describe, expect, test } from 'vitest';
+import { verbatim } from '../contract/text';
+import { startEverything } from '../testing/http-servers';
+import { fixtureServer } from '../testing/project';
+import { testWorkspace } from '../testing/workspace';
+import { TRACE_LIMITS } from './trace/entry-log';
+import { Traffic } from './traffic';
+
+function openTrace(limits = {}) {
+  const { store, masker } = testWorkspace();
+  const traffic = new Traffic(store, masker, { ...TRACE_LIMITS, ...limits });
+  const frame = (direction, message, more = {}) =>
+    traffic.record({ server: 'a', kind: 'frame', direction, message, text: JSON.stringify(message), ...more });
+  const log = (data, level = 'info') => frame('in', { method: 'notifications/message', params: { level, data } });
+  const print = (text) => traffic.record({ server: 'a', kind: 'stderr', text });
+  const rows = (filter = {}) => traffic.window(filter, 1000).rows;
+  return { traffic, masker, store, frame, log, print, rows };
+}
+
+describe('pairing', () => {
+  test('keeps servers, directions and connections apart', () => {
+    const { traffic, frame, rows } = openTrace();
+    frame('out', { id: 1, method: 'tools/call', params: { name: 'slow' } });
+    frame('out', { id: 1, method: 'ping' }, { server: 'b' });
+    frame('in', { id: 1, method: 'roots/list' });
+    frame('out', { id: 1, result: {} });
+    frame('in', { id: 1, error: { code: -32601, message: 'No such method' } }, { server: 'b' });
+    traffic.record({ server: 'a', kind: 'lifecycle', phase: 'closed', text: verbatim('Gone') });
+    frame('in', { id: 1, result: {} });
+    expect(rows().map(({ method, status, pairId }) => [method, status, pairId])).toEqual([
+      ['tools/call', 'unanswered', undefined],
+      ['ping', 'error', 5],
+      ['roots/list', 'ok', 4],
+      ['roots/list', 'ok', 3],
+      ['ping', 'error', 2],
+      ['closed', undefined, undefined],
+      [undefined, 'ok', undefined],
+    ]);
+    expect(rows({ group: 'problems' })).toMatchObject([{ code: -32601, summary: 'No such method' }]);
+  });
+
+  test('gives progress, a cancellation and a late reply the call of their request', () => {
+    const { frame, rows } = openTrace();
+    frame('out', { id: 4, method: 'tools/call', params: { _meta: { progressToken: 9 } } }, { callId: 'call' });
+    frame('in', { method: 'notifications/progress', params: { progressToken: 9, progress: 1, total: 3 } });
+    frame('in', { method: 'notifications/progress', params: { progressToken: 4, progress: 1 } });
+    frame('out', { method: 'notifications/cancelled', params: { requestId: 4 } });
+    expect(rows({ callId: 'call' })).toMatchObject([{ status: 'cancelled' }, { summary: '1 / 3' }, { id: 4 }]);
+    frame('in', { id: 4, result: { isError: true } });
+    expect(rows({ callId: 'call' }).at(-1)).toMatchObject({ status: 'error', durationMs: expect.any(Number) });
+  });
+
+  test.each([[null], [[]], [{ method: 7, params: 'x' }], [{ id: { toString: 1 }, result: 5 }], [{ error: 'no' }]])(
+    'shows the malformed frame %j',
+    (message) => {
+      const { traffic, frame, rows } = openTrace();
+      frame('in', message);
+      expect(rows()).toHaveLength(1);
+      expect(traffic.detail(1).entry.text).toBe(JSON.stringify(message));
+    },
+  );
+});
+
+describe('limits', () => {
+  test('150,000 logs are all kept, and can be searched and collapsed', () => {
+    const { traffic, log } = openTrace();
+    for (let step = 1; step <= 150_000; step++) log(`step ${step} done`);
+    expect(traffic.window({}, 2)).toMatchObject({ total: 150_000, from: 149_998, dropped: 0 });
+    expect(traffic.window({ search: 'STEP 7 ' }, 9).rows).toMatchObject([{ summary: 'step 7 done', level: 'info' }]);
+    expect(traffic.window({ collapse: true }, 9).rows).toMatchObject([{ id: 150_000, repeats: 150_000 }]);
+  });
+
+  test.each([[{ entries: 100 }], [{ bytes: 1000 }]])('past %j the oldest are dropped, and that is told', (limits) => {
+    const { traffic, print } = openTrace(limits);
+    for (let line = 1; line <= 1000; line++) {
+      print(`line ${String(line).padStart(5)}`);
+      if (line % 7 === 0) traffic.window({}, 1);
+    }
+    const { rows, kept, dropped, shifted } = traffic.window({}, 1000);
+    expect(kept).toBeGreaterThanOrEqual(90);
+    expect(kept).toBeLessThanOrEqual(100);
+    expect([dropped, shifted]).toEqual([1000 - kept, 1000 - kept]);
+    expect(rows.map(({ id }) => id)).toEqual(Array.from({ length: kept }, (_, index) => dropped + 1 + index));
+    expect(() => traffic.detail(1)).toThrow('no longer kept');
+  });
+
+  test('a large frame is held by reference, and gives way to newer ones without losing its row', () => {
+    const { traffic, frame, store } = openTrace({ heldTexts: 1 });
+    const message = { id: 1, result: { content: [{ type: 'text', text: `start ${'x'.repeat(400_000)} end` }] } };
+    frame('in', message);
+    const { part, text, summary } = traffic.detail(1).entry;
+    expect([text.length < 20_000, summary.slice(0, 8)]).toEqual([true, 'start xx']);
+    expect(store.payloads.open(part).text).toBe(JSON.stringify(message));
+    frame('in', message);
+    expect(traffic.detail(1).entry).toMatchObject({ cut: true, part: undefined });
+    const lines = [...traffic.export({})].join('').trim().split('\n').map(JSON.parse);
+    expect(lines).toMatchObject([{ truncated: true }, { message }]);
+    traffic.clear();
+    expect(() => store.payloads.open(part)).toThrow('no longer kept');
+  });
+});
+
+test('a pause holds the view, and repeats collapse also when requests and replies take turns', () => {
+  const { frame, log, rows } = openTrace();
+  for (let id = 8; id < 12; id++) {
+    frame('out', { id, method: 'ping' });
+    frame('in', { id, result: {} });
+  }
+  log('something else');
+  expect(rows({ collapse: true }).map(({ kind, repeats }) => [kind, repeats])).toEqual([
+    ['request', 4],
+    ['reply', 4],
+    ['log', undefined],
+  ]);
+  expect(rows({ until: 3 })).toHaveLength(3);
+});
+
+test('a search finds text that JSON has escaped', () => {
+  const { traffic, rows } = openTrace();
+  const text = String.raw`{"method":"notifications/message","params":{"data":"\u4e0a\u6d77 C:\\temp"}}`;
+  traffic.record({ server: 'a', kind: 'frame', direction: 'in', text, message: JSON.parse(text) });
+  expect(rows({ search: '上海' })).toMatchObject([{ summary: '上海 C:\\temp' }]);
+  expect(rows({ search: 'c:\\temp' })).toHaveLength(1);
+});
+
+test('no row, detail, export or search gives a secret away', () => {
+  const { traffic, masker, frame, log, print, rows } = openTrace();
+  masker.add('known/s3cr3t');
+  frame('out', { id: 1, method: 'tools/call', params: { arguments: { password: 's3cr3t-a', pad: 'x'.repeat(200) } } });
+  frame('in', { id: 1, result: { content: [{ type: 'text', text: '{"api_key": ["s3cr3t-b", "s3cr3t-c"]}' }] } });
+  frame('out', { id: 2, method: 'resources/read', params: { uri: 'db://me:s3cr3t-d@host/x' } });
+  frame('in', { id: 2, result: { text: `${'x'.repeat(15_970)}known/s3cr3t${'y'.repeat(300_000)}` } });
+  log('connecting with GITHUB_TOKEN=s3cr3t-e');
+  log({ cookie: 's3cr3t-f' });
+  print(`${'x'.repeat(232)} known/s3cr3t`);
+  print('error: client_secret=s3cr3t-g&x=1 password: "two s3cr3t words" Authorization: Bearer s3cr3t-0123456789');
+  print(String.raw`{"url":"known\/s3cr3t"}`);
+  traffic.record({
+    server: 'a',
+    kind: 'http',
+    method: 'POST',
+    url: 'http://127.0.0.1/token?access_token=s3cr3t-h',
+    requestHeaders: { authorization: 'Basic s3cr3t-i', 'x-api-key': 's3cr3t-j' },
+    responseHeaders: { 'set-cookie': 'session=s3cr3t-k' },
+    status: 400,
+    durationMs: 1,
+    error: '{"refresh_token":"s3cr3t-l"} code_verifier=s3cr3t-m',
+  });
+  const details = rows().map(({ id }) => traffic.detail(id));
+  expect(JSON.stringify([rows(), details, [...traffic.export({})]]).match(/.{0,30}s3c.{0,9}/g)).toBeNull();
+  expect(rows({ search: 's3c' })).toEqual([]);
+  expect(rows({ search: 'x-api-key' })).toHaveLength(1);
+});
+
+test('an explanation after a colon is not taken for a secret', () => {
+  const { print, rows } = openTrace();
+  print('\u001b[31minvalid token: expired; missing API key: set it. max_tokens=5\u001b[0m');
+  expect(rows()[0].summary).toBe('invalid token: expired; missing API key: set it. max_tokens=5');
+});
+
+describe('with a real server', () => {
+  test('a frame that is resent with its mask untouched carries the real secret', async () => {
+    const { hub, act } = testWorkspace({ loud: fixtureServer('outpouring') });
+    await hub.settled();
+    const send = (params, callId) => act('trace/send', { server: 'loud', method: 'tools/call', params, callId });
+    const rowsOf = async (callId) => (await act('trace/window', { filter: { callId, group: 'calls' }, count: 9 })).rows;
+    await send(String.raw`{"name":"login","arguments":{"user":"ada","password":"a\"b\\c d"}}`, 'first');
+    const { entry } = await act('trace/detail', { id: (await rowsOf('first'))[0].id });
+    const { params } = JSON.parse(entry.text);
+    expect(params.arguments.password).toMatch(/^••••/);
+    await send(JSON.stringify(params), 'again');
+    expect((await rowsOf('again'))[1].summary).toBe('ada has a password of 7 characters');
+    await expect(send('[1]', 'bad')).rejects.toThrow('must be a JSON object');
+  });
+
+  test('a request over HTTP is shown with its status and headers', async ({ onTestFinished }) => {
+    const remote = await startEverything('http');
+    onTestFinished(remote.stop);
+    const { hub, act } = testWorkspace({ remote: { ...remote.entry, headers: { 'X-Api-Key': 'header-secret' } } });
+    await hub.settled();
+    await act('trace/send', { server: 'remote', method: 'ping', params: '', callId: 'raw' });
+    const { rows } = await act('trace/window', { filter: { callId: 'raw' }, count: 9 });
+    expect(rows.map(({ kind }) => kind)).toEqual(['request', 'reply']);
+    expect((await act('trace/detail', { id: rows[1].id })).http).toMatchObject({
+      status: 200,
+      requestHeaders: { 'x-api-key': expect.stringMatching(/^••••/) },
+      responseHeaders: { 'content-type': 'text/event-stream' },
+    });
+  });
+});
