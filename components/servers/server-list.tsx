@@ -1,3 +1,55 @@
+import { Ellipsis, FilePenLine, Import, Plus, Share } from 'lucide-react';
+import { openDialog, useAddress } from '../client/address';
+import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
+import { IconButton } from '../ui/button';
+import { Menu, MenuItem } from '../ui/menu';
+import { ErrorNotice } from '../ui/notice';
+import { ConfigProblems } from './config-problems';
+import { messages } from './messages';
+import { ServerRow } from './server-row';
+import { useConfig } from './use-config';
+
 export function ServerList() {
-  return null;
+  const { data, error } = useQuery('servers/list', {});
+  const config = useConfig();
+  const [view, shown] = [useAddress('view'), useAddress('server')];
+  const configured = new Map(config?.servers.map((server) => [server.name, server]));
+
+  return (
+    <nav aria-label={t(messages.servers)} className="flex min-h-0 flex-col">
+      <div className="flex h-9 shrink-0 items-center gap-0.5 pr-2 pl-3">
+        <h2 className="eyebrow flex-1">{t(messages.servers)}</h2>
+        <Menu trigger={<IconButton icon={Ellipsis} label={t(messages.configMenu)} />}>
+          <MenuItem icon={FilePenLine} onSelect={() => openDialog('edit-config')}>
+            {t(messages.editFile)}
+          </MenuItem>
+          <MenuItem icon={Import} onSelect={() => openDialog('add-server', 'found')}>
+            {t(messages.importFound)}
+          </MenuItem>
+          <MenuItem icon={Share} onSelect={() => openDialog('export-config')}>
+            {t(messages.exportConfig)}
+          </MenuItem>
+        </Menu>
+        <IconButton icon={Plus} label={t(messages.addServer)} onClick={() => openDialog('add-server')} />
+      </div>
+      <div className="flex min-h-0 flex-col gap-1.5 overflow-y-auto px-1.5 pb-2 *:shrink-0">
+        {!data && <ErrorNotice error={error} />}
+        <ConfigProblems className="text-xs" />
+        {data?.servers.length === 0 && <p className="px-1.5 text-xs text-faint">{t(messages.noServers)}</p>}
+        <ul className="empty:hidden">
+          {data?.servers.map((server) => (
+            <ServerRow
+              key={server.name}
+              server={server}
+              unsaved={configured.get(server.name)?.unsaved === true}
+              writable={config?.access === 'writable'}
+              current={view === 'explore' && shown === server.name}
+            />
+          ))}
+        </ul>
+        {config?.access === 'foreign' && <p className="px-1.5 text-2xs text-faint">{t(messages.readOnly)}</p>}
+      </div>
+    </nav>
+  );
 }

@@ -1,6 +1,128 @@
-import type { ServerSummary } from '@/lib/contract/servers';
+import { Power, RotateCw } from 'lucide-react';
+import type { Diagnosis, ServerSummary } from '@/lib/contract/servers';
+import { openDialog } from '../client/address';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { SignIn } from '../oauth/sign-in';
+import { Button } from '../ui/button';
+import { CopyButton } from '../ui/copy-button';
+import { common } from '../ui/messages';
+import { Notice } from '../ui/notice';
+import { toastError } from '../ui/toast';
+import { messages, statusWords } from './messages';
+import { Elapsed, RetryCountdown } from './timers';
+import { TrustPrompt } from './trust-prompt';
+import { MissingVariables } from './variable-fields';
+
+/** Starting again cannot help with these: the config has to change. */
+const CONFIG_FAULTS = ['invalid_entry', 'missing_variables', 'placeholder', 'env_file'];
+
+function Output({ lines = [] }: { lines?: string[] }) {
+  if (lines.length === 0) return null;
+  const text = lines.join('\n');
+  return (
+    <figure>
+      <figcaption className="flex items-center justify-between">
+        <span className="eyebrow">{t(messages.lastOutput)}</span>
+        <CopyButton text={text} />
+      </figcaption>
+      <pre className="rounded-md border bg-panel px-2.5 py-2 font-mono text-xs wrap-anywhere whitespace-pre-wrap">
+        {text}
+      </pre>
+    </figure>
+  );
+}
+
+function Connecting({ server: { name, startedAt, stderr } }: { server: ServerSummary }) {
+  return (
+    <>
+      <Notice
+        title={
+          <>
+            {t(statusWords.connecting)}… {startedAt !== undefined && <Elapsed since={startedAt} />}
+          </>
+        }
+        actions={
+          <Button size="sm" onClick={() => api('servers/stop', { server: name }).catch(toastError)}>
+            {t(common.cancel)}
+          </Button>
+        }
+      />
+      <Output lines={stderr} />
+    </>
+  );
+}
+
+function SwitchedOff({ server }: { server: string }) {
+  return (
+    <Notice
+      title={t(messages.switchedOff)}
+      actions={
+        <Button size="sm" icon={Power} onClick={() => api('config/switch', { server, on: true }).catch(toastError)}>
+          {t(messages.switchOn)}
+        </Button>
+      }
+    >
+      {t(messages.switchedOffBody)}
+    </Notice>
+  );
+}
+
+function Failure({ server: { name, status, retryAt }, diagnosis }: { server: ServerSummary; diagnosis: Diagnosis }) {
+  const { code, summary, fix, exitCode, signal, stderr, variables = [] } = diagnosis;
+  const stopped = code === 'stopped';
+  const waitsForPerson = status === 'needs_auth' || variables.length > 0;
+  const ending = exitCode !== undefined ? messages.exitCode(exitCode) : signal && messages.signal(signal);
+  return (
+    <>
+      <Notice
+        tone={stopped ? 'neutral' : waitsForPerson ? 'warn' : 'danger'}
+        title={t(summary)}
+        actions={
+          <>
+            {!CONFIG_FAULTS.includes(code) && (
+              <Button
+                size="sm"
+                icon={RotateCw}
+                onClick={() => api('servers/restart', { server: name }).catch(toastError)}
+              >
+                {t(stopped ? messages.start : messages.restart)}
+              </Button>
+            )}
+            {!stopped && (
+              <Button size="sm" onClick={() => openDialog('edit-server', name)}>
+                {t(messages.editEntry)}
+              </Button>
+            )}
+            <span className="flex items-center gap-3 text-xs text-muted">
+              {ending && <span>{t(ending)}</span>}
+              {retryAt !== undefined && <RetryCountdown at={retryAt} />}
+            </span>
+          </>
+        }
+      >
+        {fix && t(fix)}
+      </Notice>
+      {variables.length > 0 && <MissingVariables key={name} names={variables} />}
+      <Output lines={stderr} />
+    </>
+  );
+}
 
 /** Why a server is not connected, with the next step: trust it, fill in a variable, sign in, restart. */
-export function ServerProblem(_props: { server: ServerSummary }) {
-  return null;
+export function ServerProblem({ server }: { server: ServerSummary }) {
+  const { name, status, diagnosis } = server;
+  if (status === 'connected') return null;
+  if (status === 'untrusted') return <TrustPrompt server={name} />;
+  if (status === 'disabled') return <SwitchedOff server={name} />;
+  return (
+    <div className="flex flex-col gap-3">
+      {status === 'connecting' ? (
+        <Connecting server={server} />
+      ) : (
+        diagnosis && <Failure server={server} diagnosis={diagnosis} />
+      )}
+      {status === 'needs_auth' && <SignIn server={name} />}
+    </div>
+  );
 }

@@ -1,4 +1,61 @@
-/** What a config that was merely found would start. Draws nothing when every server is trusted. */
-export function TrustPrompt() {
-  return null;
+import { ShieldQuestion } from 'lucide-react';
+import type { ServerPreview } from '@/lib/contract/config';
+import { visibleText } from '@/lib/contract/config-display';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { useTask } from '../client/use-task';
+import { Button } from '../ui/button';
+import { ErrorNotice } from '../ui/notice';
+import { LaunchFacts } from './launch-facts';
+import { messages } from './messages';
+import { fileName, useConfig } from './use-config';
+
+/** What a config that was merely found would start, or one server of it. Draws nothing when that is trusted. */
+export function TrustPrompt({ server }: { server?: string }) {
+  const config = useConfig();
+  const task = useTask();
+  const untrusted = config?.untrusted.filter(({ name }) => server === undefined || name === server) ?? [];
+  if (!config || untrusted.length === 0) return null;
+  const several = untrusted.length > 1;
+  const title = t(server === undefined ? messages.trustTitle(untrusted.length) : messages.trustOne);
+  const trust = (seen: ServerPreview[]) =>
+    task.run(() => api('config/trust', { fingerprints: seen.map(({ fingerprint }) => fingerprint) }));
+
+  return (
+    <section aria-label={title} className="w-full overflow-hidden rounded-lg border text-left">
+      <div className="flex gap-2.5 bg-warn-soft px-3 py-2.5">
+        <ShieldQuestion aria-hidden className="mt-0.5 size-4 text-warn" />
+        <div>
+          <h2 className="font-semibold">{title}</h2>
+          <p className="text-muted">{t(messages.trustBody(fileName(config.file)))}</p>
+        </div>
+      </div>
+      <ul className="divide-y">
+        {untrusted.map((preview) => (
+          <li key={preview.name} className="px-3 py-2">
+            <div className="mb-0.5 flex min-h-6 items-center justify-between gap-2">
+              <h3 className="min-w-0 font-medium wrap-anywhere">{visibleText(preview.name)}</h3>
+              {several && (
+                <Button
+                  size="sm"
+                  variant="ghost"
+                  aria-label={t(messages.trustOnlyNamed(preview.name))}
+                  onClick={() => trust([preview])}
+                >
+                  {t(messages.trustOnly)}
+                </Button>
+              )}
+            </div>
+            <LaunchFacts preview={preview} />
+          </li>
+        ))}
+      </ul>
+      <div className="flex flex-col items-end gap-2 border-t bg-panel px-3 py-2">
+        <ErrorNotice error={task.error} className="w-full" />
+        <Button variant="primary" busy={task.pending} onClick={() => trust(untrusted)}>
+          {t(several ? messages.trustAll : messages.trustAndStart)}
+        </Button>
+      </div>
+    </section>
+  );
 }

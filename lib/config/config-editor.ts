@@ -1,6 +1,6 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import type { NamedEntry, SecretMove, ServerEntry } from '../contract/config';
+import type { NamedEntry, ServerEntry } from '../contract/config';
 import { errorInfo, PlugboardError } from '../contract/errors';
 import { isJsonObject, type JsonObject } from '../contract/json';
 import { maskEntry, maskInvalidEntry, maskSecrets, maskVariables } from './config-secrets';
@@ -57,12 +57,6 @@ export class ConfigEditor {
       revision: digest(raw),
       variables: maskVariables(masker, expansion?.variables ?? []),
     };
-  }
-
-  secretMoves(draft: Draft): SecretMove[] {
-    const snapshot = this.#config.snapshot();
-    const earlier = snapshot.servers.find(({ name, unsaved }) => name === draft.previous?.name && !unsaved);
-    return new SecretMover(snapshot).move(this.#read(draft), earlier?.entry).moves;
   }
 
   /** Adds or replaces one entry, which is then trusted. Gives its name. */

@@ -1,4 +1,4 @@
-import type { ConfigProblem, ImportPreview, NamedEntry, ServerEntry } from '../contract/config';
+import type { ConfigProblem, ImportPreview, NamedEntry, SecretMove, ServerEntry } from '../contract/config';
 import { PlugboardError } from '../contract/errors';
 import { maskEntry, previewOf } from './config-secrets';
 import { mapSlots } from './entry-slots';
@@ -7,7 +7,7 @@ import { foundConfigs } from './found-configs';
 import { entryMessages, fileMessages } from './messages';
 import { splitAtPlaceholders } from './placeholders';
 import type { ProjectConfig } from './project-config';
-import { asProblem, readConfig } from './read-config';
+import { asProblem, type ReadServer, readConfig } from './read-config';
 import { SecretMover } from './secret-moves';
 import { freeName } from './server-names';
 import { readConfigText } from './text-file';
@@ -84,4 +84,22 @@ export function parseEntry(
     throw new PlugboardError('bad_request', servers.length ? fileMessages.oneServer : entryMessages.noTarget);
   if (!server.entry) throw new PlugboardError('bad_request', server.problem);
   return { entry: maskEntry(masker, server.entry), name: server.named ? server.name : undefined };
+}
+
+/** The keys in a draft that saving it could keep out of the file. A draft that is not readable yet has none. */
+export function draftSecretMoves(
+  config: ProjectConfig,
+  draft: { name: string; text: string; previous?: string },
+): SecretMove[] {
+  let server: ReadServer | undefined;
+  try {
+    [server] = readConfig(draft.text, config.options.projectDir, { pasted: true }).servers;
+  } catch {
+    return [];
+  }
+  if (!server?.entry) return [];
+  const snapshot = config.snapshot();
+  const earlier = snapshot.servers.find(({ name, unsaved }) => name === draft.previous && !unsaved);
+  return new SecretMover(snapshot).move({ name: draft.name.trim() || server.name, entry: server.entry }, earlier?.entry)
+    .moves;
 }

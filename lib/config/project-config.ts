@@ -130,10 +130,10 @@ export class ProjectConfig {
           : document.ownDialect
             ? 'writable'
             : 'foreign',
-      servers: servers.map(({ name, entry, spec, unsaved }) => ({
+      servers: servers.map(({ name, entry, unsaved }) => ({
         name,
         unsaved,
-        disabled: spec.state === 'disabled',
+        valid: entry !== undefined,
         pinnedVersion: entry?.protocolVersion,
       })),
       problems: sources.dotenvProblem ? [...problems, { text: sources.dotenvProblem }] : problems,

@@ -1,13 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'dotenv';
+import { MOST_CONFIG_MEGABYTES } from '../contract/config';
 import { PlugboardError } from '../contract/errors';
 import { fileMessages } from './messages';
 
-const MOST_MEGABYTES = 5;
-
 export function assertWithinLimit(bytes: number): void {
-  if (bytes > MOST_MEGABYTES * 2 ** 20) throw new PlugboardError('too_large', fileMessages.tooLarge(MOST_MEGABYTES));
+  if (bytes > MOST_CONFIG_MEGABYTES * 2 ** 20)
+    throw new PlugboardError('too_large', fileMessages.tooLarge(MOST_CONFIG_MEGABYTES));
 }
 
 function readBytes(file: string): Buffer | undefined {

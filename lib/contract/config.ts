@@ -25,6 +25,8 @@ export interface NamedEntry {
   entry: ServerEntry;
 }
 
+export const MOST_CONFIG_MEGABYTES = 5;
+
 export const PROTOCOL_VERSIONS = ['2026-07-28', '2025-11-25', '2025-06-18', '2025-03-26', '2024-11-05'];
 
 export interface ConfigProblem {
@@ -53,7 +55,7 @@ export interface ServerPreview extends NamedEntry {
 
 export interface ConfiguredServer {
   name: string;
-  disabled: boolean;
+  valid: boolean;
   /** Given on the command line, and in no file. */
   unsaved: boolean;
   pinnedVersion?: string;

@@ -23,6 +23,7 @@ const draft = z.object({
   entry,
   /** The entry that this one replaces, as it was when the person began. */
   previous: z.object({ name: z.string(), revision: z.string() }).optional(),
+  storeSecrets: z.boolean(),
 });
 
 export const configActions = {
@@ -30,8 +31,10 @@ export const configActions = {
   /** An entry that is not `valid` comes as it is written. */
   entry: action(named).answers<{ entry: ServerEntry; valid: boolean; revision: string; variables: VariableUse[] }>(),
   parseEntry: action(z.object({ text: z.string() })).answers<{ entry: ServerEntry; name?: string }>(),
-  secretMoves: action(draft).answers<SecretMove[]>(),
-  save: action(draft.extend({ storeSecrets: z.boolean() })).answers<{ name: string }>(),
+  secretMoves: action(z.object({ name: z.string(), text: z.string(), previous: z.string().optional() })).answers<
+    SecretMove[]
+  >(),
+  save: action(draft).answers<{ name: string }>(),
   duplicate: action(named).answers<{ name: string }>(),
   remove: action(named).answers(),
   switch: action(named.extend({ on: z.boolean() })).answers(),

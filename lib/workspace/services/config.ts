@@ -2,7 +2,7 @@ import { ConfigEditor } from '../../config/config-editor';
 import { exportConfig } from '../../config/export-config';
 import { foundConfigs } from '../../config/found-configs';
 import { EXAMPLES, exampleEntry, starterEntry, starters } from '../../config/gallery';
-import { parseEntry, previewFound, previewServers, previewText } from '../../config/import-servers';
+import { draftSecretMoves, parseEntry, previewFound, previewServers, previewText } from '../../config/import-servers';
 import type { Service } from '../../contract/action';
 import type { configActions } from '../../contract/actions/config';
 import type { AgentWorkspace } from '../agent-workspace';
@@ -17,7 +17,7 @@ export function configService({ config }: AgentWorkspace): Service<typeof config
     view: () => config.view(),
     entry: ({ server }) => editor.entry(server),
     parseEntry: ({ text }) => parseEntry(config, text),
-    secretMoves: (draft) => editor.secretMoves(draft),
+    secretMoves: (draft) => draftSecretMoves(config, draft),
     save: ({ storeSecrets, ...draft }) => ({ name: editor.save(draft, storeSecrets) }),
     duplicate: ({ server }) => ({ name: editor.duplicate(server) }),
     remove: ({ server }) => editor.remove(server),

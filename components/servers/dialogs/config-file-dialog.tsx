@@ -1,0 +1,49 @@
+import { useState } from 'react';
+import { closeDialog } from '../../client/address';
+import { api } from '../../client/api';
+import { t } from '../../client/locale';
+import { useTask } from '../../client/use-task';
+import { JsonEditor } from '../../forms/json-editor';
+import { Dialog } from '../../ui/dialog';
+import { common } from '../../ui/messages';
+import { ErrorNotice } from '../../ui/notice';
+import { useConfig } from '../use-config';
+import { DialogForm } from './dialog-form';
+import { messages } from './messages';
+import { useStartingPoint } from './use-starting-point';
+
+function FileEditor({ start, reload }: { start: { text: string; revision: string }; reload(): void }) {
+  const [text, setText] = useState(start.text);
+  const task = useTask();
+
+  async function save(revision: string) {
+    await api('config/saveText', { text, revision });
+    closeDialog();
+  }
+
+  const overwrite = () => task.run(async () => save((await api('config/text', {})).revision));
+  return (
+    <DialogForm
+      label={t(common.save)}
+      task={task}
+      stale={{ discard: reload, overwrite }}
+      onSubmit={() => task.run(() => save(start.revision))}
+    >
+      <JsonEditor allowComments label={t(messages.configText)} value={text} onChange={setText} />
+      <p className="-mt-2 text-xs text-faint">{t(messages.fileNote)}</p>
+    </DialogForm>
+  );
+}
+
+export function ConfigFileDialog() {
+  const { data, error, round, reload } = useStartingPoint(() => api('config/text', {}));
+  const file = useConfig()?.file;
+  if (!data && !error) return null;
+  return (
+    <Dialog title={t(messages.configText)} width="lg" onClose={closeDialog}>
+      <p className="-mb-2 font-mono text-xs wrap-anywhere text-muted">{file}</p>
+      <ErrorNotice error={error} />
+      {data && <FileEditor key={round} start={data} reload={reload} />}
+    </Dialog>
+  );
+}

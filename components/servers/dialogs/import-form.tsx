@@ -1,0 +1,109 @@
+import { type ReactNode, useState } from 'react';
+import { api, type Body } from '../../client/api';
+import { t } from '../../client/locale';
+import { useQuery } from '../../client/queries';
+import { useTask } from '../../client/use-task';
+import { useSettled } from '../../forms/use-settled';
+import { Badge } from '../../ui/badge';
+import { Checkbox, Input } from '../../ui/fields';
+import { ErrorNotice, Notice } from '../../ui/notice';
+import { ProblemLines } from '../config-problems';
+import { LaunchFacts } from '../launch-facts';
+import { filledIn, type TypedValues, VariableFields } from '../variable-fields';
+import { DialogForm } from './dialog-form';
+import { messages } from './messages';
+import { SecretChoice } from './secret-choice';
+
+interface ImportFormProps {
+  /** Null until there is something to preview. */
+  source: Body<'config/preview'> | null;
+  onAdded(names: string[]): void;
+  /** The fields that the source comes from. */
+  children: ReactNode;
+}
+
+/** Shows what a source would add, and adds the servers that the person leaves ticked. */
+export function ImportForm({ source, onAdded, children }: ImportFormProps) {
+  const wanted = JSON.stringify(source);
+  const settled = useSettled(wanted);
+  const { data, error } = useQuery('config/preview', JSON.parse(settled) as typeof source, { keepPrevious: true });
+  const isCurrent =
+    useQuery('config/preview', JSON.parse(settled) as typeof source).data === data && settled === wanted;
+  const [skipped, setSkipped] = useState<string[]>([]);
+  const [renamed, setRenamed] = useState(new Map<string, string>());
+  const [typed, setTyped] = useState<TypedValues>(new Map());
+  const [storeSecrets, setStoreSecrets] = useState(true);
+  const task = useTask();
+
+  const { servers = [], problems = [] } = data ?? {};
+  const chosen = servers.filter(({ name }) => !skipped.includes(name));
+  const missing = [
+    ...new Set(
+      chosen.flatMap(({ variables }) => variables.filter((use) => use.source === 'missing').map(({ name }) => name)),
+    ),
+  ];
+
+  async function add() {
+    const named = chosen.map(({ name, entry, fingerprint }) => ({
+      name: renamed.get(name)?.trim() || name,
+      entry,
+      fingerprint,
+    }));
+    onAdded((await api('config/add', { servers: named, values: filledIn(missing, typed), storeSecrets })).names);
+  }
+
+  return (
+    <DialogForm
+      label={t(messages.addCount(chosen.length))}
+      task={task}
+      disabled={chosen.length === 0 || !isCurrent}
+      onSubmit={() => task.run(add)}
+    >
+      {children}
+      <ErrorNotice error={error} />
+      {problems.length > 0 && (
+        <Notice tone={servers.length > 0 ? 'warn' : 'danger'}>
+          <ProblemLines problems={problems} />
+        </Notice>
+      )}
+      {servers.length > 0 && (
+        <ul aria-label={t(messages.preview)} className="divide-y border-y">
+          {servers.map((preview) => {
+            const { name } = preview;
+            return (
+              <li key={name} className="flex flex-col gap-1.5 py-2.5">
+                <div className="flex items-center gap-2">
+                  {servers.length > 1 || chosen.length === 0 ? (
+                    <Checkbox
+                      label={<span className="sr-only">{t(messages.include(name))}</span>}
+                      className="relative"
+                      checked={!skipped.includes(name)}
+                      onChange={({ target }) =>
+                        setSkipped(target.checked ? skipped.filter((other) => other !== name) : [...skipped, name])
+                      }
+                    />
+                  ) : null}
+                  <Input
+                    aria-label={t(messages.nameFor(name))}
+                    className="max-w-64 font-medium"
+                    value={renamed.get(name) ?? name}
+                    onChange={(event) => setRenamed(new Map(renamed).set(name, event.target.value))}
+                  />
+                  {preview.entry.disabled && <Badge>{t(messages.switchedOff)}</Badge>}
+                </div>
+                <LaunchFacts preview={preview} />
+              </li>
+            );
+          })}
+        </ul>
+      )}
+      {missing.length > 0 && (
+        <div className="flex flex-col gap-2">
+          <VariableFields names={missing} typed={typed} onChange={setTyped} />
+          <p className="text-xs text-faint">{t(messages.valuesNeeded)}</p>
+        </div>
+      )}
+      <SecretChoice moves={chosen.flatMap(({ moves }) => moves)} store={storeSecrets} onChange={setStoreSecrets} />
+    </DialogForm>
+  );
+}

@@ -1,0 +1,85 @@
+import { CopyPlus, EllipsisVertical, Pencil, Power, RotateCw, Save, Square, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import type { ServerSummary } from '@/lib/contract/servers';
+import { address, navigate, openDialog } from '../client/address';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { IconButton } from '../ui/button';
+import { ConfirmDialog } from '../ui/dialog';
+import { Menu, MenuItem, MenuSeparator } from '../ui/menu';
+import { common } from '../ui/messages';
+import { toastError } from '../ui/toast';
+import { messages } from './messages';
+
+export interface ServerMenuProps {
+  server: ServerSummary;
+  unsaved: boolean;
+  /** Whether the config file takes edits. */
+  writable: boolean;
+}
+
+async function remove(server: string): Promise<void> {
+  await api('config/remove', { server });
+  if (address.get().server === server) navigate({ view: 'explore' }, { replace: true });
+}
+
+export function ServerMenu({ server: { name: server, status }, unsaved, writable }: ServerMenuProps) {
+  const [confirming, setConfirming] = useState(false);
+  const off = status === 'disabled';
+  const fixed = !writable && !unsaved;
+  return (
+    <>
+      <Menu align="start" trigger={<IconButton icon={EllipsisVertical} label={t(messages.actionsFor(server))} />}>
+        <MenuItem
+          icon={RotateCw}
+          disabled={off || status === 'untrusted'}
+          onSelect={() => api('servers/restart', { server }).catch(toastError)}
+        >
+          {t(messages.restart)}
+        </MenuItem>
+        <MenuItem
+          icon={Square}
+          disabled={status !== 'connected'}
+          onSelect={() => api('servers/stop', { server }).catch(toastError)}
+        >
+          {t(messages.stop)}
+        </MenuItem>
+        <MenuItem
+          icon={Power}
+          disabled={fixed}
+          onSelect={() => api('config/switch', { server, on: off }).catch(toastError)}
+        >
+          {t(off ? messages.switchOn : messages.switchOff)}
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem
+          icon={unsaved ? Save : Pencil}
+          disabled={!writable}
+          onSelect={() => openDialog('edit-server', server)}
+        >
+          {t(unsaved ? messages.saveToProject : messages.editOrRename)}
+        </MenuItem>
+        <MenuItem
+          icon={CopyPlus}
+          disabled={!writable}
+          onSelect={() => api('config/duplicate', { server }).catch(toastError)}
+        >
+          {t(messages.duplicate)}
+        </MenuItem>
+        <MenuItem icon={Trash2} danger disabled={fixed} onSelect={() => setConfirming(true)}>
+          {t(common.remove)}
+        </MenuItem>
+      </Menu>
+      {confirming && (
+        <ConfirmDialog
+          title={t(messages.removeTitle(server))}
+          confirmLabel={t(common.remove)}
+          onConfirm={() => remove(server)}
+          onClose={() => setConfirming(false)}
+        >
+          {t(messages.removeBody)}
+        </ConfirmDialog>
+      )}
+    </>
+  );
+}
