@@ -1,5 +1,14 @@
 import clsx from 'clsx';
-import { Activity, Blocks, type LucideIcon, MessageSquare, PanelLeft, Settings, SunMoon } from 'lucide-react';
+import {
+  Activity,
+  Blocks,
+  FlaskConical,
+  type LucideIcon,
+  MessageSquare,
+  PanelLeft,
+  Settings,
+  SunMoon,
+} from 'lucide-react';
 import { type Address, address, openDialog, type View } from '../client/address';
 import { locale, t } from '../client/locale';
 import { useSignal } from '../client/signal';
@@ -11,7 +20,7 @@ import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/menu';
 import { drawerOpen, theme } from './layout';
 import { messages } from './messages';
 
-const viewIcons: Partial<Record<View, LucideIcon>> = { chat: MessageSquare, explore: Blocks };
+const viewIcons: Record<View, LucideIcon> = { chat: MessageSquare, explore: Blocks, tests: FlaskConical };
 
 /** Each view opens where it was left. */
 const lastAddress: Partial<Record<View, Address>> = {};

@@ -18,6 +18,7 @@ import { TopBar } from './top-bar';
 import { TracePane } from './trace-pane';
 
 const ExplorerView = onDemand(async () => (await import('../explorer/explorer-view')).ExplorerView);
+const TestsView = onDemand(async () => (await import('../tests/tests-view')).TestsView);
 const SettingsDialog = onDemand(async () => (await import('../settings/settings-dialog')).SettingsDialog);
 
 function Centre() {
@@ -28,7 +29,9 @@ function Centre() {
         <ServerQuestions />
       </div>
       <div className="min-h-0 flex-1">
-        <Boundary key={view}>{view === 'explore' ? <ExplorerView /> : <ChatView />}</Boundary>
+        <Boundary key={view}>
+          {view === 'explore' ? <ExplorerView /> : view === 'tests' ? <TestsView /> : <ChatView />}
+        </Boundary>
       </div>
     </main>
   );

@@ -76,7 +76,15 @@ command('ask <text>', 'ask the agent, which may use only the allowed tools', () 
   .option('--disallowed-tools <rules>', 'tools to hide from the model', commaList)
   .option('--system-prompt <text>', 'the system prompt')
   .option('--max-iterations <n>', 'the most rounds to run', wholeNumber(1, 10_000))
-  .option('--model <id>', 'the model to use');
+  .option('--model <id>', 'the model to use')
+  .option('--save-test <file>', 'write the calls and their results as a test');
+command('doctor [server]', 'look for faults in the servers; calls no tool', () => import('./commands/doctor'));
+command('test <files...>', 'replay saved tests, or all in a folder', () => import('./commands/test'))
+  .option('--junit <file>', 'also write a JUnit report')
+  .option('--update', 'write changed results and tool definitions into the files')
+  .option('--live', 'let models redo each prompt instead of replaying the calls')
+  .option('--runs <n>', 'with --live: how often each model tries', wholeNumber(1, 1000))
+  .option('--model <ids>', 'with --live: the models to try', commaList);
 
 program.parseAsync().catch((error) => {
   console.error(plainText(`plugboard: ${errorInfo(error).message}`));

@@ -5,7 +5,7 @@ import { literalPattern } from '../contract/payload';
 import { replaceJsonSecrets } from './json-secrets';
 import { isSecretName, looksLikeCredential } from './secret-names';
 
-const MASK = /••••[0-9a-f]{8}/g;
+export const MASK = /••••[0-9a-f]{8}/g;
 const URL_PASSWORD = /(:\/\/[^\s/:@"]{0,200}:)([^\s/@"]{1,500})(?=@)/g;
 const URL_PARAMETER = /([?&]([\w.-]{1,60})=)([^\s&#"'\\<>]{1,4000})/g;
 const AUTHORIZATION_SCHEME = /^(?:Bearer|Basic|Token|DPoP) +/i;

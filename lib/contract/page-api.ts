@@ -5,6 +5,7 @@ import { modelsActions } from './actions/models';
 import { oauthActions } from './actions/oauth';
 import { payloadsActions } from './actions/payloads';
 import { serversActions } from './actions/servers';
+import { testsActions } from './actions/tests';
 import { traceActions } from './actions/trace';
 
 /** Everything that the page can ask for, as `POST /api/page/AREA/ACTION`. */
@@ -16,6 +17,7 @@ export const pageApi = {
   oauth: oauthActions,
   payloads: payloadsActions,
   servers: serversActions,
+  tests: testsActions,
   trace: traceActions,
 };
 

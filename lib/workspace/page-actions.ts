@@ -11,6 +11,7 @@ import { modelsService } from './services/models';
 import { oauthService } from './services/oauth';
 import { payloadsService } from './services/payloads';
 import { serversService } from './services/servers';
+import { testsService } from './services/tests';
 import { traceService } from './services/trace';
 
 type Handler = (body: unknown, signal: AbortSignal) => unknown;
@@ -29,6 +30,7 @@ export function pageActions(workspace: AgentWorkspace) {
     oauth: oauthService(workspace),
     payloads: payloadsService(workspace),
     servers: serversService(workspace),
+    tests: testsService(workspace),
     trace: traceService(workspace),
   };
 

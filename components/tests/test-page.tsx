@@ -1,0 +1,117 @@
+import { CheckCheck, Play, Square, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { TESTS_FOLDER, type TestResult } from '@/lib/contract/saved-tests';
+import { navigate } from '../client/address';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
+import { storedSignal, useSignal } from '../client/signal';
+import { Badge } from '../ui/badge';
+import { Button, IconButton } from '../ui/button';
+import { ConfirmDialog } from '../ui/dialog';
+import { Checkbox } from '../ui/fields';
+import { formatDuration } from '../ui/format';
+import { common } from '../ui/messages';
+import { ErrorNotice, Notice } from '../ui/notice';
+import { Loading } from '../ui/spinner';
+import { Segmented } from '../ui/tabs';
+import { toastError } from '../ui/toast';
+import { messages } from './messages';
+import { PaneHeader } from './pane-header';
+import { TestEditor, useDraft } from './test-editor';
+import { TestSteps } from './test-steps';
+
+const restartFirst = storedSignal('tests-restart', false);
+const tones = { running: 'accent', passed: 'ok', failed: 'danger', stopped: 'neutral' } as const;
+
+function Verdict({ result }: { result?: TestResult | null }) {
+  const details = result &&
+    result.status !== 'running' && [formatDuration(result.ms), result.updated && t(messages.updated)];
+  return (
+    <span role="status" className="flex items-center gap-2 text-xs text-faint">
+      {result && <Badge tone={tones[result.status]}>{t(messages[result.status])}</Badge>}
+      {details.filter(Boolean).join(' · ')}
+    </span>
+  );
+}
+
+export function TestPage({ file }: { file: string }) {
+  const { data: saved, error } = useQuery('tests/read', { file }, { topics: ['tests', 'servers:catalogue'] });
+  const { data: result } = useQuery('tests/result', { file });
+  const [chosen, setChosen] = useState<'calls' | 'yaml'>('calls');
+  const [deleting, setDeleting] = useState(false);
+  const restart = useSignal(restartFirst);
+  const edited = useDraft(file) !== undefined;
+  if (error) return <ErrorNotice error={error} className="m-3" />;
+  if (!saved) return <Loading />;
+
+  const { plan, revision, problem } = saved;
+  const mode = plan ? chosen : 'yaml';
+  const run = (update: boolean) => api('tests/run', { file, revision, restart, update }).catch(toastError);
+  const differs = [result?.failures ?? [], ...(result?.steps.map((step) => step.failures) ?? [])]
+    .flat()
+    .some(({ expected }) => expected !== undefined);
+  const remove = () => api('tests/remove', { file }).then(() => navigate({ view: 'tests' }));
+
+  return (
+    <div className="flex h-full flex-col">
+      <PaneHeader title={plan?.name ?? file}>
+        <Verdict result={result} />
+        <Segmented
+          label={t(messages.show)}
+          value={mode}
+          onChange={(value) => setChosen(value)}
+          options={(['calls', 'yaml'] as const).map((value) => ({ value, label: t(messages[value]) }))}
+        />
+        <IconButton icon={Trash2} label={t(common.delete)} onClick={() => setDeleting(true)} />
+      </PaneHeader>
+      {problem && (
+        <Notice tone="danger" className="m-3 mb-0">
+          {t(problem)}
+        </Notice>
+      )}
+      {mode === 'yaml' && <TestEditor file={file} saved={saved} />}
+      {mode === 'calls' && plan && (
+        <>
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-2 border-b px-4 py-2.5">
+            {result?.status === 'running' ? (
+              <Button icon={Square} onClick={() => api('tests/stop', { file }).catch(toastError)}>
+                {t(messages.stop)}
+              </Button>
+            ) : (
+              <Button variant="primary" icon={Play} disabled={edited} onClick={() => run(false)}>
+                {t(messages.run)}
+              </Button>
+            )}
+            <span title={t(messages.restartHelp)} className="flex">
+              <Checkbox
+                label={t(messages.restart)}
+                checked={restart}
+                onChange={(event) => restartFirst.set(event.target.checked)}
+              />
+            </span>
+            {differs && result?.status === 'failed' && (
+              <Button icon={CheckCheck} disabled={edited} className="ml-auto" onClick={() => run(true)}>
+                {t(messages.update)}
+              </Button>
+            )}
+            <p className="w-full text-xs text-faint">
+              {t(edited ? messages.unsaved : messages.reallyRuns(plan.steps.length))}
+            </p>
+          </div>
+          <TestSteps steps={plan.steps} result={result} />
+        </>
+      )}
+      {deleting && (
+        <ConfirmDialog
+          title={t(messages.deleteTitle)}
+          confirmLabel={t(common.delete)}
+          onConfirm={remove}
+          onClose={() => setDeleting(false)}
+        >
+          {t(messages.deleteBody(`${TESTS_FOLDER}/${file}`))}
+        </ConfirmDialog>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,120 @@
+import { specTypeSchemas, type Tool } from '@modelcontextprotocol/client';
+import { LONGEST_DESCRIPTION, serverTool } from '../../agent/tools/server-tool';
+import { textOf } from '../../contract/explorer';
+import { isJsonObject, type Json, withPlainNumbers } from '../../contract/json';
+import { childOf, pointerSegments } from '../../contract/schema/path';
+import type { Catalogue, Finding } from '../../contract/servers';
+import { objectOr } from '../../mcp/json-rpc';
+import { findings } from './findings';
+import { findSimilar } from './similar';
+
+const COSTLY_TOKENS = 1000;
+const MOST_NAMED = 8;
+/** Controls, zero-width and direction marks, tag characters and variation selectors, but not emoji's own joiners. */
+const HIDDEN =
+  /[^\P{Cc}\t\n\r]|[\u200B\u2060-\u2064\uFEFF\u202A-\u202E\u2066-\u2069\u{E0000}-\u{E007F}]|[\u{E0100}-\u{E01EF}]|(?<=[ -~])(?:\u200C|\u200D)/gu;
+
+const listed = (names: string[]) => names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
+
+function* fieldsOf(value: unknown): Generator<[name: string, value: unknown]> {
+  if (typeof value !== 'object' || value === null) return;
+  for (const field of Object.entries(value)) {
+    yield field;
+    yield* fieldsOf(field[1]);
+  }
+}
+
+export function hiddenCharacters(subject: string, value: unknown): Finding[] {
+  const texts = [...fieldsOf([value])].flat().filter((part) => typeof part === 'string');
+  const found = new Set(texts.flatMap((text) => text.match(HIDDEN) ?? []));
+  const codePoints = [...found].map(
+    (character) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`,
+  );
+  return found.size > 0 ? [findings.hiddenCharacters(subject, listed(codePoints))] : [];
+}
+
+function violations(
+  type: 'Tool' | 'Resource' | 'ResourceTemplate' | 'Prompt',
+  subject: string,
+  item: unknown,
+): Finding[] {
+  const { issues = [] } = specTypeSchemas[type]['~standard'].validate(withPlainNumbers(item));
+  return (
+    issues
+      .map(({ path = [], message }) => ({ place: path.map(String).join('.'), message }))
+      // The connection has already reported a schema that is not one of an object.
+      .filter(({ place }) => !/^(?:input|output)Schema(?:\.type)?$/.test(place))
+      .slice(0, MOST_NAMED)
+      .map(({ place, message }) => findings.breaksSpecification(subject, `${place}: ${message}`))
+  );
+}
+
+function brokenReferences(schema: unknown): Finding[] {
+  const fields = [...fieldsOf(schema)];
+  const names = new Set(fields.map(([name, value]) => (name === '$anchor' ? `#${value}` : name === '$id' && value)));
+  const references = new Set(
+    fields.flatMap(([name, value]) => (name === '$ref' && typeof value === 'string' ? value : [])),
+  );
+  const resolves = (reference: string) =>
+    /^#(?:\/|$)/.test(reference)
+      ? pointerSegments(reference).reduce<Json | undefined>(childOf, schema as Json) !== undefined
+      : names.has(reference) || names.has(reference.replace(/#.*/, ''));
+  return [...references].filter((reference) => !resolves(reference)).map(findings.brokenReference);
+}
+
+function nameFindings(server: string, name: string): Finding[] {
+  if (!/^[\w.-]{1,128}$/.test(name)) return [findings.nameOutsideSpecification];
+  const prefixed = `mcp__${server}__${name}`;
+  return name.includes('.') || prefixed.length > 64 ? [findings.nameRefusedByModels(prefixed)] : [];
+}
+
+function examineTool(server: string, tool: Tool): Finding[] {
+  const { changes, realNames, tokens } = serverTool(server, tool);
+  const description = textOf(tool.description)?.trim() ?? '';
+  const { properties, required } = objectOr(tool.inputSchema);
+  const parameters = Object.entries(objectOr(properties));
+  const undescribed = parameters
+    .filter(([, field]) => isJsonObject(field) && !field.description && !field.$ref)
+    .map(([name]) => name);
+  const undefinedNames =
+    Array.isArray(required) && !changes.has('rootUnion')
+      ? required.map(String).filter((name) => childOf(properties, name) === undefined)
+      : [];
+  return [
+    ...violations('Tool', tool.name, tool),
+    ...hiddenCharacters(tool.name, tool),
+    ...brokenReferences(tool.inputSchema),
+    ...brokenReferences(tool.outputSchema),
+    ...nameFindings(server, tool.name),
+    realNames.size > 0 && findings.propertiesRefusedByModels(listed([...realNames.values()])),
+    changes.has('rootUnion') && findings.unionAtRoot,
+    changes.has('keywords') && findings.invalidKeywords,
+    undefinedNames.length > 0 && findings.undefinedRequired(listed(undefinedNames)),
+    description === '' && findings.noDescription,
+    description.length > LONGEST_DESCRIPTION && findings.longDescription(description.length, LONGEST_DESCRIPTION),
+    tokens > COSTLY_TOKENS && findings.costly(tokens),
+    undescribed.length > 0 && findings.undescribedParameters(listed(undescribed)),
+  ].filter((found) => found !== false);
+}
+
+/** What is wrong with the things that a server lists. */
+export function examineCatalogue(
+  server: string,
+  { tools, resources, resourceTemplates, prompts }: Catalogue,
+): Finding[] {
+  const similar = findSimilar(tools.map((tool) => textOf(tool.description) ?? ''));
+  const ofTools = tools.flatMap((tool, position) => {
+    const twin = tools[similar.get(position) ?? -1];
+    const found = [...examineTool(server, tool), ...(twin ? [findings.similarDescription(twin.name)] : [])];
+    return found.map((finding) => ({ ...finding, tool: tool.name }));
+  });
+  const others = [
+    ...resources.map((item) => ['Resource', item.uri, item] as const),
+    ...resourceTemplates.map((item) => ['ResourceTemplate', item.uriTemplate, item] as const),
+    ...prompts.map((item) => ['Prompt', item.name, item] as const),
+  ];
+  return [
+    ...ofTools,
+    ...others.flatMap(([type, name, item]) => [...violations(type, name, item), ...hiddenCharacters(name, item)]),
+  ];
+}

@@ -1,0 +1,161 @@
+import type { Finding } from '../../contract/servers';
+import type { Text } from '../../contract/text';
+
+type Unplaced = Omit<Finding, 'tool'>;
+
+function finding(code: string, severity: Finding['severity'], summary: Text, fix: Text): Unplaced {
+  return { code, severity, summary, fix };
+}
+
+/** What the doctor looks for, beyond what a connection notices by itself. */
+export const findings = {
+  breaksSpecification: (subject: string, fault: string) =>
+    finding(
+      'spec_violation',
+      'error',
+      { en: `${subject} breaks the specification at ${fault}`, zh: `${subject} 不符合规范：${fault}` },
+      {
+        en: 'Correct that field. Stricter clients refuse the whole list over it.',
+        zh: '请修正该字段。更严格的客户端会因此拒绝整个列表。',
+      },
+    ),
+  nameOutsideSpecification: finding(
+    'tool_name',
+    'warning',
+    {
+      en: 'The name is not 1 to 128 letters, digits, _, - and dots, as the specification asks.',
+      zh: '名称不符合规范建议：应由 1 到 128 个字母、数字、_、- 和点组成。',
+    },
+    { en: 'Rename it, and put the readable name in "title".', zh: '请改名，并把便于阅读的名称放在 "title" 中。' },
+  ),
+  nameRefusedByModels: (name: string) =>
+    finding(
+      'model_name',
+      'warning',
+      {
+        en: `Model APIs refuse the name ${name}: they take at most 64 letters, digits, _ and -.`,
+        zh: `模型 API 会拒绝名称 ${name}：最多只接受 64 个字母、数字、_ 和 -。`,
+      },
+      {
+        en: 'Use a shorter, plainer name. Plugboard gives it an alias, but other clients may not.',
+        zh: '请使用更短、更简单的名称。Plugboard 会为它取别名，但其他客户端未必会。',
+      },
+    ),
+  propertiesRefusedByModels: (names: string) =>
+    finding(
+      'model_property_name',
+      'warning',
+      { en: `Model APIs refuse these property names: ${names}.`, zh: `模型 API 会拒绝这些属性名：${names}。` },
+      {
+        en: 'Use at most 64 letters, digits, _, - and dots.',
+        zh: '请只使用字母、数字、_、- 和点，且不超过 64 个字符。',
+      },
+    ),
+  unionAtRoot: finding(
+    'model_root_union',
+    'warning',
+    {
+      en: 'Model APIs refuse anyOf, oneOf, allOf or $ref at the root of an inputSchema.',
+      zh: '模型 API 不接受 inputSchema 根部的 anyOf、oneOf、allOf 或 $ref。',
+    },
+    { en: 'Move it under a property, or split the tool.', zh: '请把它移到某个属性之下，或拆分该工具。' },
+  ),
+  invalidKeywords: finding(
+    'model_keywords',
+    'warning',
+    {
+      en: 'The inputSchema has keywords that are not valid in JSON Schema 2020-12, which model APIs may refuse.',
+      zh: 'inputSchema 含有不符合 JSON Schema 2020-12 的关键字，模型 API 可能会拒绝。',
+    },
+    {
+      en: 'The explorer shows the schema as Plugboard rewrites it for the model. Send that form.',
+      zh: '浏览页会显示 Plugboard 为模型改写后的 Schema，请改用该形式。',
+    },
+  ),
+  brokenReference: (reference: string) =>
+    finding(
+      'broken_reference',
+      'error',
+      { en: `The $ref ${reference} leads nowhere in the schema.`, zh: `$ref ${reference} 在 Schema 中不存在。` },
+      {
+        en: 'Put its definition in the same schema, under $defs. Clients fetch no references.',
+        zh: '请把定义放在同一个 Schema 的 $defs 中，客户端不会获取外部引用。',
+      },
+    ),
+  undefinedRequired: (names: string) =>
+    finding(
+      'undefined_required',
+      'warning',
+      {
+        en: `"required" names what "properties" does not define: ${names}.`,
+        zh: `"required" 中有 "properties" 未定义的名称：${names}。`,
+      },
+      { en: 'Define those properties, or correct their spelling.', zh: '请定义这些属性，或修正拼写。' },
+    ),
+  noDescription: finding(
+    'missing_description',
+    'warning',
+    { en: 'It has no description, so a model must guess from its name.', zh: '没有描述，模型只能根据名称猜测用途。' },
+    { en: 'Say what it does, when to use it and what it returns.', zh: '请说明它的作用、何时使用以及返回什么。' },
+  ),
+  undescribedParameters: (names: string) =>
+    finding(
+      'missing_parameter_description',
+      'info',
+      { en: `These parameters have no description: ${names}.`, zh: `这些参数没有描述：${names}。` },
+      { en: 'Give each its meaning, format and an example.', zh: '请为每个参数写明含义、格式和示例。' },
+    ),
+  similarDescription: (other: string) =>
+    finding(
+      'similar_description',
+      'warning',
+      { en: `Its description is nearly the same as that of ${other}.`, zh: `它的描述与 ${other} 几乎相同。` },
+      { en: 'Say how they differ, or merge them.', zh: '请写明两者的区别，或将它们合并。' },
+    ),
+  longDescription: (length: number, kept: number) =>
+    finding(
+      'long_description',
+      'warning',
+      {
+        en: `Its description has ${length} characters; clients pass on only the first ${kept}.`,
+        zh: `描述有 ${length} 个字符，而客户端只会传递前 ${kept} 个。`,
+      },
+      { en: 'Shorten it, and move reference material into a resource.', zh: '请精简描述，并把参考资料移到资源中。' },
+    ),
+  costly: (tokens: number) =>
+    finding(
+      'costly_definition',
+      'warning',
+      {
+        en: `Its definition costs about ${tokens} tokens in every model request.`,
+        zh: `它的定义在每次模型请求中约占 ${tokens} Token。`,
+      },
+      { en: 'Trim long enums, examples and rarely used parameters.', zh: '请精简过长的枚举、示例和很少用到的参数。' },
+    ),
+  hiddenCharacters: (subject: string, codePoints: string) =>
+    finding(
+      'hidden_characters',
+      'error',
+      {
+        en: `${subject} holds characters that a model reads but a person cannot see: ${codePoints}.`,
+        zh: `${subject} 含有模型能读到、人却看不到的字符：${codePoints}。`,
+      },
+      {
+        en: 'Remove them. In a server that is not yours, they may hide instructions.',
+        zh: '请删除它们。如果这不是你自己的服务器，其中可能藏有指令。',
+      },
+    ),
+  slowStart: (seconds: string) =>
+    finding(
+      'slow_start',
+      'warning',
+      {
+        en: `It took ${seconds} s to connect. Claude Code gives up after 30 s.`,
+        zh: `连接用了 ${seconds} 秒，而 Claude Code 只等待 30 秒。`,
+      },
+      {
+        en: 'Do slow work after connecting, and install the package instead of fetching it at each start.',
+        zh: '请在连接之后再做耗时的工作，并预先安装软件包，而不是每次启动时下载。',
+      },
+    ),
+};

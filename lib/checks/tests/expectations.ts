@@ -1,0 +1,98 @@
+import { isDeepStrictEqual } from 'node:util';
+import { runInNewContext } from 'node:vm';
+import { PlugboardError } from '../../contract/errors';
+import { isJsonObject, type Json } from '../../contract/json';
+import { textStart } from '../../contract/payload';
+import type { Failure } from '../../contract/saved-tests';
+import { childOf } from '../../contract/schema/path';
+import { describeProblem, validateValue } from '../../contract/schema/validate';
+import { type Text, verbatim } from '../../contract/text';
+import { messages } from './messages';
+import type { Observed } from './observed';
+import { type Expectation, printYaml, type Step } from './test-format';
+
+const PATTERN_TIME_MS = 2000;
+const MOST_SHOWN_CHARACTERS = 200_000;
+const MOST_QUOTED_CHARACTERS = 500;
+
+/** `items[0].id`, `items.0.id` and `$.items[0].id` are the same path. */
+function segmentsOf(path: string): string[] {
+  return path
+    .replace(/^\$(?=[.[]|$)/, '')
+    .split(/[.[\]]+/)
+    .filter(Boolean);
+}
+
+/** A pattern that backtracks is cut off, since the test may run inside the app. */
+function search(pattern: string, text: string): RegExpExecArray | null {
+  try {
+    return runInNewContext('new RegExp(pattern, "m").exec(text)', { pattern, text }, { timeout: PATTERN_TIME_MS });
+  } catch (cause) {
+    throw new PlugboardError('timeout', messages.slowPattern(pattern), { cause });
+  }
+}
+
+/** `*` in a path stands for any field or item, and `**` for any depth. */
+function without(value: Json, paths: string[][]): Json {
+  if (typeof value !== 'object' || value === null || paths.length === 0) return value;
+  const here = paths.flatMap((path) => (path[0] === '**' ? [path, path.slice(1)] : [path]));
+  const kept = Object.entries(value).flatMap(([name, item]): [string, Json][] => {
+    const below = here.flatMap((path) =>
+      path[0] === '**' ? [path] : path[0] === '*' || path[0] === name ? [path.slice(1)] : [],
+    );
+    return below.some((path) => path.length === 0) ? [] : [[name, without(item, below)]];
+  });
+  return isJsonObject(value) ? Object.fromEntries(kept) : kept.map(([, item]) => item);
+}
+
+function sortedKeys(value: Json): Json {
+  if (Array.isArray(value)) return value.map(sortedKeys);
+  if (!isJsonObject(value)) return value;
+  return Object.fromEntries(
+    Object.keys(value)
+      .sort()
+      .map((name) => [name, sortedKeys(value[name] ?? null)]),
+  );
+}
+
+export function difference(summary: Text, expected: Json, actual: Json): Failure[] {
+  if (isDeepStrictEqual(expected, actual)) return [];
+  const areTexts = typeof expected === 'string' && typeof actual === 'string';
+  const shown = (value: Json) =>
+    textStart(areTexts ? String(value) : printYaml(sortedKeys(value)), MOST_SHOWN_CHARACTERS);
+  return [{ summary, expected: shown(expected), actual: shown(actual) }];
+}
+
+/** The value that a step's `save` picks out of its result, if it is there. */
+export function pick(source: NonNullable<Step['save']>[string], { value, text }: Observed): Json | undefined {
+  if (typeof source === 'string') return segmentsOf(source).reduce<Json | undefined>(childOf, value);
+  const match = search(source.pattern, text);
+  return match?.[1] ?? match?.[0];
+}
+
+export function equalityFailures({ equals, ignore = [] }: Expectation, value: Json): Failure[] {
+  const ignored = ignore.map(segmentsOf);
+  return equals === undefined ? [] : difference(messages.differs, without(equals, ignored), without(value, ignored));
+}
+
+/** Every way in which a result falls short. */
+export function unmet(expected: Expectation, { isError, value, text }: Observed): Failure[] {
+  const actual = textStart(text, MOST_QUOTED_CHARACTERS);
+  if (isError !== (expected.error ?? false)) {
+    return [
+      isError ? { summary: messages.unexpectedError(verbatim(actual)) } : { summary: messages.expectedError, actual },
+    ];
+  }
+  const { contains = [], matches, schema } = expected;
+  const { problems = [], unchecked } = schema ? validateValue(schema, value) : {};
+  return [
+    ...equalityFailures(expected, value),
+    ...contains
+      .filter((wanted) => !text.includes(wanted))
+      .map((wanted) => ({ summary: messages.lacksText(wanted), actual })),
+    ...(matches !== undefined && !search(matches, text) ? [{ summary: messages.missesPattern(matches), actual }] : []),
+    ...[...problems.map(describeProblem), ...(unchecked ? [unchecked] : [])].map((problem) => ({
+      summary: messages.missesSchema(problem),
+    })),
+  ];
+}

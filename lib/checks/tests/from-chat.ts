@@ -1,0 +1,28 @@
+import type { Agent } from '../../agent/agent';
+import { foldEvents } from '../../contract/chat-timeline';
+import type { JsonObject } from '../../contract/json';
+import type { RecordedCall, Recording } from './record';
+
+/** A chat's messages, and the calls that a server answered, in the order in which the model asked for them. */
+export function recordingOfChat(agent: Agent, chatId: string): Recording {
+  const { chats, store } = agent.context;
+  const { title, settings } = agent.get(chatId);
+  const entries = foldEvents(chats.events.after(chatId, 0));
+  const calls = entries.flatMap((entry): RecordedCall[] => {
+    if (entry.type !== 'call') return [];
+    const { server, tool } = entry;
+    const [sent, result] = [entry.approval?.arguments ?? entry.arguments, entry.result?.result];
+    if (server === undefined || tool === undefined || !sent || !result) return [];
+    return [
+      {
+        server,
+        kind: 'tool',
+        name: tool,
+        arguments: store.payloads.unpack(sent),
+        result: store.payloads.unpack(result) as JsonObject,
+      },
+    ];
+  });
+  const prompts = entries.flatMap((entry) => (entry.type === 'message' && entry.text.trim() ? entry.text : []));
+  return { name: title, prompts, systemPrompt: settings.systemPrompt, calls };
+}

@@ -1,0 +1,63 @@
+import type { Messages, Text } from '../../contract/text';
+
+export const messages = {
+  atLine: (line: number, cause: string) => ({ en: `Line ${line}: ${cause}`, zh: `第 ${line} 行：${cause}` }),
+  noFile: (file: string) => ({ en: `There is no test file ${file}.`, zh: `测试文件 ${file} 不存在。` }),
+  noTests: (folder: string) => ({ en: `There are no .yaml files in ${folder}.`, zh: `${folder} 中没有 .yaml 文件。` }),
+  outsideFolder: (folder: string) => ({
+    en: `A test must be a .yaml file in ${folder}.`,
+    zh: `测试必须是 ${folder} 中的 .yaml 文件。`,
+  }),
+  stale: {
+    en: 'The file has changed since you opened it. Look at the new version first.',
+    zh: '文件在你打开之后已被修改，请先查看新版本。',
+  },
+  alreadyRunning: { en: 'This test is already running.', zh: '此测试正在运行。' },
+  nothingToSave: {
+    en: 'No call has finished here, so there is nothing to test.',
+    zh: '这里还没有完成的调用，无法生成测试。',
+  },
+  unknownValue: (name: string) => ({
+    en: `No step has saved \${${name}}. For an environment variable write \${env:${name}}; for the text itself, $\${${name}}.`,
+    zh: `没有步骤保存过 \${${name}}。环境变量请写成 \${env:${name}}；要表示这段文本本身，请写成 $\${${name}}。`,
+  }),
+  unsetVariable: (name: string) => ({ en: `The variable ${name} is not set.`, zh: `变量 ${name} 未设置。` }),
+  needsEarlier: (name: string) => ({
+    en: `It needs \${${name}}, which an earlier step failed to give.`,
+    zh: `它需要 \${${name}}，但之前的步骤未能提供。`,
+  }),
+  notSaved: (name: string, source: string) => ({
+    en: `Nothing to save as ${name}: the result has no ${source}.`,
+    zh: `无法保存 ${name}：结果中没有 ${source}。`,
+  }),
+  unexpectedError: (reason: Text) => ({ en: `The call failed: ${reason.en}`, zh: `调用失败：${reason.zh}` }),
+  expectedError: { en: 'The call succeeded, but an error was expected.', zh: '调用成功了，但预期它会出错。' },
+  differs: { en: 'The result differs.', zh: '结果不一致。' },
+  lacksText: (text: string) => ({ en: `The result does not contain "${text}".`, zh: `结果不包含“${text}”。` }),
+  missesPattern: (pattern: string) => ({
+    en: `The result does not match /${pattern}/.`,
+    zh: `结果不匹配 /${pattern}/。`,
+  }),
+  slowPattern: (pattern: string) => ({
+    en: `The pattern /${pattern}/ takes too long. Simplify it.`,
+    zh: `正则 /${pattern}/ 耗时过长，请简化。`,
+  }),
+  missesSchema: (problem: Text) => ({
+    en: `The result misses the schema: ${problem.en}`,
+    zh: `结果不符合 Schema：${problem.zh}`,
+  }),
+  toolGone: (server: string, tool: string) => ({
+    en: `${server} no longer has the tool ${tool}.`,
+    zh: `${server} 已不再提供工具 ${tool}。`,
+  }),
+  toolChanged: (server: string, tool: string) => ({
+    en: `The definition of ${tool} on ${server} has changed.`,
+    zh: `${server} 上 ${tool} 的定义已改变。`,
+  }),
+  noPrompt: {
+    en: 'A live run needs a "prompt" in the test, and a step that calls a tool.',
+    zh: '实时运行需要测试中有 "prompt"，且至少有一个调用工具的步骤。',
+  },
+  notCalled: (tools: string) => ({ en: `Did not call ${tools}`, zh: `未调用 ${tools}` }),
+  runEnded: (status: string) => ({ en: `The run ended as ${status}`, zh: `运行以 ${status} 结束` }),
+} satisfies Messages;

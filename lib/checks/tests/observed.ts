@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { MASK, type Masker } from '../../config/masker';
+import { exactDigits, isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '../../contract/json';
+import { objectOr } from '../../mcp/json-rpc';
+
+/** A result as a test sees it. */
+export interface Observed {
+  isError: boolean;
+  /** The structured content; or the one text, parsed if it is JSON; or else the list of parts. */
+  value: Json;
+  text: string;
+}
+
+export function mapLeaves(value: Json, change: (leaf: Json, path: string[]) => Json, path: string[] = []): Json {
+  if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, change, [...path, String(index)]));
+  if (!isJsonObject(value)) return change(value, path);
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, mapLeaves(item, change, [...path, name])]),
+  );
+}
+
+export function leavesOf(value: Json): { leaf: Json; path: string[] }[] {
+  const leaves: { leaf: Json; path: string[] }[] = [];
+  mapLeaves(value, (leaf, path) => leaves.push({ leaf, path }));
+  return leaves;
+}
+
+export function asText(value: Json): string {
+  return typeof value === 'string' && !exactDigits(value) ? value : stringifyJson(value);
+}
+
+function parsedIfJson(text: string): Json {
+  try {
+    return /^\s*[[{]/.test(text) ? parseJson(text) : text;
+  } catch {
+    return text;
+  }
+}
+
+function digestOfBinary(leaf: Json, path: string[]): Json {
+  const isBinary = typeof leaf === 'string' && ['data', 'blob'].includes(path.at(-1) ?? '');
+  return isBinary ? `sha256:${createHash('sha256').update(leaf, 'base64').digest('hex')}` : leaf;
+}
+
+export function observe(result: JsonObject): Observed {
+  const parts = [result.content ?? result.contents ?? result.messages ?? []].flat();
+  const texts = leavesOf(parts).flatMap(({ leaf, path }) =>
+    path.at(-1) === 'text' && typeof leaf === 'string' ? leaf : [],
+  );
+  const only = parts.length === 1 ? objectOr(parts[0]).text : undefined;
+  const value =
+    result.structuredContent ?? (typeof only === 'string' ? parsedIfJson(only) : mapLeaves(parts, digestOfBinary));
+  return { isError: result.isError === true, value, text: texts.length > 0 ? texts.join('\n') : stringifyJson(value) };
+}
+
+/** Every secret reads `<secret>`: a test holds none, and passes with anybody's key. */
+export function withoutSecrets<Value extends Json>(value: Value, masker: Masker): Value {
+  return mapLeaves(masker.mask(value), (leaf) =>
+    typeof leaf === 'string' ? leaf.replace(MASK, '<secret>') : leaf,
+  ) as Value;
+}

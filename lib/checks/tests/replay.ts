@@ -1,0 +1,147 @@
+import { randomUUID } from 'node:crypto';
+import type { Document } from 'yaml';
+import type { Masker } from '../../config/masker';
+import type { ProjectConfig } from '../../config/project-config';
+import { isSecretName } from '../../config/secret-names';
+import { errorInfo, PlugboardError } from '../../contract/errors';
+import type { Json, JsonObject } from '../../contract/json';
+import type { Failure, StepResult } from '../../contract/saved-tests';
+import { send } from '../../explorer/send';
+import type { Hub } from '../../mcp/hub';
+import { objectOr } from '../../mcp/json-rpc';
+import { definitionOf } from './definitions';
+import { difference, equalityFailures, pick, unmet } from './expectations';
+import { messages } from './messages';
+import { type Observed, observe, withoutSecrets } from './observed';
+import { fillIn, toTemplate } from './references';
+import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
+
+export interface ReplayOptions {
+  hub: Hub;
+  masker: Masker;
+  config: ProjectConfig;
+  signal: AbortSignal;
+  /** Given when results and definitions that differ are to be written into it instead of failing. */
+  update?: Document;
+  onStep(step: StepResult): void;
+}
+
+/** A step cannot run for want of a value that an earlier one failed to save. */
+class Blocked extends PlugboardError {}
+
+/** One pass over a test's steps, with no model. */
+export class Replay {
+  updated = false;
+  readonly #options: ReplayOptions;
+  readonly #variables: ReturnType<ProjectConfig['snapshot']>['sources'];
+  /** Undefined where a step was to save a value and could not. */
+  readonly #saved = new Map<string, Json | undefined>();
+
+  constructor(options: ReplayOptions) {
+    this.#options = options;
+    this.#variables = options.config.snapshot().sources;
+  }
+
+  async runSteps({ steps }: SavedTest): Promise<void> {
+    for (const [index, step] of steps.entries()) {
+      if (this.#options.signal.aborted) return;
+      const result: StepResult = {
+        ...plannedStep(step),
+        status: 'running',
+        callId: `test_${randomUUID()}`,
+        failures: [],
+      };
+      this.#options.onStep(result);
+      try {
+        result.failures = await this.#runStep(step, index, result);
+        result.status = result.failures.length > 0 ? 'failed' : 'passed';
+      } catch (error) {
+        result.failures = [{ summary: errorInfo(error).text }];
+        result.status = error instanceof Blocked || this.#options.signal.aborted ? 'skipped' : 'failed';
+      }
+      for (const name of Object.keys(step.save ?? {})) if (!this.#saved.has(name)) this.#saved.set(name, undefined);
+      this.#options.onStep(result);
+    }
+  }
+
+  /** A server that is not connected has already failed its steps. */
+  checkDefinitions({ tools = [] }: SavedTest): Failure[] {
+    return tools.flatMap((expected, index) => {
+      const { server, name } = expected;
+      if (this.#options.hub.find(server)?.status !== 'connected') return [];
+      const actual = definitionOf(this.#options, server, name);
+      if (!actual) return [{ summary: messages.toolGone(server, name) }];
+      const failures = difference(messages.toolChanged(server, name), expected as JsonObject, actual);
+      return failures.length > 0 && this.#write(['tools', index], actual) ? [] : failures;
+    });
+  }
+
+  async #runStep(step: Step, index: number, result: StepResult): Promise<Failure[]> {
+    const { hub, masker, signal } = this.#options;
+    const { server, kind, name, callId } = result;
+    const item = { server, kind, name: kind === 'resource' ? String(this.#fillIn(name)) : name };
+    const outcome = await send(hub, { item, arguments: this.#fillIn(result.arguments as Json) }, { callId, signal });
+    result.ms = outcome.ms;
+    const { error } = outcome;
+    // Only the server's own refusal is an error that a test can expect: a crash or a timeout is not.
+    const refusal = objectOr(error?.details);
+    if (error && typeof refusal.code !== 'number') throw new PlugboardError(error.code, error.text);
+    const raw = outcome.result ?? { isError: true, content: [{ text: refusal.message ?? '' }] };
+
+    const lost: Failure[] = [];
+    for (const [saved, source] of Object.entries(step.save ?? {})) {
+      this.#saved.set(saved, pick(source, observe(raw)));
+      if (this.#saved.get(saved) !== undefined) continue;
+      lost.push({ summary: messages.notSaved(saved, typeof source === 'string' ? source : `/${source.pattern}/`) });
+    }
+    const observed = observe(withoutSecrets(raw, masker));
+    if (lost.length > 0) return [...unmet({ error: step.expect?.error }, observed), ...lost];
+    const brokenPromises = outcome.findings
+      .filter(({ severity }) => severity === 'error')
+      .map(({ summary }) => ({ summary }));
+    return [...unmet(this.#expectation(step, index, observed), observed), ...brokenPromises];
+  }
+
+  #expectation({ expect }: Step, index: number, observed: Observed): Expectation {
+    const { equals, contains } = expect ?? {};
+    const filled = (value: Json) => withoutSecrets(this.#fillIn(value), this.#options.masker);
+    const expected = {
+      ...expect,
+      equals: equals === undefined ? undefined : filled(equals),
+      contains: contains?.map((text) => String(filled(text))),
+    };
+    // A call that has begun to fail is never accepted as the new normal.
+    if (observed.isError !== (expected.error ?? false) || equalityFailures(expected, observed.value).length === 0)
+      return expected;
+    const known = new Map([...this.#saved].filter((entry): entry is [string, Json] => entry[1] !== undefined));
+    const template = toTemplate(observed.value, known);
+    return this.#write(['steps', index, 'expect', 'equals'], template) ? { ...expected, equals: undefined } : expected;
+  }
+
+  #write(path: (string | number)[], value: Json): boolean {
+    const { update } = this.#options;
+    update?.setIn(path, update.createNode(value));
+    this.updated ||= update !== undefined;
+    return update !== undefined;
+  }
+
+  #fillIn(template: Json): Json {
+    return fillIn(template, (name) =>
+      name.startsWith('env:') ? this.#variable(name.slice(4)) : this.#savedValue(name),
+    );
+  }
+
+  #variable(name: string): string {
+    const value = this.#variables.find(name)?.value;
+    if (value === undefined) throw new PlugboardError('bad_request', messages.unsetVariable(name));
+    if (isSecretName(name.replace(/_\d+$/, ''))) this.#options.masker.add(value);
+    return value;
+  }
+
+  #savedValue(name: string): Json {
+    if (!this.#saved.has(name)) throw new PlugboardError('bad_request', messages.unknownValue(name));
+    const value = this.#saved.get(name);
+    if (value === undefined) throw new Blocked('conflict', messages.needsEarlier(name));
+    return value;
+  }
+}

@@ -1,0 +1,61 @@
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { readConfigText } from '../../config/text-file';
+import { PlugboardError } from '../../contract/errors';
+import { TESTS_FOLDER } from '../../contract/saved-tests';
+import { messages } from './messages';
+
+const YAML_FILE = /\.ya?ml$/i;
+
+/** The tests in a folder and below it, by their paths from there, with forward slashes. */
+export function testsIn(folder: string): string[] {
+  if (!existsSync(folder)) return [];
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+    .filter((name) => YAML_FILE.test(name))
+    .map((name) => name.replaceAll(sep, '/'))
+    .sort();
+}
+
+export function readTestText(file: string): string {
+  const text = readConfigText(file);
+  if (text === undefined) throw new PlugboardError('not_found', messages.noFile(file));
+  return text;
+}
+
+export function writeTestText(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileAtomic.sync(file, text);
+}
+
+export function revisionOf(text: string): string {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16);
+}
+
+function followLinks(path: string): string {
+  return existsSync(path) ? realpathSync(path) : join(followLinks(dirname(path)), relative(dirname(path), path));
+}
+
+/** The page reaches only YAML files in the project's tests folder, whatever links the project holds. */
+export function pathInProject(projectDir: string, name: string): string {
+  const folder = join(projectDir, TESTS_FOLDER);
+  const path = followLinks(resolve(folder, name));
+  if (path.startsWith(folder + sep) && YAML_FILE.test(path)) return path;
+  throw new PlugboardError('bad_request', messages.outsideFolder(TESTS_FOLDER));
+}
+
+/** A name for a new test that no file has yet. */
+export function freeName(projectDir: string, title: string): string {
+  const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['test'];
+  // Windows has no files with names like these.
+  const stem = [...words.join('-')]
+    .slice(0, 48)
+    .join('')
+    .replace(/-$/, '')
+    .replace(/^(?:con|prn|aux|nul|com\d|lpt\d)$/, '$&-test');
+  for (let number = 1; ; number++) {
+    const name = `${stem}${number > 1 ? `-${number}` : ''}.yaml`;
+    if (!existsSync(join(projectDir, TESTS_FOLDER, name))) return name;
+  }
+}

@@ -1,0 +1,120 @@
+import { Document, isNode, LineCounter, parseDocument, type ScalarTag, visit } from 'yaml';
+import { z } from 'zod';
+import { errorInfo, PlugboardError } from '../../contract/errors';
+import { exactDigits, isJsonObject, type Json, type JsonObject, parseJson } from '../../contract/json';
+import type { PlannedStep } from '../../contract/saved-tests';
+import { messages } from './messages';
+
+const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
+const object = z.custom<JsonObject>(isJsonObject, 'expected names and values');
+// Unquoted, YAML reads a name such as 2048 as a number.
+const words = z.union([z.string(), z.number().transform(String)]);
+const oneOrMore = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(words));
+const pattern = z.string().superRefine((source, context) => {
+  try {
+    new RegExp(source);
+  } catch (error) {
+    context.addIssue(errorInfo(error).message);
+  }
+});
+
+const expectation = z.strictObject({
+  error: z.boolean().optional(),
+  equals: z.custom<Json>().optional(),
+  ignore: oneOrMore.optional(),
+  contains: oneOrMore.optional(),
+  matches: pattern.optional(),
+  schema: object.optional(),
+});
+
+const step = z
+  .strictObject({
+    server: words,
+    tool: words.optional(),
+    resource: z.string().optional(),
+    prompt: words.optional(),
+    arguments: object.nullish(),
+    save: z.record(z.string().regex(/^\w+$/), z.union([words, z.strictObject({ pattern })])).optional(),
+    expect: expectation.nullish(),
+  })
+  .refine(({ tool, resource, prompt }) => [tool, resource, prompt].filter((name) => name !== undefined).length === 1, {
+    error: 'a step needs exactly one of tool, resource and prompt',
+  });
+
+const savedTest = z.strictObject({
+  name: words.optional(),
+  prompt: oneOrMore.optional(),
+  systemPrompt: z.string().optional(),
+  steps: z.array(step).min(1).max(10_000),
+  tools: z.array(z.looseObject({ server: words, name: words })).optional(),
+});
+
+export type SavedTest = z.output<typeof savedTest>;
+export type Step = z.output<typeof step>;
+export type Expectation = z.output<typeof expectation>;
+
+export function plannedStep({ server, tool, resource, prompt, arguments: values }: Step): PlannedStep {
+  const kind = tool !== undefined ? 'tool' : resource !== undefined ? 'resource' : 'prompt';
+  return { server, kind, name: tool ?? resource ?? prompt ?? '', arguments: values ?? {} };
+}
+
+/** Writes a number that is too long for a double with its own digits. */
+const exactNumber: ScalarTag = {
+  tag: 'tag:plugboard:exact-number',
+  default: true,
+  identify: (value) => exactDigits(value) !== undefined,
+  resolve: (digits) => digits,
+  stringify: ({ value }) => exactDigits(value) ?? '',
+};
+
+const documentOptions = {
+  customTags: (tags: unknown[]) => [exactNumber, ...tags] as ScalarTag[],
+  aliasDuplicateObjects: false,
+};
+
+export function printYaml(value: Document | unknown): string {
+  return (value instanceof Document ? value : new Document(value, documentOptions)).toString({ lineWidth: 0 });
+}
+
+/** Reads a test. Its document keeps the comments, for `--update`. */
+export function parseTest(text: string): { test: SavedTest; document: Document } {
+  const lineCounter = new LineCounter();
+  const refuse = (offset: number, cause: string) =>
+    new PlugboardError('bad_request', messages.atLine(lineCounter.linePos(offset).line || 1, cause));
+  const document = parseDocument(text.replace(/^\uFEFF/, ''), {
+    ...documentOptions,
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+  });
+  const [syntaxError] = document.errors;
+  if (syntaxError) throw refuse(syntaxError.pos[0], syntaxError.message);
+
+  visit(document, {
+    Scalar(_, scalar) {
+      if (typeof scalar.value !== 'number') return;
+      const [source = '', offset = 0] = [scalar.source, scalar.range?.[0]];
+      if (!JSON_NUMBER.test(source))
+        throw refuse(offset, `${source} could be a number or text. Put it in quotes, or write a plain number.`);
+      scalar.value = parseJson(source);
+    },
+    Alias(_, alias, ancestors) {
+      if (ancestors.includes(alias.resolve(document) as never))
+        throw refuse(alias.range?.[0] ?? 0, 'an alias cannot hold itself');
+    },
+  });
+
+  let value: unknown;
+  try {
+    value = document.toJS();
+  } catch (error) {
+    throw refuse(0, errorInfo(error).message);
+  }
+  const parsed = savedTest.safeParse(value);
+  if (parsed.success) return { test: parsed.data, document };
+  const issue = parsed.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? parsed.error.issues[0];
+  const path = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
+  const nearest = path.map((_, cut) => document.getIn(path.slice(0, path.length - cut), true)).find(isNode);
+  throw refuse(nearest?.range?.[0] ?? 0, `${path.join('.') || 'the test'}: ${issue?.message}`);
+}

@@ -1,0 +1,36 @@
+import { examine } from '../../checks/doctor/doctor';
+import { plural } from '../../contract/text';
+import { unlessAborted } from '../../mcp/waiting';
+import type { CommandContext, Outcome } from '../command';
+import { startServer } from '../connect';
+
+export async function run(context: CommandContext): Promise<Outcome> {
+  const { config, hub, masker } = context.workspace;
+  const [only] = context.operands;
+  config.assertReadable();
+  if (only === undefined) hub.sync(config.specs());
+  else startServer(context, only, true);
+  const connections = hub.connections().filter(({ status }) => status !== 'disabled');
+  await unlessAborted(Promise.all(connections.map((connection) => connection.listed())), context.signal);
+
+  const findings = connections.flatMap((connection) =>
+    masker.mask(examine(connection)).map(({ summary, fix, ...finding }) => ({
+      server: connection.name,
+      ...finding,
+      message: summary.en,
+      fix: fix?.en,
+    })),
+  );
+  const count = (wanted: string) => findings.filter(({ severity }) => severity === wanted).length;
+  const text = () =>
+    [
+      ...findings.map(({ server, tool, severity, message, fix }) =>
+        [`${severity}: ${[server, tool].filter(Boolean).join(' ')}`, message, fix && `Fix: ${fix}`]
+          .filter(Boolean)
+          .join('\n')
+          .replaceAll('\n', '\n  '),
+      ),
+      `${plural(connections.length, 'server')} checked: ${plural(count('error'), 'error')}, ${plural(count('warning'), 'warning')}, ${plural(count('info'), 'note')}`,
+    ].join('\n');
+  return { json: { findings }, text, failed: count('error') > 0 };
+}

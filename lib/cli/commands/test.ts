@@ -1,0 +1,76 @@
+import { statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { messages } from '../../checks/tests/messages';
+import { junitReport, textReport } from '../../checks/tests/reports';
+import { type RunOptions, runTest } from '../../checks/tests/run-test';
+import { testsIn, writeTestText } from '../../checks/tests/test-files';
+import { PlugboardError } from '../../contract/errors';
+import type { TestResult } from '../../contract/saved-tests';
+import { type CommandContext, type Outcome, UsageError } from '../command';
+import { inEnglish } from '../english';
+
+interface TestOptions {
+  junit?: string;
+  update?: boolean;
+  live?: boolean;
+  runs?: number;
+  model?: string[];
+}
+
+function filesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const names = testsIn(path);
+  if (names.length === 0) throw new PlugboardError('not_found', messages.noTests(path));
+  return names.map((name) => join(path, name));
+}
+
+async function liveRunner({ workspace, options, signal }: CommandContext<TestOptions>) {
+  const [{ withAgent }, { runLive }] = await Promise.all([
+    import('../../workspace/agent-workspace'),
+    import('../../checks/tests/live'),
+  ]);
+  const { agent, models } = withAgent(workspace);
+  const settings = { agent, signal, runs: options.runs ?? 1, models: options.model ?? [models.defaultReference()] };
+  const live: RunOptions['live'] = (test, start) => runLive(settings, test, start);
+  return { live, close: () => agent.close() };
+}
+
+export async function run(context: CommandContext<TestOptions>): Promise<Outcome> {
+  const { workspace, options, signal } = context;
+  if (!options.live && (options.runs || options.model)) throw new UsageError('--runs and --model go with --live.');
+  if (options.live && options.update) throw new UsageError('--update cannot go with --live.');
+  const { config, hub, masker } = workspace;
+  config.assertReadable();
+  const specs = config.specs();
+
+  // Each test gets processes of its own, so that none depends on what another left behind.
+  function prepare(servers: string[]): void {
+    hub.sync([]);
+    const unknown = servers.some((server) => !specs.some(({ name }) => name === server));
+    hub.sync(
+      specs.flatMap((spec) =>
+        servers.includes(spec.name) ? spec : unknown ? { name: spec.name, state: 'disabled' as const } : [],
+      ),
+    );
+  }
+
+  const runner = options.live ? await liveRunner(context) : undefined;
+  const results: TestResult[] = [];
+  for (const file of context.operands.flatMap(filesAt)) {
+    if (signal.aborted) break;
+    const result = await runTest(resolve(file), file, {
+      ...workspace,
+      signal,
+      prepare,
+      update: options.update,
+      live: runner?.live,
+    });
+    results.push(masker.mask(result));
+  }
+  await runner?.close();
+
+  if (options.junit) writeTestText(resolve(options.junit), junitReport(results));
+  const passed = results.filter(({ status }) => status === 'passed').length;
+  const json = inEnglish({ passed, failed: results.length - passed, tests: results });
+  return { json, text: () => textReport(results), failed: passed < results.length };
+}

@@ -1,0 +1,7 @@
+import { isJsonObject } from '../contract/json';
+
+/** A copy for `--json`, with each message as its English string. */
+export function inEnglish(value: unknown): unknown {
+  const isText = (part: unknown) => isJsonObject(part) && Object.keys(part).join() === 'en,zh';
+  return JSON.parse(JSON.stringify(value, (_, part) => (isText(part) ? part.en : part)));
+}

@@ -1,0 +1,68 @@
+import type { Text } from './text';
+
+/** Where the Tests view looks, from the project's root. */
+export const TESTS_FOLDER = 'mcp-tests';
+
+/** A request that a test makes, as it is written in the file. */
+export interface PlannedStep {
+  server: string;
+  kind: 'tool' | 'resource' | 'prompt';
+  name: string;
+  arguments: unknown;
+}
+
+export interface Failure {
+  summary: Text;
+  /** Both are set when a difference can be shown. */
+  expected?: string;
+  actual?: string;
+}
+
+export interface StepResult extends PlannedStep {
+  /** A step is skipped when it needs a value that an earlier one failed to give. */
+  status: 'running' | 'passed' | 'failed' | 'skipped';
+  callId: string;
+  ms?: number;
+  failures: Failure[];
+}
+
+/** How one model did when it was given the test's prompt. */
+export interface LiveResult {
+  model: string;
+  runs: number;
+  /** The runs in which it made every call that the test names, and finished. */
+  matched: number;
+  /** Those of them in which the arguments were the test's too. */
+  sameArguments: number;
+  meanTokens: number;
+  meanMs: number;
+  /** What went wrong in the others. */
+  misses: { reason: Text; count: number }[];
+}
+
+export interface TestResult {
+  file: string;
+  name: string;
+  status: 'running' | 'passed' | 'failed' | 'stopped';
+  ms: number;
+  steps: StepResult[];
+  /** What belongs to no step: a file that does not parse, a tool whose definition changed. */
+  failures: Failure[];
+  /** Whether `--update` rewrote the file. */
+  updated?: boolean;
+  live?: LiveResult[];
+}
+
+export interface TestListing {
+  file: string;
+  status?: TestResult['status'];
+}
+
+export interface TestFile {
+  text: string;
+  /** Saving and running name the revision that the person saw. */
+  revision: string;
+  /** Absent if the file is not valid. */
+  plan?: { name: string; steps: (PlannedStep & { destructive: boolean })[] };
+  problem?: Text;
+}
