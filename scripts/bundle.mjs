@@ -15,7 +15,8 @@ const forNode = {
   minify: true,
   // npm installs these two for the user's platform.
   external: ['libsql', 'jiti'],
-  // Bundled CommonJS packages still require Node's own modules.
+  // Bundled CommonJS packages still expect these names, and `require` for Node's own modules.
+  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   banner: {
     js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
   },

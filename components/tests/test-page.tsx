@@ -25,8 +25,7 @@ const restartFirst = storedSignal('tests-restart', false);
 const tones = { running: 'accent', passed: 'ok', failed: 'danger', stopped: 'neutral' } as const;
 
 function Verdict({ result }: { result?: TestResult | null }) {
-  const details = result &&
-    result.status !== 'running' && [formatDuration(result.ms), result.updated && t(messages.updated)];
+  const details = result?.ms ? [formatDuration(result.ms), result.updated && t(messages.updated)] : [];
   return (
     <span role="status" className="flex items-center gap-2 text-xs text-faint">
       {result && <Badge tone={tones[result.status]}>{t(messages[result.status])}</Badge>}

@@ -2,6 +2,7 @@ import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { isPlugboardError } from '../../contract/errors';
+import { parseJson } from '../../contract/json';
 import { exampleServer, fixtureServer } from '../../testing/project';
 import { startStandIn, toolUse } from '../../testing/stand-in';
 import { testProject, testWorkspace } from '../../testing/workspace';
@@ -164,7 +165,7 @@ test('any value survives being recorded, written, read and filled in', () => {
   const text = fc.string({ unit: fc.constantFrom('$', '{', '}', 'a', '${', '\n', ' ', ':', '#', '007', '文') });
   fc.assert(
     fc.property(fc.oneof(fc.jsonValue(), text), (generated) => {
-      const value = JSON.parse(JSON.stringify({ value: generated }));
+      const value = parseJson(JSON.stringify({ value: generated }));
       const yaml = printYaml({ steps: [{ server: 's', tool: 't', arguments: toTemplate(value, new Map()) }] });
       expect(fillIn(parseTest(yaml).test.steps[0].arguments, () => 'a reference')).toEqual(value);
     }),

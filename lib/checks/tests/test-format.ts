@@ -86,6 +86,7 @@ export function parseTest(text: string): { test: SavedTest; document: Document }
     ...documentOptions,
     lineCounter,
     prettyErrors: false,
+    stringKeys: true,
     merge: true,
   });
   const [syntaxError] = document.errors;
