@@ -45,7 +45,7 @@ export function blockTokens(block: Block): number {
 }
 
 /** Replaces blocks, also inside results. A message in which nothing changes keeps its identity. */
-export function mapBlocks(message: ModelMessage, change: (block: Block) => Block | undefined): ModelMessage {
+function mapBlocks(message: ModelMessage, change: (block: Block) => Block | undefined): ModelMessage {
   function mapAll(blocks: Block[]): Block[] {
     const mapped = blocks.map((block) => {
       if (block.type !== 'tool_result') return change(block);
@@ -62,10 +62,8 @@ export function mapBlocks(message: ModelMessage, change: (block: Block) => Block
 export class History {
   messages: ModelMessage[] = [];
   setup?: Setup;
-  /** The names of the tools that searches have loaded. */
-  readonly loaded = new Set<string>();
-  /** Where in `messages` the results of those searches are. */
-  readonly searchPlaces: number[] = [];
+  /** The names of the tools that searches have loaded, each with the place of the latest such search. */
+  readonly loaded = new Map<string, number>();
   readonly pinned = new Map<string, string>();
   /** The person's latest message. */
   request: UserBlock[] = [];
@@ -118,8 +116,7 @@ export class History {
     );
     this.#awaited = [];
     const references = results.flatMap(withParts).filter((part) => part.type === 'tool_reference');
-    for (const { tool_name } of references) this.loaded.add(tool_name);
-    if (references.length) this.searchPlaces.push(this.messages.length);
+    for (const { tool_name } of references) this.loaded.set(tool_name, this.messages.length);
     this.#addUser(results);
   }
 

@@ -23,10 +23,14 @@ export interface SetupRequest {
 async function preview(agent: Agent, request: SetupRequest) {
   const { context } = agent;
   const session = request.id === undefined ? undefined : agent.session(request.id);
-  const settings = { ...(session?.settings ?? context.preferences.defaults()), ...request.settings };
+  const isAsStored = session && !request.settings;
+  const settings = isAsStored
+    ? session.settings
+    : { ...(session?.settings ?? context.preferences.defaults()), ...request.settings };
   const [model, skills] = await Promise.all([context.models.resolve(settings.model ?? undefined), findSkills(context)]);
   const rejected = session?.rejected ?? new Map<ServerTool, string>();
-  const toolbox = buildToolbox(context, { settings, capabilities: model.capabilities, skills, rejected });
+  const inputs = { settings, capabilities: model.capabilities, skills, rejected };
+  const toolbox = isAsStored ? session.toolbox(inputs) : buildToolbox(context, inputs);
   const history = session?.log.history ?? new History();
   const loaded = new Set(loadedTools(toolbox, history));
   const isVisible = (tool: ServerTool) =>

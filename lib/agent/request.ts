@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { ModelMessage, ModelRequest, ModelTool } from '../contract/model';
+import type { ModelRequest, ModelTool } from '../contract/model';
 import type { Model } from '../models/model';
-import { type ForModel, type History, mapBlocks, type Setup } from './history';
+import type { ForModel, History, Setup } from './history';
 import { textBlock } from './model-content';
 import type { Run } from './run';
 import type { ServerTool } from './tools/server-tool';
@@ -22,10 +22,14 @@ function deferred(definition: ModelTool): ModelTool {
   return form;
 }
 
+/** In the order of loading. If the API limits their number, the ones that were found longest ago give way. */
 export function loadedTools(toolbox: Toolbox, history: History): ServerTool[] {
-  return [...history.loaded]
+  const loaded = [...history.loaded.keys()]
     .map((name) => toolbox.byName.get(name))
     .filter((tool): tool is ServerTool => tool !== undefined && toolbox.searchable.has(tool));
+  if (loaded.length <= toolbox.room) return loaded;
+  const foundAt = (tool: ServerTool) => history.loaded.get(tool.definition.name) ?? 0;
+  return loaded.sort((a, b) => foundAt(b) - foundAt(a)).slice(0, toolbox.room);
 }
 
 /**
@@ -35,35 +39,18 @@ export function loadedTools(toolbox: Toolbox, history: History): ServerTool[] {
 export function requestParts(run: Run, model: Model, toolbox: Toolbox): RequestParts {
   const { thinking, effort } = run.session.settings;
   const loaded = loadedTools(toolbox, run.log.history).map((tool) => tool.definition);
+  // A result that names a tool which is gone is sent as words, and then loads none of the others either.
+  const defers = model.capabilities.deferredTools && loaded.length === run.log.history.loaded.size;
   return {
     prompt: toolbox.prompt,
     tools: toolbox.tools,
-    loaded: model.capabilities.deferredTools ? loaded.map(deferred) : loaded,
+    loaded: defers ? loaded.map(deferred) : loaded,
     options: { thinking, ...(effort && { effort }) },
   };
 }
 
-/** A reference to a tool that is not deferred in this request would be refused, so such results become words. */
-function spellOutReferences(message: ModelMessage, deferredNames: Set<string>): ModelMessage {
-  const stale = new Set<unknown>(
-    message.content.flatMap((block) =>
-      block.type === 'tool_result' &&
-      block.content.some((part) => part.type === 'tool_reference' && !deferredNames.has(part.tool_name))
-        ? block.content
-        : [],
-    ),
-  );
-  return mapBlocks(message, (block) =>
-    block.type === 'tool_reference' && stale.has(block) ? textBlock(`Loaded ${block.tool_name}`) : block,
-  );
-}
-
 export function buildRequest(history: History, { prompt, tools, loaded, options }: RequestParts): ModelRequest {
-  const deferredNames = new Set(loaded.filter((tool) => tool.defer_loading).map((tool) => tool.name));
   const messages = [...history.messages];
-  for (const place of history.searchPlaces) {
-    messages[place] = spellOutReferences(messages[place] as ModelMessage, deferredNames);
-  }
   const all = loaded.length ? [...tools, ...loaded] : tools;
   return { ...(prompt.system && { system: prompt.system }), messages, ...(all.length && { tools: all }), ...options };
 }

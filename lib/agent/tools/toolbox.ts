@@ -7,7 +7,7 @@ import type { AgentContext } from '../context';
 import { type Skill, skillsPrompt } from '../skills';
 import { shorten, wellFormed } from '../text';
 import { messages } from './messages';
-import { loadSkillTool, resourceTools, toolSearchTool } from './own-tools';
+import { loadSkillTool, OWN_TOOL_NAMES, resourceTools, toolSearchTool } from './own-tools';
 import { Permissions, type Verdict } from './permissions';
 import type { ServerTools } from './rules';
 import { definitionTokens, LONGEST_DESCRIPTION, type ServerTool, serverTool } from './server-tool';
@@ -48,6 +48,8 @@ export interface Toolbox {
   prompt: { system: string };
   tools: ModelTool[];
   tokens: number;
+  /** How many more tools a request may hold. */
+  room: number;
 }
 
 export function isAppOnly({ source }: ServerTool): boolean {
@@ -87,7 +89,10 @@ export function buildToolbox(context: AgentContext, inputs: ToolboxInputs): Tool
   );
 
   const searchMode = settings.toolSearch ?? (context.env.ENABLE_TOOL_SEARCH?.trim().toLowerCase() || 'auto');
-  const searches = searchIsOn(searchMode, sum([...usable].map((tool) => tool.tokens)), capabilities.contextTokens);
+  const { maxTools = Number.POSITIVE_INFINITY } = capabilities;
+  const searches =
+    usable.size + OWN_TOOL_NAMES.length > maxTools ||
+    searchIsOn(searchMode, sum([...usable].map((tool) => tool.tokens)), capabilities.contextTokens);
   const searchable = new Set([...usable].filter((tool) => searches && !tool.source._meta?.['anthropic/alwaysLoad']));
   const eager = [...usable].filter((tool) => !searchable.has(tool));
 
@@ -123,6 +128,7 @@ export function buildToolbox(context: AgentContext, inputs: ToolboxInputs): Tool
     prompt: { system },
     tools: [...eager.map((tool) => tool.definition), ...own],
     tokens: estimateTokens(system) + sum(eager.map((tool) => tool.tokens)) + sum(own.map(definitionTokens)),
+    room: Math.max(0, maxTools - eager.length - own.length),
   };
 }
 
@@ -133,6 +139,7 @@ export function toolboxCache(context: AgentContext): (inputs: ToolboxInputs) => 
     const sources = [
       inputs.settings,
       inputs.capabilities.contextTokens,
+      inputs.capabilities.maxTools,
       JSON.stringify(inputs.skills),
       inputs.rejected,
       context.preferences.alwaysAllowed(),

@@ -1,0 +1,71 @@
+import { once } from 'node:events';
+import { text as readText } from 'node:stream/consumers';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { scripted } from '../../testing/chat';
+import { exampleServer } from '../../testing/project';
+import { plainTool, said, silence } from '../../testing/scripted-server';
+import { startStandIn, toolUse } from '../../testing/stand-in';
+import { testProject } from '../../testing/workspace';
+
+async function setUp(replies, answer) {
+  const s = await scripted({ tools: [plainTool('read'), plainTool('write')], answer });
+  const api = await startStandIn({ replies });
+  onTestFinished(api.close);
+  const project = testProject();
+  const args = [
+    'ask',
+    'Go',
+    '--json',
+    '--config',
+    project.writeServers({ s: s.entry }),
+    '--allowed-tools',
+    'mcp__s__read,write',
+  ];
+  return { s, api, project, args };
+}
+
+test('offers only the allowed tools, refuses another, and reports results whole and unmasked', async () => {
+  const result = said('x'.repeat(200_000), { structuredContent: { password: 'hunter2' } });
+  const { s, api, project, args } = await setUp(
+    [[toolUse('mcp__s__read'), toolUse('mcp__s__write')], 'Done.'],
+    () => result,
+  );
+  const { code, stdout, stderr } = await project.run([...args, '--system-prompt', 'Be brief.'], api.env);
+  expect([code, s.calls.length]).toEqual([0, 1]);
+  expect(api.requests[0]).toMatchObject({ system: 'Be brief.', tools: [{ name: 'mcp__s__read' }] });
+  expect(JSON.parse(stdout)).toMatchObject({
+    status: 'done',
+    text: 'Done.',
+    toolCalls: [{ server: 's', tool: 'read', result }, { outcome: 'not_run' }],
+    usage: { outputTokens: 24 },
+  });
+  expect(stderr).toContain('write matches no tool. Did you mean mcp__s__write?');
+});
+
+test('runs the calls of the last round, and exits 1', async () => {
+  const { s, api, project, args } = await setUp([toolUse('mcp__s__read')], () => said('ok'));
+  const { code, stdout } = await project.run([...args, '--max-iterations', '1'], api.env);
+  expect([code, JSON.parse(stdout).status, s.calls.length]).toEqual([1, 'max_iterations', 1]);
+});
+
+test('Ctrl-C stops the run', async () => {
+  const { s, api, project, args } = await setUp([toolUse('mcp__s__read')], silence);
+  const child = project.spawn(args, api.env);
+  const outcome = Promise.all([readText(child.stdout), once(child, 'exit')]);
+  await vi.waitFor(() => expect(s.calls).toHaveLength(1), 20_000);
+  child.kill('SIGINT');
+  const [stdout, [code]] = await outcome;
+  expect([code, JSON.parse(stdout).status]).toEqual([1, 'stopped']);
+});
+
+test('works with no key, but not on an untrusted config', async () => {
+  const project = testProject();
+  const config = project.writeServers({ weather: exampleServer('weather') });
+  const args = ['ask', '今天北京天气怎么样？', '--allowed-tools', 'mcp__weather__*'];
+  expect(await project.run(args)).toMatchObject({ code: 1, stderr: expect.stringContaining('--config') });
+  expect(await project.run([...args, '--config', config])).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('北京'),
+    stderr: expect.stringContaining('not an LLM'),
+  });
+});
