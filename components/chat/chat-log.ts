@@ -58,7 +58,9 @@ function createLog(id: string): ChatLog {
   }
 
   async function readEarlier(): Promise<void> {
-    const { events, hasEarlier } = await api('chat/events', { id, before: firstSeq });
+    const { events, hasEarlier } = await api('chat/events', { id, before: firstSeq }).finally(() => {
+      paging = undefined;
+    });
     firstSeq = events[0]?.seq ?? firstSeq;
     const { entries = [], running } = state.get();
     state.set({ entries: [...foldEvents(events), ...entries], hasEarlier, running, prepended: true });
@@ -76,9 +78,7 @@ function createLog(id: string): ChatLog {
       return opening;
     },
     loadEarlier() {
-      paging ??= readEarlier().finally(() => {
-        paging = undefined;
-      });
+      paging ??= readEarlier();
       return paging;
     },
     subscribe(listener) {

@@ -8,6 +8,7 @@ import { TrustPrompt } from '../servers/trust-prompt';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
 import { onDemand } from '../ui/on-demand';
+import { toast } from '../ui/toast';
 import { openNewChat } from './chat-list';
 import { useChatDetails } from './chat-setup';
 import { Composer } from './composer/composer';
@@ -19,10 +20,11 @@ const Transcript = onDemand(async () => (await import('./transcript/transcript')
 
 /** The trace knows a call but not its chat. */
 function useChatOfCall(callId: string | undefined): void {
-  const id = useQuery('chat/findCall', callId ? { callId } : null).data?.id;
+  const { data, error } = useQuery('chat/findCall', callId ? { callId } : null);
   useEffect(() => {
-    if (id) amendAddress({ chat: id }, { replace: true });
-  }, [id]);
+    if (data) amendAddress({ chat: data.id }, { replace: true });
+    else if (error) toast(t(error.text), 'danger');
+  }, [data, error]);
 }
 
 function NewChat() {

@@ -1,8 +1,12 @@
 import { address, navigate } from '../client/address';
 import { api } from '../client/api';
+import { signal } from '../client/signal';
 import { chatLog } from './chat-log';
 import { newChatSettings, settingsSaved } from './chat-setup';
 import { type Draft, draftOf, emptyDraft } from './draft';
+
+/** The chat that this tab last set going. Its transcript goes to the end, as it would not for anyone else's message. */
+export const setGoing = signal<{ chatId?: string }>({});
 
 async function startChat(message: Draft): Promise<void> {
   const startedAt = address.get();
@@ -24,8 +28,16 @@ async function startChat(message: Draft): Promise<void> {
 
 /** Without a chat, this creates one and goes there. */
 export async function sendMessage(chatId: string | undefined, message: Draft): Promise<void> {
+  setGoing.set({ chatId });
   await settingsSaved();
   await (chatId ? api('chat/send', { id: chatId, message }) : startChat(message));
+}
+
+/** Continue, or Try again: a run with no new message. */
+export async function resumeChat(chatId: string): Promise<void> {
+  setGoing.set({ chatId });
+  await settingsSaved();
+  await api('chat/resume', { id: chatId });
 }
 
 /** Empties the composer at once, and puts the draft back if it could not be sent. */

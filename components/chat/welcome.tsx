@@ -30,7 +30,7 @@ function FailedServers({ servers }: { servers: ServerSummary[] }) {
       title={t(others.length ? messages.serversDown(names) : messages.serverDown(names))}
       actions={why}
     >
-      {others.length === 0 && first.diagnosis && t(first.diagnosis.summary)}
+      {others.length === 0 && first.diagnosis && <span className="line-clamp-1">{t(first.diagnosis.summary)}</span>}
     </Notice>
   );
 }
@@ -61,10 +61,10 @@ function Suggestions() {
                 type="button"
                 disabled={task.pending}
                 onClick={() => choose(tool)}
-                className="group flex h-15 w-full items-center gap-3 rounded-lg border px-3 text-left hover:border-line-strong hover:bg-panel"
+                className="group flex h-full min-h-15 py-2 w-full items-center gap-3 rounded-lg border px-3 text-left hover:border-line-strong hover:bg-panel"
               >
                 <span className="min-w-0 flex-1">
-                  <span className="block truncate font-medium">{headline(tool, locale.get())}</span>
+                  <span className="line-clamp-2 font-medium wrap-anywhere">{headline(tool, locale.get())}</span>
                   <span className="block truncate font-mono text-xs text-faint">
                     {tool.server} / {tool.name}
                   </span>

@@ -9,7 +9,7 @@ import { formatCount } from '../../ui/format';
 import { ErrorNotice } from '../../ui/notice';
 import { messages } from './messages';
 
-const serverColours = ['bg-code-string', 'bg-code-literal', 'bg-code-number', 'bg-warn', 'bg-danger'];
+const serverColours = ['bg-ok/80', 'bg-code-literal/70', 'bg-ok/40', 'bg-code-literal/35'];
 
 function partsOf({ systemPrompt, servers, ownTools, skills, history }: ContextMeter) {
   return [

@@ -1,5 +1,5 @@
 import { Pencil, Undo2 } from 'lucide-react';
-import { useState } from 'react';
+import { type MouseEvent, useState } from 'react';
 import type { Decision } from '@/lib/contract/actions/chat';
 import type { CallEntry } from '@/lib/contract/chat-timeline';
 import { PlugboardError } from '@/lib/contract/errors';
@@ -89,6 +89,9 @@ export function Approval({ chatId, call }: { chatId: string; call: CallEntry }) 
       focusComposer();
     });
 
+  // By the second click of a double click, another call's button may have moved under the pointer.
+  const allow = (decision: 'once' | 'always') => (event: MouseEvent) => event.detail < 2 && decide(decision);
+
   const startEditing = () =>
     task.run(async () => {
       const json = stringifyJson(asked ? await wholeValue(asked) : {}, 2);
@@ -117,20 +120,20 @@ export function Approval({ chatId, call }: { chatId: string; call: CallEntry }) 
         <DenyForm onDeny={(reason) => decide('deny', reason || undefined)} onCancel={() => setDenying(false)} />
       ) : (
         <fieldset disabled={task.pending} className="flex flex-wrap gap-2">
-          <Button variant="primary" onClick={() => decide('once')}>
+          <Button variant="primary" onClick={allow('once')}>
             {t(messages.allowOnce)}
           </Button>
-          <Button title={t(messages.alwaysMeans)} onClick={() => decide('always')}>
+          <Button title={t(messages.alwaysMeans)} onClick={allow('always')}>
             {t(messages.allowAlways)}
           </Button>
           <Button onClick={() => setDenying(true)}>{t(messages.deny)}</Button>
           <Button
             variant="ghost"
             icon={edit ? Undo2 : Pencil}
-            className="ml-auto"
+            className="ml-auto @max-md:px-1.5"
             onClick={edit ? () => setEdit(undefined) : startEditing}
           >
-            {t(edit ? messages.undoEdits : messages.editArguments)}
+            <span className="@max-md:sr-only">{t(edit ? messages.undoEdits : messages.editArguments)}</span>
           </Button>
         </fieldset>
       )}

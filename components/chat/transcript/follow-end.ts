@@ -7,10 +7,10 @@ export interface EndFollower {
 }
 
 /**
- * Keeps a scroller at its end while its content grows, until the person scrolls up, selects text or unfolds something.
+ * Keeps a scroller at its end while the virtual list in it grows, until the person scrolls up, selects text or unfolds something.
  * Coming back to the end takes it up again.
  */
-export function followEnd(scroller: HTMLElement, content: HTMLElement, onAway: (away: boolean) => void): EndFollower {
+export function followEnd(scroller: HTMLElement, list: Element, onAway: (away: boolean) => void): EndFollower {
   let following = true;
   let last = { top: 0, height: 0 };
   const distance = () => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop;
@@ -21,7 +21,8 @@ export function followEnd(scroller: HTMLElement, content: HTMLElement, onAway: (
   }
 
   /** Content that shrinks also moves the position up, and that is not the person's doing. */
-  const movedUp = () => scroller.scrollTop < last.top - 1 && scroller.scrollHeight >= last.height && distance() > 1;
+  const movedUp = () =>
+    scroller.scrollTop < last.top - Math.max(0, last.height - scroller.scrollHeight) - 1 && distance() > 1;
 
   function onScroll(): void {
     if (movedUp()) following = false;
@@ -31,7 +32,9 @@ export function followEnd(scroller: HTMLElement, content: HTMLElement, onAway: (
 
   function onResize(): void {
     const selection = getSelection();
-    if (selection?.type === 'Range' && content.contains(selection.anchorNode)) following = false;
+    if (selection?.type === 'Range' && list.contains(selection.anchorNode)) following = false;
+    // The scroll event for this comes only with the next frame.
+    if (movedUp()) following = false;
     if (following) scroller.scrollTop = scroller.scrollHeight;
     else if (distance() < 1) following = true;
     note();
@@ -50,8 +53,11 @@ export function followEnd(scroller: HTMLElement, content: HTMLElement, onAway: (
     options,
   );
   const sizes = new ResizeObserver(onResize);
-  sizes.observe(content);
   sizes.observe(scroller);
+  // The list sets its height after measuring its rows. Watching that, not its size, keeps up within the same frame.
+  const heights = new MutationObserver(onResize);
+  heights.observe(list, { attributeFilter: ['style'] });
+  onResize();
 
   return {
     release,
@@ -63,6 +69,7 @@ export function followEnd(scroller: HTMLElement, content: HTMLElement, onAway: (
     dispose() {
       listening.abort();
       sizes.disconnect();
+      heights.disconnect();
     },
   };
 }

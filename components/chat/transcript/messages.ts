@@ -30,7 +30,7 @@ export const messages = {
   }),
 
   arguments: { en: 'Arguments', zh: '参数' },
-  openInExplorer: { en: 'Open in the explorer with these arguments', zh: '带着这些参数在浏览器视图中打开' },
+  openInExplorer: { en: 'Open in the explorer with these arguments', zh: '带着这些参数在“浏览”中打开' },
   edited: { en: 'Edited', zh: '已修改' },
   modelAskedFor: { en: 'What the model asked for', zh: '模型原本的参数' },
   cut: (kept: string, whole: string) => ({

@@ -107,7 +107,8 @@ function Content({ chatId, row, last, marked }: RowProps) {
 
 export const RowView = memo(function RowView(props: RowProps) {
   return (
-    <div className="mx-auto max-w-3xl px-4 py-1">
+    // The list turns the pointer off while it scrolls, which is all the time while it follows a reply.
+    <div className="pointer-events-auto mx-auto max-w-3xl px-4 py-1">
       <Boundary>
         <Content {...props} />
       </Boundary>

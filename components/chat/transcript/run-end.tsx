@@ -4,7 +4,6 @@ import { type EventOf, totalTokens } from '@/lib/contract/chat-events';
 import type { TimelineEntry } from '@/lib/contract/chat-timeline';
 import { OFFLINE_MODEL } from '@/lib/contract/model';
 import { openDialog } from '../../client/address';
-import { api } from '../../client/api';
 import { t } from '../../client/locale';
 import { useTask } from '../../client/use-task';
 import { Button } from '../../ui/button';
@@ -14,8 +13,8 @@ import { common } from '../../ui/messages';
 import { ErrorNotice, Notice } from '../../ui/notice';
 import { onDemand } from '../../ui/on-demand';
 import { chatLog } from '../chat-log';
-import { settingsSaved } from '../chat-setup';
 import { focusComposer } from '../draft';
+import { resumeChat } from '../send';
 import { messages, runEndings } from './messages';
 import { runUpTo } from './rows';
 
@@ -23,7 +22,7 @@ const RoundsDialog = onDemand(async () => (await import('../rounds/rounds-dialog
 
 type End = EventOf<'run_ended'> & { id: string };
 
-function figures(run: TimelineEntry[], { usage, at }: End): string[] {
+function figures(run: TimelineEntry[], { usage, at, status }: End): string[] {
   const rounds = run.filter((entry) => entry.type === 'round');
   const [first, last] = [rounds[0]?.started, rounds.at(-1)?.started];
   if (!first || !last) return [];
@@ -34,15 +33,14 @@ function figures(run: TimelineEntry[], { usage, at }: End): string[] {
     last.number > 1 && t(messages.rounds(last.number)),
     !offline && totalTokens(usage) > 0 && t(messages.tokens(input, formatCount(usage.outputTokens))),
     // A run that was cut off is closed only at the next start, and a long one may be loaded only in part.
-    first.number === 1 && formatDuration(at - first.at),
+    status !== 'interrupted' && first.number === 1 && formatDuration(at - first.at),
   ].filter((figure) => figure !== false);
 }
 
 function Resume({ chatId, failed }: { chatId: string; failed: boolean }) {
   const task = useTask();
   async function resume() {
-    await settingsSaved();
-    await api('chat/resume', { id: chatId });
+    await resumeChat(chatId);
     focusComposer();
   }
   return (

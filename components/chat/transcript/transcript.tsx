@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { ArrowDown, Hand } from 'lucide-react';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
@@ -10,6 +11,7 @@ import { ErrorNotice } from '../../ui/notice';
 import { Loading } from '../../ui/spinner';
 import { toastError } from '../../ui/toast';
 import { chatLog, type LogState } from '../chat-log';
+import { setGoing } from '../send';
 import { Announcer } from './announcer';
 import { type EndFollower, followEnd } from './follow-end';
 import { messages } from './messages';
@@ -17,6 +19,7 @@ import { RowView } from './row-view';
 import { type Row, rowsOf } from './rows';
 
 const LOAD_EARLIER_WITHIN_PX = 600;
+const BUTTON_ROW_PX = 32;
 const MOST_KEPT_MOUNTED = 30;
 
 interface TranscriptProps {
@@ -43,26 +46,31 @@ function Rows({
   entries,
   hasEarlier,
   prepended,
-  arrived,
 }: TranscriptProps & LogState & { entries: TimelineEntry[] }) {
   const scroller = useRef<HTMLElement>(null);
-  const content = useRef<HTMLDivElement>(null);
   const list = useRef<VirtualizerHandle>(null);
   const end = useRef<EndFollower>(undefined);
   const reached = useRef<string>(undefined);
   const [away, setAway] = useState(false);
+  const [waitingAbove, setWaitingAbove] = useState(false);
   const rows = useMemo(() => rowsOf(entries, hasEarlier), [entries, hasEarlier]);
   const open = openCalls(rows);
   const waiting = open.find((index) => needsApproval(rows[index] as Row));
 
   useLayoutEffect(() => {
-    if (scroller.current && content.current) end.current = followEnd(scroller.current, content.current, setAway);
+    const sized = scroller.current?.firstElementChild;
+    if (scroller.current && sized) end.current = followEnd(scroller.current, sized, setAway);
     return end.current?.dispose;
   }, []);
 
-  useEffect(() => {
-    if (arrived?.some((event) => event.type === 'message')) end.current?.follow();
-  }, [arrived]);
+  useEffect(() => setGoing.subscribe(() => setGoing.get().chatId === chatId && end.current?.follow()), [chatId]);
+
+  // Of several calls that wait, the first may be above the top even when the end is in view.
+  function checkWaiting() {
+    const rowEnd = waiting === undefined ? Infinity : (list.current?.getItemOffset(waiting + 1) ?? 0);
+    setWaitingAbove(waiting !== rows.length - 1 && rowEnd < (list.current?.scrollOffset ?? 0) + BUTTON_ROW_PX);
+  }
+  useEffect(checkWaiting);
 
   useEffect(() => {
     if (callId === reached.current) return;
@@ -77,7 +85,8 @@ function Rows({
     list.current?.scrollToIndex(index, { align: 'start', offset: -48 });
   }, [chatId, callId, rows, hasEarlier]);
 
-  function loadEarlierNearTop(offset: number) {
+  function onScroll(offset: number) {
+    checkWaiting();
     if (away && hasEarlier && offset < LOAD_EARLIER_WITHIN_PX) chatLog(chatId).loadEarlier().catch(toastError);
   }
 
@@ -93,31 +102,28 @@ function Rows({
         aria-label={t(messages.transcript)}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         tabIndex={0}
-        className="h-full overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
+        className="h-full overflow-y-auto pt-2 pb-4 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"
       >
-        <div ref={content} className="pt-2 pb-4">
-          <Virtualizer
-            ref={list}
-            scrollRef={scroller}
-            data={rows}
-            shift={prepended}
-            startMargin={8}
-            bufferSize={400}
-            keepMounted={open}
-            onScroll={loadEarlierNearTop}
-          >
-            {(row) => (
-              <RowView key={row.id} chatId={chatId} row={row} last={row === rows.at(-1)} marked={row.id === callId} />
-            )}
-          </Virtualizer>
-        </div>
+        <Virtualizer
+          ref={list}
+          data={rows}
+          shift={prepended}
+          startMargin={8}
+          bufferSize={400}
+          keepMounted={open}
+          onScroll={onScroll}
+        >
+          {(row) => (
+            <RowView key={row.id} chatId={chatId} row={row} last={row === rows.at(-1)} marked={row.id === callId} />
+          )}
+        </Virtualizer>
       </section>
-      {away && (
+      {(away || waitingAbove) && (
         <Button
           size="sm"
           icon={waiting === undefined ? ArrowDown : Hand}
           onClick={jump}
-          className="absolute bottom-3 left-1/2 -translate-x-1/2 shadow-float"
+          className={clsx('absolute left-1/2 -translate-x-1/2 shadow-float', waitingAbove ? 'top-3' : 'bottom-3')}
         >
           {t(waiting === undefined ? messages.toLatest : messages.toWaiting)}
         </Button>
