@@ -67,6 +67,14 @@ test('a redirect is followed within the origin, and never to another', async () 
 });
 
 describe('recovery', () => {
+  test('a socket that is cut under the probe or a list costs neither', async () => {
+    const spoiled = new Set(['server/discover', 'tools/list']);
+    const intercept = (_, response, body) => spoiled.delete(JSON.parse(body).method) && response.destroy();
+    const { connection } = await settled({ url: (await quirkyHttp({ modern: true, intercept })).url });
+    expect(connection.details()).toMatchObject({ protocolVersion: '2026-07-28', findings: [] });
+    expect(spoiled.size).toBe(0);
+  });
+
   test('a forgotten session is made anew, once, for all the calls that it refused', async () => {
     const server = await quirkyHttp();
     const { connection } = await settled({ url: server.url });

@@ -28,7 +28,7 @@ import { wiredFetch } from './wired-fetch';
 const GOODBYE_MS = 500;
 /** How long to wait for the probe's reply after a 202, which should not have one, and on an open stream. */
 const ACCEPTED_PROBE_MS = 100;
-const OPEN_PROBE_MS = 10_000;
+const OPEN_PROBE_MS = 30_000;
 
 /** The specification says 404, but many servers answer 400 and name the session. */
 function isSessionGone({ hadSession = false, status, body = '' }: Exchange): boolean {

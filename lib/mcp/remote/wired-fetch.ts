@@ -18,18 +18,27 @@ interface WiredFetchOptions {
   onStreamEnd(): void;
 }
 
-function requestIdOf(body: string | undefined): RequestId | undefined {
+/** Requests that do no harm if they arrive twice. */
+const REPEATABLE = /^(?:server\/discover|initialize|ping|notifications\/initialized|tasks\/get|[\w/]+\/list)$/;
+/** A kept-alive socket that the server was just closing. */
+const CUT_SOCKET = /^(?:ECONNRESET|EPIPE|UND_ERR_SOCKET)$/;
+const MOST_REPEATS = 3;
+
+function headOf(body: string | undefined): { request?: RequestId; isRepeatable: boolean } {
   const { id, method } = JSON.parse(body ?? '{}');
-  return method !== undefined && isRequestId(id) ? id : undefined;
+  return {
+    request: method !== undefined && isRequestId(id) ? id : undefined,
+    isRepeatable: REPEATABLE.test(method ?? ''),
+  };
 }
 
 /** A `fetch` for MCP requests, which reports each exchange and hands the messages in its response to the wire. */
 export function wiredFetch(options: WiredFetchOptions): typeof fetch {
   const { attempt, transport, wire, send, onExchange, onStreamEnd } = options;
-  return async (url, init = {}) => {
+  async function exchangeWith(url: RequestInfo | URL, init: RequestInit, repeats: number): Promise<Response> {
     const method = init.method ?? 'GET';
     const body = typeof init.body === 'string' ? restoreNumbers(init.body) : undefined;
-    const request = requestIdOf(body);
+    const { request, isRepeatable } = headOf(body);
     const requestHeaders = Object.fromEntries(new Headers(init.headers));
     const callId = wire.callOf(request)?.options.callId;
     const sent = { kind: 'http', method, url: String(url), requestHeaders, body, callId } as const;
@@ -42,6 +51,8 @@ export function wiredFetch(options: WiredFetchOptions): typeof fetch {
     } catch (error) {
       if (init.signal?.aborted) throw error;
       attempt.observe({ ...sent, durationMs: performance.now() - startedAt, error: innermostCause(error).message });
+      const mayRepeat = isRepeatable && repeats < MOST_REPEATS && CUT_SOCKET.test(innermostCause(error).code);
+      if (mayRepeat) return exchangeWith(url, init, repeats + 1);
       onExchange({ ...exchange, error });
       throw error;
     }
@@ -68,5 +79,6 @@ export function wiredFetch(options: WiredFetchOptions): typeof fetch {
     // Legacy SSE answers on its stream, whatever the body of the POST's response says.
     const isReply = transport === 'http' && contentType === 'application/json' && request !== undefined;
     return isReply ? answer(await receiveJson(response, wire, request)) : response;
-  };
+  }
+  return (url, init = {}) => exchangeWith(url, init, 0);
 }
