@@ -7,7 +7,7 @@ import { packageRoot } from './config/package-paths';
 const LAYERS = [
   ['cli'],
   ['workspace'],
-  ['checks'],
+  ['checks', 'codegen'],
   ['explorer'],
   ['agent'],
   ['mcp', 'models', 'custom-tools'],

@@ -1,4 +1,5 @@
 import { chatActions } from './actions/chat';
+import { codeActions } from './actions/code';
 import { configActions } from './actions/config';
 import { explorerActions } from './actions/explorer';
 import { modelsActions } from './actions/models';
@@ -11,6 +12,7 @@ import { traceActions } from './actions/trace';
 /** Everything that the page can ask for, as `POST /api/page/AREA/ACTION`. */
 export const pageApi = {
   chat: chatActions,
+  code: codeActions,
   config: configActions,
   explorer: explorerActions,
   models: modelsActions,

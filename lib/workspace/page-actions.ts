@@ -5,6 +5,7 @@ import { verbatim } from '../contract/text';
 import { validate } from '../contract/validate';
 import type { AgentWorkspace } from './agent-workspace';
 import { chatService } from './services/chat';
+import { codeService } from './services/code';
 import { configService } from './services/config';
 import { explorerService } from './services/explorer';
 import { modelsService } from './services/models';
@@ -24,6 +25,7 @@ function own<Value>(table: object | undefined, name: string): Value | undefined 
 export function pageActions(workspace: AgentWorkspace) {
   const services: { [Area in keyof PageApi]: Service<PageApi[Area]> } = {
     chat: chatService(workspace),
+    code: codeService(workspace),
     config: configService(workspace),
     explorer: explorerService(workspace),
     models: modelsService(workspace),

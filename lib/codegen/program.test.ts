@@ -1,0 +1,65 @@
+import { execFile } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { transformSync } from 'esbuild';
+import { expect, onTestFinished, test } from 'vitest';
+import { packageRoot } from '../config/package-paths';
+import { exampleServer, publishedServer } from '../testing/project';
+import { startStandIn, toolUse } from '../testing/stand-in';
+import { testWorkspace } from '../testing/workspace';
+
+const systemPrompt = 'Say `${process.exit(7)}` and */ "quotes"\n\\ 你好';
+const settings = {
+  systemPrompt,
+  allowedTools: ['mcp__everything__get-env', 'mcp__todo__add_todo'],
+  disallowedTools: ['mcp__todo__complete_todo'],
+};
+
+async function setUp() {
+  const env = { SERVICE_TOKEN: 'typed-into-the-file', GREETING: 'to ${WHO:-the "world"}!' };
+  const workspace = testWorkspace({
+    todo: exampleServer('todo'),
+    everything: { ...publishedServer('everything'), env },
+  });
+  await workspace.hub.settled();
+  return workspace;
+}
+
+test('the plain program does the work against the stand-in, with the same permissions and no secret', async () => {
+  const { act, project } = await setUp();
+  const { source, variables } = await act('code/program', { flavour: 'plain', settings });
+  expect(source).not.toContain('typed-into-the-file');
+  expect(variables).toEqual(['ANTHROPIC_API_KEY', 'SERVICE_TOKEN']);
+
+  const calls = [
+    toolUse('mcp__todo__add_todo', { text: 'milk' }),
+    toolUse('mcp__everything__get-env', {}),
+    toolUse('mcp__todo__list_todos', {}),
+  ];
+  const api = await startStandIn({ replies: [calls, 'All done.'] });
+  onTestFinished(() => api.close());
+  symlinkSync(join(packageRoot, 'node_modules'), project.path('node_modules'), 'junction');
+  const file = project.write('agent.mjs', transformSync(source, { loader: 'ts' }).code);
+  const env = { ...project.env, ...api.env, SERVICE_TOKEN: 'from-the-environment' };
+  const { stdout } = await promisify(execFile)(process.execPath, [file, 'Add milk'], { env });
+
+  expect(stdout.trim()).toBe('All done.');
+  expect(api.refusals).toEqual([]);
+  const { system, tools, messages } = api.requests.at(-1);
+  expect(system).toBe(systemPrompt);
+  expect(tools.map(({ name }) => name)).not.toContain('mcp__todo__complete_todo');
+  const [added, environment, listed] = messages.at(-1).content.map(({ content }) => content);
+  expect(JSON.parse(added).text).toBe('milk');
+  expect(JSON.parse(environment)).toMatchObject({ SERVICE_TOKEN: 'from-the-environment', GREETING: 'to the "world"!' });
+  expect(listed).toContain('Not approved');
+});
+
+test('the other programs parse, and hold no secret', async () => {
+  const { act } = await setUp();
+  for (const flavour of ['agent-sdk', 'langchain']) {
+    const { code } = transformSync((await act('code/program', { flavour, settings })).source, { loader: 'ts' });
+    expect(code).toContain('SERVICE_TOKEN: env("SERVICE_TOKEN")');
+    expect(code).not.toContain('typed-into-the-file');
+  }
+});

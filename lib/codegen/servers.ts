@@ -1,0 +1,57 @@
+import { resolve } from 'node:path';
+import { expandHome } from '../config/expand-entry';
+import type { ConfigSnapshot } from '../config/project-config';
+import { likelyType } from '../config/read-entry';
+import { SecretMover } from '../config/secret-moves';
+import { replaceReferences } from '../config/variables';
+import type { NamedEntry } from '../contract/config';
+import { Expression, literal } from './literal';
+
+/** Writes config entries as code, with every variable and every secret read from the environment. */
+export class ServerWriter {
+  readonly variables = new Set<string>();
+  readonly #snapshot: ConfigSnapshot;
+  readonly #mover: SecretMover;
+
+  constructor(snapshot: ConfigSnapshot) {
+    this.#snapshot = snapshot;
+    this.#mover = new SecretMover(snapshot);
+  }
+
+  /** `transport` is the one in use, if the server is connected. */
+  write(server: NamedEntry, transport?: string): object {
+    const { sources } = this.#snapshot;
+    const { type, url, headers = {}, command = '', args = [], env = {}, cwd = '.' } = this.#mover.move(server).entry;
+    const each = (values: Record<string, string>) =>
+      Object.fromEntries(Object.entries(values).map(([name, text]) => [name, this.#text(text)]));
+    if (url !== undefined)
+      return { type: transport ?? type ?? likelyType(url), url: this.#text(url), headers: each(headers) };
+    const folder = expandHome(cwd, sources);
+    return {
+      type: 'stdio',
+      command: this.#text(expandHome(command, sources)),
+      args: args.map((argument) => this.#text(argument)),
+      env: each(env),
+      cwd: this.#text(folder.startsWith('${') ? folder : resolve(sources.projectDir, folder)),
+    };
+  }
+
+  #text(text: string): Expression {
+    const parts: string[] = [];
+    let rest = text;
+    replaceReferences(text, (name, fallback, written) => {
+      const at = rest.indexOf(written);
+      parts.push(literal(rest.slice(0, at)), this.#reference(name, fallback));
+      rest = rest.slice(at + written.length);
+      return written;
+    });
+    return new Expression([...parts, literal(rest)].filter((part) => part !== '""').join(' + ') || '""');
+  }
+
+  #reference(name: string, fallback: string | undefined): string {
+    const builtIn = this.#snapshot.sources.builtIn(name);
+    if (builtIn !== undefined) return literal(builtIn);
+    if (fallback === undefined) this.variables.add(name);
+    return `env(${[literal(name), ...(fallback === undefined ? [] : [this.#text(fallback).code])].join(', ')})`;
+  }
+}
