@@ -1,5 +1,6 @@
 import AxeBuilder from '@axe-core/playwright';
 import { fixtureServer } from '../lib/testing/project';
+import { explorerPage } from './support/explorer-page';
 import { expect, test } from './support/fixtures';
 
 const at = (tool) => ({
@@ -8,7 +9,6 @@ const at = (tool) => ({
 });
 const field = (page, name) => page.getByRole('main').getByLabel(name, { exact: true });
 const click = (page, name) => page.getByRole('button', { name, exact: true }).click();
-const openTool = (page, name) => page.getByRole('main').getByText(name, { exact: true }).first().click();
 
 async function choose(page, name, action) {
   await click(page, `Options: ${name}`);
@@ -44,11 +44,11 @@ test('what is typed reaches the server with its type and every digit, and each t
   await expect(field(page, 'note')).toHaveAttribute('placeholder', 'null');
   await expect(field(page, 'blank')).toHaveAttribute('placeholder', '"" (empty text)');
 
-  await openTool(page, 'nested');
+  await explorerPage(page).pick('nested');
   await expect(field(page, 'Add item: rows')).toBeVisible();
   await expect(field(page, 'a')).toHaveValue('');
   await field(page, 'a').fill('other');
-  await openTool(page, 'scalars');
+  await explorerPage(page).pick('scalars');
   await expect(field(page, 'id')).toHaveValue('9007199254740995');
   await expectSent(
     { page, project },
@@ -86,7 +86,7 @@ test('lists, recursion, variants and maps are filled in without writing JSON', a
     '{"rows":[{"name":"third"},{"name":"second","size":0}],"tree":{"child":{"name":"leaf"}},"pet":{"kind":"dog","good":false},"labels":{"x":1,"xy":2}}',
   );
 
-  await openTool(page, 'either');
+  await explorerPage(page).pick('either');
   await field(page, 'Variant: arguments').selectOption('By point');
   await field(page, 'point[1]').fill('2.5');
   await expectSent({ page, project }, '{"point":[0,2.5]}');

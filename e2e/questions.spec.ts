@@ -1,16 +1,11 @@
 import AxeBuilder from '@axe-core/playwright';
 import { fixtureServer, publishedServer } from '../lib/testing/project';
+import { startStandIn, toolUse } from '../lib/testing/stand-in';
+import { explorerPage } from './support/explorer-page';
 import { expect, test } from './support/fixtures';
 
 const click = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
-const result = (page) => page.getByRole('region', { name: 'Result' });
-
-async function run(page, tool, fields = {}) {
-  await page.getByRole('main').getByText(tool, { exact: true }).first().click();
-  await expect(page.getByRole('heading', { name: tool })).toBeVisible();
-  for (const [name, value] of Object.entries(fields)) await page.getByLabel(name, { exact: true }).fill(value);
-  await click(page, 'Run');
-}
+const result = (page) => explorerPage(page).result;
 
 test('an older server asks for a form, a page and a completion', async ({ open, page, context }) => {
   const app = await open({
@@ -29,7 +24,7 @@ test('an older server asks for a form, a page and a completion', async ({ open, 
   await click(form, 'Accept');
   await expect(result(page)).toContainText(/Name: Ada.*Favorite Integer: 42.*hero-3.*fish-1.*fish-2/s);
 
-  await run(page, 'trigger-url-elicitation', { url: 'javascript:void(0)' });
+  await explorerPage(page).run('trigger-url-elicitation', { url: 'javascript:void(0)' });
   const visit = page.getByRole('form', { name: 'everything asks you to open a web page' });
   await expect(visit).toContainText('will not open it');
   await expect(visit.getByRole('button', { name: 'Open page' })).toHaveCount(0);
@@ -37,7 +32,7 @@ test('an older server asks for a form, a page and a completion', async ({ open, 
   await expect(result(page)).toContainText('declined');
 
   const url = `${app.origin}/icon.svg`;
-  await run(page, 'trigger-url-elicitation', { url });
+  await explorerPage(page).run('trigger-url-elicitation', { url });
   await expect(visit).toContainText(url);
   expect(context.pages()).toHaveLength(1);
   const [tab] = await Promise.all([context.waitForEvent('page'), click(visit, 'Open page')]);
@@ -46,7 +41,7 @@ test('an older server asks for a form, a page and a completion', async ({ open, 
   await click(visit, 'Done, continue');
   await expect(result(page)).toContainText('completed the URL elicitation');
 
-  await run(page, 'trigger-sampling-request', { prompt: 'Name a colour' });
+  await explorerPage(page).run('trigger-sampling-request', { prompt: 'Name a colour' });
   const sampling = page.getByRole('form', { name: 'everything asks for an answer from a model' });
   await expect(sampling).toContainText('Name a colour');
   await sampling.getByLabel('Answer').fill('Vermilion');
@@ -74,16 +69,51 @@ test('a 2026-07-28 server asks in input rounds', async ({ open, page }) => {
   await name.press('Enter');
   await expect(result(page)).toContainText('Hello, 李雷!');
 
-  await run(page, 'ask_visit');
+  await explorerPage(page).run('ask_visit');
   await expect(card).toContainText('Site example.com');
   await click(card, 'Decline');
   await expect(result(page)).toContainText('Visit: decline');
 
-  await run(page, 'ask_model');
+  await explorerPage(page).run('ask_model');
   await click(card, 'Ask the model');
   await expect(card.getByLabel('Answer')).toHaveAccessibleDescription(/^From /);
   await expect(card.getByLabel('Answer')).not.toHaveValue('');
   await card.getByLabel('Answer').fill('Two pins find their home');
   await click(card, 'Send answer');
   await expect(result(page)).toContainText('The model said: Two pins find their home');
+});
+
+test('in a chat, questions of both eras appear inside their call and survive a reload', async ({ open, page }) => {
+  const model = await startStandIn({});
+  page.on('close', () => model.close());
+  const transcript = page.getByRole('region', { name: 'Conversation' });
+  const allow = (tool) => click(transcript.getByRole('article', { name: `${tool}: Needs approval` }), 'Allow once');
+  model.reply(
+    toolUse('mcp__modern__ask_name'),
+    toolUse('mcp__everything__trigger-sampling-request', { prompt: 'Name a colour' }),
+    'Vermilion',
+    'All answered.',
+  );
+  await open({
+    servers: { modern: fixtureServer('modern'), everything: publishedServer('everything') },
+    env: model.env,
+  });
+  await expect(page.getByText('tools from 2 servers')).toBeVisible();
+  await page.getByRole('textbox', { name: 'Message', exact: true }).fill('Ask me things');
+  await page.keyboard.press('Enter');
+
+  await allow('ask_name');
+  const form = transcript.getByRole('article', { name: 'ask_name' }).getByRole('form', { name: /^modern asks/ });
+  await expect(form).toBeVisible();
+  await page.reload();
+  await form.getByLabel('Name', { exact: true }).fill('Ada');
+  await click(form, 'Accept');
+
+  await allow('trigger-sampling-request');
+  const sampling = transcript.getByRole('form', { name: /^everything asks/ });
+  await click(sampling, 'Ask the model');
+  await expect(sampling.getByLabel('Answer')).toHaveValue('Vermilion');
+  await click(sampling, 'Send answer');
+  await expect(transcript).toContainText('All answered.');
+  expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/Hello, Ada!.*Vermilion/);
 });
