@@ -1,3 +1,4 @@
+import { appsActions } from './actions/apps';
 import { chatActions } from './actions/chat';
 import { codeActions } from './actions/code';
 import { configActions } from './actions/config';
@@ -11,6 +12,7 @@ import { traceActions } from './actions/trace';
 
 /** Everything that the page can ask for, as `POST /api/page/AREA/ACTION`. */
 export const pageApi = {
+  apps: appsActions,
   chat: chatActions,
   code: codeActions,
   config: configActions,

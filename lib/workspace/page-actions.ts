@@ -4,6 +4,7 @@ import { type PageApi, pageApi } from '../contract/page-api';
 import { verbatim } from '../contract/text';
 import { validate } from '../contract/validate';
 import type { AgentWorkspace } from './agent-workspace';
+import { appsService } from './services/apps';
 import { chatService } from './services/chat';
 import { codeService } from './services/code';
 import { configService } from './services/config';
@@ -24,6 +25,7 @@ function own<Value>(table: object | undefined, name: string): Value | undefined 
 /** Runs the page's actions. Every answer is masked and every request unmasked here, so no service can forget to. */
 export function pageActions(workspace: AgentWorkspace) {
   const services: { [Area in keyof PageApi]: Service<PageApi[Area]> } = {
+    apps: appsService(workspace),
     chat: chatService(workspace),
     code: codeService(workspace),
     config: configService(workspace),
