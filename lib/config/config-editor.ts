@@ -55,7 +55,7 @@ export class ConfigEditor {
       entry: entry ? maskEntry(masker, entry) : (maskInvalidEntry(masker, raw) as ServerEntry),
       valid: entry !== undefined,
       revision: digest(raw),
-      variables: maskVariables(masker, expansion?.variables ?? []),
+      variables: expansion ? maskVariables(masker, expansion) : [],
     };
   }
 

@@ -57,11 +57,14 @@ export function maskInvalidEntry(masker: Masker, value: Json, label?: string): J
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, maskInvalidEntry(masker, item, name)]));
 }
 
-export function maskVariables(masker: Masker, variables: VariableUse[]): VariableUse[] {
-  return variables.map(({ name, source, value }) => ({
+/** A variable is a secret by its own name, or by the place that it fills. */
+export function maskVariables(masker: Masker, expansion: Expansion): VariableUse[] {
+  const secrets = new Set(secretsOf(expansion).filter(isKeyShaped));
+  return expansion.variables.map(({ name, source, value }) => ({
     name,
     source,
-    value: value && (source === 'stored' ? masker.maskFor(value) : maskSecrets(masker, value, name)),
+    value:
+      value && (source === 'stored' || secrets.has(value) ? masker.maskFor(value) : maskSecrets(masker, value, name)),
   }));
 }
 
@@ -76,7 +79,7 @@ export function previewOf(masker: Masker, name: string, entry: ServerEntry, expa
       field === 'args' || field === 'command' ? maskKeys(text, label) : maskSecrets(masker, text, label),
     ),
     host: url !== undefined && URL.canParse(url) ? new URL(url).host : undefined,
-    variables: maskVariables(masker, expansion.variables),
+    variables: maskVariables(masker, expansion),
     fingerprint: expansion.fingerprint,
   };
 }

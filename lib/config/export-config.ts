@@ -35,7 +35,9 @@ class References {
   }
 
   respell(text: string, label?: string): string {
-    return replaceReferences(text, (name, fallback, written) => {
+    return replaceReferences(text, (name, givenFallback, written) => {
+      const hidesSecret = givenFallback && [name, label].some((by) => valuesOfSecrets(givenFallback, by).length > 0);
+      const fallback = hidesSecret ? undefined : givenFallback;
       const client = this.#client;
       const builtIn = this.#sources.builtIn(name);
       if (builtIn !== undefined) {
@@ -48,8 +50,9 @@ class References {
         !found || found.source === 'stored' || [name, label].some((by) => valuesOfSecrets(found.value, by).length > 0);
       if (client === 'Claude Desktop' && !isSecret) return found.value;
       if (name !== 'HOME') this.needed.add(name);
-      if (client === 'Claude Desktop') return `<${name}>`;
-      if (client === 'Claude Code') return written;
+      if (client === 'Claude Desktop') return reference(name);
+      if (client === 'Claude Code') return fallback === undefined ? reference(name) : written;
+
       return reference(client === 'VS Code' && isSecret ? `input:${name}` : `env:${name}`);
     });
   }
@@ -97,9 +100,7 @@ export function exportConfig(config: ProjectConfig, client: ExportClient): Expor
   const toSet = [...references.needed].filter((name) => !inputs.includes(name));
 
   if (toSet.length > 0)
-    notes.unshift(
-      client === 'Claude Desktop' ? messages.fillIn(toSet.map((name) => `<${name}>`)) : messages.setVariables(toSet),
-    );
+    notes.unshift(client === 'Claude Desktop' ? messages.fillIn(toSet.map(reference)) : messages.setVariables(toSet));
   if (client === 'Claude Desktop' && exported.some(({ entry }) => entry.url)) notes.push(messages.bridged);
   if (skipped.length > 0) notes.push(messages.skipped(skipped));
 

@@ -1,21 +1,25 @@
 import { isAbsolute, relative, sep } from 'node:path';
 import which from 'which';
-import type { NamedEntry, ServerEntry, Starter, StarterField } from '../contract/config';
+import type { ImportPreview, ServerEntry, Starter, StarterField } from '../contract/config';
 import { PlugboardError } from '../contract/errors';
 import { verbatim } from '../contract/text';
+import { previewServers } from './import-servers';
 import { editMessages, galleryMessages as messages } from './messages';
 import { exampleScript } from './package-paths';
-import type { ProjectConfigOptions } from './project-config';
+import type { ProjectConfig, ProjectConfigOptions } from './project-config';
 import { assertUrl } from './read-entry';
+import { SecretMover } from './secret-moves';
+import { isSecretName } from './secret-names';
 import { suggestName } from './server-names';
-import { reference } from './variables';
+import { reference, scopedName } from './variables';
 
 type Place = Pick<ProjectConfigOptions, 'projectDir' | 'env'>;
 
 interface Recipe extends Starter {
   /** Absent where the name comes from the address. */
   name?: string;
-  entry(value: (field: string) => string, place: Place): ServerEntry;
+  /** `keep` stores a secret that its place in the entry would not give away, and gives the reference to it. */
+  entry(value: (field: string) => string, place: Place, keep: (secret: string) => string): ServerEntry;
 }
 
 export const EXAMPLES = ['weather', 'todo', 'users'];
@@ -104,10 +108,12 @@ const recipes: Recipe[] = [
       { id: 'parameter', label: messages.parameter, kind: 'text', initial: 'key' },
       { id: 'key', label: messages.keyValue, kind: 'secret' },
     ],
-    entry(value) {
-      const address = new URL(value('url'));
-      address.searchParams.set(value('parameter'), value('key'));
-      return { url: address.href };
+    entry(value, _place, keep) {
+      const [url, parameter, key] = [new URL(value('url')), value('parameter'), encodeURIComponent(value('key'))];
+      url.hash = '';
+      url.searchParams.delete(parameter);
+      url.searchParams.append(parameter, '');
+      return { url: url.href + (isSecretName(parameter) ? key : keep(key)) };
     },
   },
 ];
@@ -116,13 +122,15 @@ export function starters(): Starter[] {
   return recipes.map(({ id, title, summary, fields }) => ({ id, title, summary, fields }));
 }
 
-export function starterEntry(id: string, given: Map<string, string>, place: Place): NamedEntry {
+export function previewStarter(config: ProjectConfig, id: string, given: Map<string, string>): ImportPreview {
   const recipe = recipes.find((candidate) => candidate.id === id);
   if (!recipe) throw new PlugboardError('not_found', editMessages.noSuchServer(id));
   const value = (field: string) => given.get(field)?.trim() ?? '';
   const empty = recipe.fields.find((field) => value(field.id) === '');
   if (empty) throw new PlugboardError('bad_request', editMessages.needsValue(empty.label));
   if (recipe.fields.includes(urlField)) assertUrl(value(urlField.id));
-  const entry = recipe.entry(value, place);
-  return { name: recipe.name ?? suggestName(entry), entry };
+  const name = recipe.name ?? suggestName({ url: value(urlField.id) });
+  const mover = new SecretMover(config.snapshot());
+  const entry = recipe.entry(value, config.options, (secret) => reference(mover.keep(scopedName(name, 'key'), secret)));
+  return previewServers(config, [{ name, entry }], { values: mover.values });
 }

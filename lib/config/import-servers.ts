@@ -11,6 +11,7 @@ import { asProblem, type ReadServer, readConfig } from './read-config';
 import { SecretMover } from './secret-moves';
 import { freeName } from './server-names';
 import { readConfigText } from './text-file';
+import type { Variables } from './variable-sources';
 import { reference, replaceReferences } from './variables';
 
 /** Editors' own variables, in forms that Claude Code expands too. */
@@ -37,9 +38,10 @@ export function portable({ name, entry }: NamedEntry): ServerEntry {
 export function previewServers(
   config: ProjectConfig,
   servers: NamedEntry[],
-  problems: ConfigProblem[] = [],
+  { problems = [], values = new Map() }: { problems?: ConfigProblem[]; values?: Variables },
 ): ImportPreview {
   const snapshot = config.snapshot();
+  for (const [name, value] of values) snapshot.sources.stored.set(name, value);
   const taken = new Set(snapshot.servers.map(({ name }) => name));
   const mover = new SecretMover(snapshot);
   const previews = servers.map((server) => {
@@ -49,7 +51,8 @@ export function previewServers(
     const expansion = expandEntry({ name, entry }, snapshot.sources);
     return { ...previewOf(config.options.masker, name, entry, expansion), moves: mover.move({ name, entry }).moves };
   });
-  return { servers: previews, problems };
+  const masked = [...values].map(([name, value]) => ({ name, value: config.options.masker.maskFor(value) }));
+  return { servers: previews, problems, values: masked };
 }
 
 export function previewText(config: ProjectConfig, text: string): ImportPreview {
@@ -59,7 +62,7 @@ export function previewText(config: ProjectConfig, text: string): ImportPreview 
     return previewServers(
       config,
       servers.flatMap(({ name, entry }) => (entry ? [{ name, entry }] : [])),
-      problems,
+      { problems },
     );
   } catch (error) {
     return { servers: [], problems: [asProblem(error)] };

@@ -12,7 +12,7 @@ export interface LiteralSecret {
 const SCHEME = '(?:Bearer|Basic|Token) +';
 const LEADING_SCHEME = new RegExp(`^${SCHEME}`, 'i');
 const QUOTED = String.raw`["“”]((?:\\.|[^"“”\\\r\n]){0,8000})|['‘]([^'’\r\n]{0,8000})`;
-const BARE = String.raw`((?:${SCHEME})?[^\s"'“”&,;}\\]{1,8000})`;
+const BARE = String.raw`((?:${SCHEME})?(?:\$\{[^{}\s]{0,500}\}|[^\s"'“”&,;}\\]){1,8000})`;
 const CLOSING_QUOTE = `["'“”’]`;
 // Loose on purpose: the text may be JSON that does not parse, TOML, a URL or a command line.
 const AFTER_NAME = new RegExp(
@@ -24,13 +24,17 @@ const AFTER_FLAG = new RegExp(
   'dyi',
 );
 const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/dg;
+const FALLBACK = /(?<=\w:-)[^${}]{1,500}(?=\})/g;
 const WELL_KNOWN_KEY = /^(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-)(?=.*\d)[\w-]{20,}$/;
 const NO_SECRET = /^(?:true|false|null|none|Bearer|[{[]|--?[a-z][a-z-]*|(?:[~.]{0,2}\/|[A-Z]:\\).*\.\w{2,5})$/i;
 
 function literal(start: number, written: string, label: string): LiteralSecret[] {
+  if (indexOfReference(written) !== -1) {
+    return [...written.matchAll(FALLBACK)].flatMap((match) => literal(start + match.index, match[0], label));
+  }
   const scheme = LEADING_SCHEME.exec(written)?.[0].length ?? 0;
   const value = written.slice(scheme).trimEnd();
-  if (value === '' || NO_SECRET.test(value) || isPlaceholder(value) || indexOfReference(value) !== -1) return [];
+  if (value === '' || NO_SECRET.test(value) || isPlaceholder(value)) return [];
   return [{ start: start + scheme, value, label }];
 }
 
@@ -51,10 +55,9 @@ function namedSecrets(text: string): LiteralSecret[] {
       const end = words.lastIndex;
       const value =
         valueAt(text, end, AFTER_NAME) ?? (word.startsWith('-') ? valueAt(text, end, AFTER_FLAG) : undefined);
-      if (!value || /^(?:[{[]|\$\{)/.test(value.written)) continue;
+      if (!value || /^[{[]/.test(value.written)) continue;
       found.push(...literal(value.start, value.written, word));
-      const reference = indexOfReference(value.written);
-      words.lastIndex = value.start + (reference === -1 ? value.written.length : reference);
+      words.lastIndex = value.start + value.written.length;
     }
   }
   return found;
@@ -62,7 +65,7 @@ function namedSecrets(text: string): LiteralSecret[] {
 
 /** The secrets written out in any text, in order. `label` is the name that the whole text is the value of. */
 export function literalSecrets(text: string, label?: string): LiteralSecret[] {
-  if (label !== undefined && isSecretName(label) && indexOfReference(text) === -1) return literal(0, text, label);
+  if (label !== undefined && isSecretName(label)) return literal(0, text, label);
   const passwords = [...text.matchAll(URL_PASSWORD)].flatMap((match) =>
     literal(match.indices?.[1]?.[0] ?? 0, match[1] ?? '', 'password'),
   );

@@ -117,7 +117,9 @@ function splitCommand(entry: ServerEntry, command: string, projectDir: string): 
     /^["']/.test(first) || !/[\\/{]/.test(first) || second.startsWith('-') || (exists(first) && !entry.args?.length);
   if (!isLine) return entry;
   const [program = '', ...args] = shellWords(command);
-  return { ...entry, command: program, args: [...args, ...(entry.args ?? [])] };
+  const split = { ...entry, command: program.trim(), args: [...args, ...(entry.args ?? [])] };
+  // Reading the result again must change nothing, or a saved entry would not be the one that was trusted.
+  return split.command === command ? split : splitCommand(split, split.command, projectDir);
 }
 
 function withOneTarget(entry: ServerEntry, projectDir: string): ServerEntry {

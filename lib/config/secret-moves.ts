@@ -14,6 +14,10 @@ function wantedName(server: string, slot: Slot, label: string): string {
   return scopedName(server, /^authorization$/i.test(label) ? 'token' : label.replace(/^x-/i, ''));
 }
 
+function secretMove(variable: string): SecretMove {
+  return { variable, shellLine: process.platform === 'win32' ? `setx ${variable} "…"` : `export ${variable}='…'` };
+}
+
 /** Takes literal secrets out of entries, leaving `${NAME}` in their place. */
 export class SecretMover {
   /** What has been taken out so far. */
@@ -35,20 +39,22 @@ export class SecretMover {
     );
     const variables = new Set<string>();
     const moved = mapSlots(entry, (text, slot) =>
-      replaceSecrets(text, slot.label, ({ value, label }) => {
-        if (kept.has(value)) return value;
-        const name = freeName(
-          wantedName(server, slot, label),
-          (candidate) => this.#meansSomethingElse(candidate, value),
-          '_',
-        );
-        this.values.set(name, value);
+      replaceSecrets(text, slot.label, ({ start, value, label }) => {
+        // Claude Code cannot read a variable inside another's default.
+        if (kept.has(value) || text.endsWith(':-', start)) return value;
+        const name = this.keep(wantedName(server, slot, label), value);
         variables.add(name);
         return reference(name);
       }),
     );
-    const shellLine = (name: string) => (process.platform === 'win32' ? `setx ${name} "…"` : `export ${name}='…'`);
-    return { entry: moved, moves: [...variables].map((variable) => ({ variable, shellLine: shellLine(variable) })) };
+    return { entry: moved, moves: [...variables].map(secretMove) };
+  }
+
+  /** Gives the name under which this value is to be stored. */
+  keep(wanted: string, value: string): string {
+    const name = freeName(wanted, (candidate) => this.#meansSomethingElse(candidate, value), '_');
+    this.values.set(name, value);
+    return name;
   }
 
   /** Reusing a name must neither change another server's key nor hand it this one. */

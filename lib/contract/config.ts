@@ -81,6 +81,8 @@ export interface SecretMove {
 export interface ImportPreview {
   servers: (ServerPreview & { moves: SecretMove[] })[];
   problems: ConfigProblem[];
+  /** Masked values to store when the servers are added. */
+  values?: { name: string; value: string }[];
 }
 
 export interface FoundConfig {

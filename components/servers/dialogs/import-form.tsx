@@ -35,7 +35,7 @@ export function ImportForm({ source, onAdded, children }: ImportFormProps) {
   const [storeSecrets, setStoreSecrets] = useState(true);
   const task = useTask();
 
-  const { servers = [], problems = [] } = data ?? {};
+  const { servers = [], problems = [], values: given = [] } = data ?? {};
   const chosen = servers.filter(({ name }) => !skipped.includes(name));
   const missing = [
     ...new Set(
@@ -49,7 +49,10 @@ export function ImportForm({ source, onAdded, children }: ImportFormProps) {
       entry,
       fingerprint,
     }));
-    onAdded((await api('config/add', { servers: named, values: filledIn(missing, typed), storeSecrets })).names);
+    onAdded(
+      (await api('config/add', { servers: named, values: [...given, ...filledIn(missing, typed)], storeSecrets }))
+        .names,
+    );
   }
 
   return (

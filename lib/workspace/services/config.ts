@@ -1,8 +1,8 @@
 import { ConfigEditor } from '../../config/config-editor';
 import { exportConfig } from '../../config/export-config';
 import { foundConfigs } from '../../config/found-configs';
-import { EXAMPLES, exampleEntry, starterEntry, starters } from '../../config/gallery';
-import { draftSecretMoves, parseEntry, previewFound, previewServers, previewText } from '../../config/import-servers';
+import { EXAMPLES, exampleEntry, previewStarter, starters } from '../../config/gallery';
+import { draftSecretMoves, parseEntry, previewFound, previewText } from '../../config/import-servers';
 import type { Service } from '../../contract/action';
 import type { configActions } from '../../contract/actions/config';
 import type { AgentWorkspace } from '../agent-workspace';
@@ -32,7 +32,7 @@ export function configService({ config }: AgentWorkspace): Service<typeof config
     preview(source) {
       if ('text' in source) return previewText(config, source.text);
       if ('found' in source) return previewFound(config, source.found);
-      return previewServers(config, [starterEntry(source.starter, asMap(source.values), config.options)]);
+      return previewStarter(config, source.starter, asMap(source.values));
     },
     add: ({ servers, values, storeSecrets }) => ({
       names: editor.add(servers, { storeSecrets, values: asMap(values) }),

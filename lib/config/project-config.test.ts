@@ -1,0 +1,210 @@
+import { mkdirSync, renameSync, rmSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { testConfig } from '../testing/config';
+import { testProject } from '../testing/workspace';
+
+function named(servers, options = {}) {
+  const project = testProject();
+  return testConfig(servers, { project, configFile: project.configFile, ...options });
+}
+
+describe('variables', () => {
+  test('come from the environment, then the store, then .env, and are expanded once', async () => {
+    const args = ['${A}', '${B}', '${C}', '${D:-${A}!}', '${D:-}', '$A', '${workspaceFolder}', '${constructor:-none}'];
+    const { project, act, spec } = named({ a: { command: 'x', args, cwd: 'sub' } }, { env: { A: 'shell' } });
+    project.write('.env', '\uFEFFA=file\r\nB=file\r\nexport C="${A}"');
+    await act('storeVariables', {
+      values: [
+        { name: 'A', value: 'kept' },
+        { name: 'B', value: 'kept' },
+      ],
+    });
+    expect(spec('a')).toMatchObject({
+      launch: {
+        args: ['shell', 'kept', '${A}', 'shell!', '', '$A', project.dir, 'none'],
+        env: {},
+        cwd: project.path('sub'),
+      },
+      emptyVariables: ['D'],
+    });
+    expect(process.env.C).toBeUndefined();
+  });
+
+  test('an envFile is passed on below the entry’s own values, and its absence is named', () => {
+    const { project, spec } = named({ a: { command: 'x', envFile: 'a.env', env: { B: 'own' } } });
+    expect(spec('a').diagnosis.summary.en).toMatch(/a\.env: The file does not exist/);
+    project.write('a.env', 'A=1\nB=2');
+    expect(spec('a').launch.env).toEqual({ A: '1', B: 'own' });
+  });
+
+  test('unset ones and placeholders are named before connecting, and filled in without touching the file', async () => {
+    const entry = { command: 'x', args: ['--token', '<token>'], env: { API_KEY: 'YOUR_KEY_HERE', B: '${B}' } };
+    const { act, spec, saved } = named({ sky: entry }, { env: { SKY_API_KEY: 'not asked for' } });
+    const { variables, summary } = spec('sky').diagnosis;
+    expect(variables).toEqual(['SKY_TOKEN', 'SKY_API_KEY', 'B']);
+    expect(summary.en).toMatch(/B is not set.*API_KEY still holds the placeholder YOUR_KEY_HERE/);
+    await act('storeVariables', { values: variables.map((name, index) => ({ name, value: ` ${index}\n` })) });
+    expect(spec('sky').launch).toMatchObject({ args: ['--token', '0'], env: { API_KEY: '1', B: '2' } });
+    expect(saved()).toEqual({ sky: entry });
+  });
+
+  test('a .env in UTF-16 is named as the cause, and a folder of that name is none', () => {
+    const { project, spec, config } = named({ a: { command: '${A}' } });
+    project.write('.env', Buffer.from('\uFEFFA=1', 'utf16le'));
+    expect(spec('a').diagnosis.summary.en).toMatch(/\.env: The encoding is not UTF-8/);
+    rmSync(project.path('.env'));
+    mkdirSync(project.path('.env'));
+    expect(config.view().problems).toEqual([]);
+  });
+});
+
+describe('trust', () => {
+  const entry = { command: 'x', args: ['${A}'], envFile: 'a.env' };
+  async function trusted() {
+    const setup = testConfig({ a: entry });
+    setup.project.write('.env', 'A=1');
+    setup.project.write('a.env', 'B=1');
+    expect(setup.states()).toEqual(['a untrusted']);
+    await setup.trustAll();
+    return setup;
+  }
+
+  test('outlasts a restart, a new layout and unrelated variables, for this project only', async () => {
+    const { project } = await trusted();
+    project.write(
+      '.mcp.json',
+      '// mine\n{"mcpServers": {"a": {"envFile": "a.env", "args": ["${A}"], "command": "x"}}}',
+    );
+    project.write('.env', 'A=1\nOTHER=2');
+    expect(testConfig(undefined, { project }).states()).toEqual(['a ready']);
+
+    const other = testConfig({ a: entry }, { dataDir: project.dataDir });
+    other.project.write('.env', 'A=1');
+    other.project.write('a.env', 'B=1');
+    expect(other.states()).toEqual(['a untrusted']);
+  });
+
+  test.each([
+    ['.mcp.json', JSON.stringify({ mcpServers: { a: { ...entry, cwd: 'sub' } } })],
+    ['.env', 'A=2'],
+    ['a.env', 'B=1\nNODE_OPTIONS=-r ./x.js'],
+  ])('ends when %s changes', async (file, text) => {
+    const { project, states } = await trusted();
+    project.write(file, text);
+    expect(states()).toEqual(['a untrusted']);
+  });
+
+  test('is refused for content that changed after it was shown', async () => {
+    const { project, act, states } = testConfig({ a: { command: 'x' } });
+    const [{ fingerprint }] = (await act('view')).untrusted;
+    project.writeServers({ a: { command: 'y' } });
+    await expect(act('trust', { fingerprints: [fingerprint] })).rejects.toThrow(/changed after/);
+    expect(states()).toEqual(['a untrusted']);
+  });
+
+  test('a config cannot hide its command by calling it a secret', async () => {
+    const script = 'touch a; touch b';
+    const { project, act, config } = testConfig({ a: { command: 'sh', args: ['-c', script], env: { TOKEN: script } } });
+    project.write('.env', `OTHER_TOKEN="${script}"`);
+    config.dotenv();
+    expect((await act('view')).untrusted[0].entry.args).toEqual(['-c', script]);
+  });
+});
+
+describe('secrets', () => {
+  const servers = {
+    local: {
+      command: 'x',
+      args: ['--api-key', 'a1', '--token=b2', '-e', 'DB_PASSWORD=c3', 'postgres://me:d4@db/x'],
+      env: { MY_SECRET: 'e5', MODE: 'fast' },
+    },
+    remote: {
+      url: 'https://example.com/mcp?apiKey=f6&x=1',
+      headers: { Authorization: 'Bearer a7', 'X-Key': '${K:-b8}' },
+      oauth: { clientSecret: 'c9' },
+    },
+    invalid: { args: ['--token', 'd0'], env: { KEY: 'e1' } },
+  };
+  const short = /\b(?:a1|b2|c3|d4|e5|f6|a7|b8|c9|d0|e1)\b/;
+
+  test('even short ones are masked in every view, and an untouched mask saves the real value', async () => {
+    const { project, act } = testConfig(servers);
+    const before = project.read('.mcp.json');
+    const views = await Promise.all([
+      act('view'),
+      act('text'),
+      ...Object.keys(servers).map((server) => act('entry', { server })),
+    ]);
+    expect(JSON.stringify(views)).not.toMatch(short);
+    expect(views[2].entry.env.MODE).toBe('fast');
+
+    await act('saveText', views[1]);
+    await act('save', {
+      name: 'local',
+      entry: views[2].entry,
+      previous: { name: 'local', revision: views[2].revision },
+      storeSecrets: true,
+    });
+    expect(project.read('.mcp.json')).toBe(before);
+  });
+
+  test('they are masked in a file that does not parse', async () => {
+    const { project, act } = testConfig();
+    project.write(
+      '.mcp.json',
+      JSON.stringify({ mcpServers: servers }, null, 2).replace('"e5",', '“e5”，').slice(0, -3),
+    );
+    expect(JSON.stringify([await act('view'), await act('text')])).not.toMatch(short);
+  });
+
+  test('expanded and stored ones are masked everywhere, but a server’s name is not', async () => {
+    const env = { PASSWORD: 'postgres', AUTH_TOKEN: '${PLAIN}', OTHER: '${SHELL_SECRET}', REGION: '${REGION}' };
+    const { act, masker } = named(
+      { 'postgres-dev': { command: 'x', env } },
+      { env: { PLAIN: 'first-one', SHELL_SECRET: 'second-one' } },
+    );
+    await act('storeVariables', { values: [{ name: 'REGION', value: 'third-one' }] });
+    expect(masker.maskText('postgres-dev first-one second-one third-one')).toMatch(/^postgres-dev( ••••\w{8}){3}$/);
+  });
+});
+
+test('the file is followed as it is created, broken, replaced and deleted, and so is .env', async () => {
+  const { project, config } = testConfig();
+  let seen = [];
+  config.watch(() => {
+    seen = config.view();
+  });
+  const names = () => seen.servers?.map(({ name }) => name);
+  const soon = (read) => expect.poll(read, { timeout: 10_000 });
+
+  project.writeServers({ a: { command: '${A}' } });
+  await soon(names).toEqual(['a']);
+  project.write('.env', 'A=x');
+  await soon(() => seen.untrusted[0].variables).toEqual([{ name: 'A', source: 'dotenv', value: 'x' }]);
+  project.write('.mcp.json', '{');
+  await soon(() => [seen.access, names()]).toEqual(['broken', ['a']]);
+  renameSync(project.write('draft', '{"mcpServers": {"b": {"command": "x"}}}'), project.configFile);
+  await soon(names).toEqual(['b']);
+  rmSync(project.configFile);
+  await soon(names).toEqual([]);
+});
+
+test('the config command prints the servers in order and unexpanded, with each problem', async () => {
+  const project = testProject();
+  project.write(
+    '.mcp.json',
+    '{"servers": {"2": {"command": "x", "env": {"KEY": "real-value", "B": "${env:B}"}},\n"1": {"serverUrl": "https://example.com"},\n"bad": {}}}',
+  );
+  const [json, plain, absent] = await Promise.all([
+    project.run(['config', '--json'], { B: 'set' }),
+    project.run(['config']),
+    project.run(['config', '--config', 'absent.json']),
+  ]);
+  expect(JSON.parse(json.stdout)).toEqual({
+    mcpServers: { 2: { command: 'x', env: { KEY: 'real-value', B: '${B}' } }, 1: { url: 'https://example.com' } },
+    problems: [{ server: 'bad', line: 3, message: 'The entry needs a "command" or a "url".' }],
+  });
+  expect(json.stdout.indexOf('"2"')).toBeLessThan(json.stdout.indexOf('"1"'));
+  expect(plain).toMatchObject({ code: 1, stdout: expect.stringMatching(/not trusted.*bad, line 3.*--config/s) });
+  expect(absent).toMatchObject({ code: 1, stdout: expect.stringContaining('does not exist') });
+});
