@@ -28,6 +28,7 @@ describe('dialects', () => {
     ['Gemini', { mcp: { allowed: ['a'] }, mcpServers: { a: local } }, true],
     ['Claude Code', { mcpServers: { a: { url } }, projects: { '/project': { mcpServers: { a: local } } } }, false],
     ['TOML', 'model = "x"\n[mcp_servers.a]\ncommand = "npx"\nargs = ["-y", "notes"]', false],
+    ['a Markdown fence', `\`\`\`json\r${JSON.stringify({ mcpServers: { a: local } })}\r\`\`\``, false],
     ['a fragment', `// mine\n"a": ${JSON.stringify(local)},`, false],
     ['a fragment with its root', `"mcpServers": {"a": ${JSON.stringify(local)}}`, false],
     [

@@ -43,7 +43,7 @@ const MOST_SERVERS = 1000;
 const TOML_SERVERS = /^[ \t]*(?:\[[ \t]*mcp_servers[ \t]*[.\]]|mcp_servers[ \t]*[.=])/m;
 const TOML_START = /^(?:\[[\w.-]+\][ \t]*(?:$|[\r\n#])|[\w.-]+ = )/;
 const TOML_NAME = /^[ \t]*\[?[ \t]*mcp_servers\.(?:"([^"\n]*)"|'([^'\n]*)'|([\w-]+))/gm;
-const CODE_FENCE = /^[ \t]*```.*$/gm;
+const CODE_FENCE = /^[ \t\uFEFF]*```.*$/gm;
 
 function readJson(source: string, projectDir: string): RawDocument {
   const isFragment = /^["“][^"”\n]*["”]\s*[:：]/.test(opening(source));
@@ -126,11 +126,9 @@ function readServer(
  */
 export function readConfig(text: string, projectDir: string, { pasted = false } = {}): ConfigDocument {
   assertWithinLimit(Buffer.byteLength(text));
-  const {
-    servers: found,
-    problems,
-    ownDialect,
-  } = readRaw(pasted ? text.replace(CODE_FENCE, '') : text, projectDir, pasted);
+  const unfenced = text.replace(CODE_FENCE, '');
+  const plain = unfenced.replace(/\r\n?/g, '\n');
+  const { servers: found, problems, ownDialect } = readRaw(plain, projectDir, pasted);
   if (found.length > MOST_SERVERS) throw new PlugboardError('too_large', messages.tooManyServers(MOST_SERVERS));
   const taken = new Set(found.map(({ name }) => name));
   const byName = new Map<string, ReadServer>();
@@ -141,7 +139,7 @@ export function readConfig(text: string, projectDir: string, { pasted = false } 
   }
   const servers = [...byName.values()];
   for (const { name, line, problem } of servers) if (problem) problems.push({ server: name, line, text: problem });
-  return { servers, problems, ownDialect };
+  return { servers, problems, ownDialect: ownDialect && unfenced === text };
 }
 
 /** What `readConfig` or reading its file threw, as a problem. */
