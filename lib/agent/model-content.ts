@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, stringifyJson } from '../contract/json';
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../contract/json';
 import type { ImageBlock, TextBlock } from '../contract/model';
 import { estimateTokens } from '../contract/tokens';
 import { isText } from './files';
@@ -55,16 +55,23 @@ export function contentForModel(content: unknown): Content[] {
     .filter((block) => block.type !== 'text' || /\S/.test(block.text));
 }
 
+/** Whether the text already says what the structured content does: as its JSON, or as its only field. */
+function isRepeated(data: Json, blocks: Content[]): boolean {
+  const texts = blocks.flatMap((block) => (block.type === 'text' ? [block.text] : []));
+  const fields = isJsonObject(data) ? Object.values(data) : [];
+  if (texts.length === 0) return false;
+  if (fields.length === 1 && texts.includes(fields[0] as string)) return true;
+  const bare = (text: string) => text.replace(/\s+/g, '');
+  const forms = [data, ...(fields.length === 1 ? fields : [])].map((form) => bare(stringifyJson(form)));
+  return texts.some((text) => forms.includes(bare(text)));
+}
+
 /** The same for a tool's result. It is never empty. */
 export function resultForModel(result: unknown): Content[] {
   const { content, structuredContent, isError: _, _meta, resultType: __, ...rest } = isJsonObject(result) ? result : {};
   const blocks = contentForModel(content);
   const data = structuredContent ?? (content === undefined && Object.keys(rest).length ? rest : undefined);
-  // A server should repeat its structured content as text, so that is sent only when there is no text.
-  const hasText = [content]
-    .flat()
-    .some((item) => isJsonObject(item) && item.type === 'text' && /\S/.test(`${item.text}`));
-  if (data !== undefined && !hasText) blocks.push({ type: 'text', text: stringifyJson(data) });
+  if (data !== undefined && !isRepeated(data, blocks)) blocks.push({ type: 'text', text: stringifyJson(data) });
   return blocks.length ? blocks : [textBlock('(The tool returned no content.)')];
 }
 

@@ -9,6 +9,7 @@ import { messages } from './messages';
 import { textBlock } from './model-content';
 import { buildRequest, prepareHistory, requestParts } from './request';
 import type { Run } from './run';
+import { wellFormedJson } from './text';
 import { restoreNames } from './tools/schema';
 import type { Toolbox } from './tools/toolbox';
 
@@ -29,7 +30,9 @@ export type RoundOutcome =
 /** An API refuses a turn that is empty or that ends in thinking. */
 function replayable({ content, stopReason }: ModelReply): AssistantBlock[] {
   if (stopReason === 'refusal' || stopReason === 'schema_enforcement_failed') return [];
-  return content.slice(0, content.findLastIndex((block) => !isThinking(block)) + 1);
+  return content
+    .slice(0, content.findLastIndex((block) => !isThinking(block)) + 1)
+    .map((block) => (isThinking(block) ? block : wellFormedJson(block)));
 }
 
 function timings(draft: Draft, startedAt: number) {

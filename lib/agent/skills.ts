@@ -47,12 +47,12 @@ function readDocument(path: string): { head: string; body: string } {
 }
 
 async function readFields(head: string): Promise<Record<string, unknown>> {
-  const { parse } = await import('yaml');
+  const { default: yaml } = await import('yaml');
   // People write `description: Use when: …`, which is not YAML but which other clients take.
   const quoted = head.replace(/^(description|when_to_use): +([^\s"'|>].*: .*?)\s*$/gm, (_, name, value) => {
     return `${name}: ${JSON.stringify(value)}`;
   });
-  const fields: unknown = parse(quoted, { schema: 'failsafe', logLevel: 'error' });
+  const fields: unknown = yaml.parse(quoted, { schema: 'failsafe', logLevel: 'error' });
   return isJsonObject(fields) ? fields : {};
 }
 

@@ -24,3 +24,11 @@ export function startWithin(text: string, tokens: number): string {
 export function wellFormed(text: string): string {
   return text.replace(/\p{Surrogate}/gu, '\uFFFD');
 }
+
+/** The same for every string and key of a JSON value. */
+export function wellFormedJson<Value>(value: Value): Value {
+  const json = JSON.stringify(value);
+  // `JSON.stringify` escapes only the surrogates that are alone.
+  const mended = json.replace(/\\(?:\\|ud[89a-f]..)/g, (escaped) => (escaped.length > 2 ? '\uFFFD' : escaped));
+  return mended === json ? value : JSON.parse(mended);
+}

@@ -54,22 +54,13 @@ export function driveChat(workspace, id) {
 
 /**
  * A chat between the stand-in and connected servers, which are config entries or scripted servers. The test fails if
- * the stand-in refuses a request, unless `refusals` says how many it should.
+ * the stand-in refuses a request.
  */
-export async function testChat({
-  servers = {},
-  settings,
-  env,
-  project,
-  start = startStandIn,
-  refusals = 0,
-  ...script
-} = {}) {
+export async function testChat({ servers = {}, settings, env, project, start = startStandIn, ...script } = {}) {
   const api = await start(script);
   onTestFinished(async () => {
     await api.close();
-    expect(api.refusals.slice(refusals)).toEqual([]);
-    expect(api.refusals).toHaveLength(refusals);
+    expect(api.refusals).toEqual([]);
   });
   const entries = Object.fromEntries(Object.entries(servers).map(([name, server]) => [name, server.entry ?? server]));
   const workspace = testWorkspace(entries, { env: { ...api.env, ...env }, project });

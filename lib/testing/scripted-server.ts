@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text as readText } from 'node:stream/consumers';
+import { parseJson, stringifyJson } from '../contract/json';
 
 export const plainTool = (name, fields = {}) => ({ name, inputSchema: { type: 'object' }, ...fields });
 export const said = (text, fields = {}) => ({ content: [{ type: 'text', text }], ...fields });
@@ -35,7 +36,7 @@ export async function startScriptedServer(script = {}) {
 
   const server = createServer(async (request, response) => {
     if (request.method !== 'POST') return response.writeHead(405).end();
-    const { id, method, params } = JSON.parse(await readText(request).catch(() => '{}'));
+    const { id, method, params } = parseJson(await readText(request).catch(() => '{}'));
     if (method === 'notifications/cancelled') state.cancelled.push(params.requestId);
     if (id === undefined) return response.writeHead(202).end();
     let outcome = { error: { code: -32601, message: 'Method not found' } };
@@ -46,7 +47,7 @@ export async function startScriptedServer(script = {}) {
     }
     response
       .writeHead(200, { 'content-type': 'application/json' })
-      .end(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }));
+      .end(stringifyJson({ jsonrpc: '2.0', id, ...outcome }));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return Object.assign(state, {

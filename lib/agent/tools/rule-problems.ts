@@ -10,9 +10,9 @@ const MOST_PROBLEMS = 50;
 
 const letters = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}*]/gu, '');
 
-/** How alike two names are, from 0 to 1, by the pairs of letters that they share. */
+/** How alike two names are, from 0 to 1, by the letters and pairs of letters that they share. */
 function likeness(a: string, b: string): number {
-  const pairs = (name: string) => new Set([...name].map((_, index) => name.slice(index, index + 2)));
+  const pairs = (name: string) => new Set([...name].flatMap((letter, index) => [letter, name.slice(index, index + 2)]));
   const [ofA, ofB] = [pairs(a), pairs(b)];
   return (2 * [...ofA].filter((pair) => ofB.has(pair)).length) / (ofA.size + ofB.size);
 }
@@ -36,7 +36,7 @@ export function suggestions(rule: string, servers: ServerTools[]): string[] {
     const fits = pattern !== '*' && tools.some(({ source }) => matches(pattern, source.name));
     return [wholeServer, { rule: prefix + pattern, score: fits || whole === '*' ? 1 : 0 }];
   });
-  const ranked = candidates.filter((each) => each.score >= 0.55).sort((a, b) => b.score - a.score);
+  const ranked = candidates.filter((each) => each.score >= 0.65).sort((a, b) => b.score - a.score);
   const close = ranked.filter((each) => each.score >= (ranked[0]?.score ?? 0) - 0.1);
   return [...new Set(close.map((each) => each.rule))].slice(0, MOST_SUGGESTIONS);
 }

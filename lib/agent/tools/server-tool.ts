@@ -2,7 +2,7 @@ import type { Tool } from '@modelcontextprotocol/client';
 import type { ModelView } from '../../contract/chat';
 import type { ModelTool } from '../../contract/model';
 import { estimateTokens } from '../../contract/tokens';
-import { shorten, wellFormed } from '../text';
+import { shorten, wellFormedJson } from '../text';
 import { messages } from './messages';
 import { toolName } from './names';
 import { type ModelSchema, schemaForModel } from './schema';
@@ -27,7 +27,7 @@ export function definitionTokens(definition: ModelTool): number {
 function describe(server: string, tool: Tool, renamed: boolean): string {
   const words = [tool.description, tool.title].find((text) => typeof text === 'string' && text.trim()) ?? '';
   const origin = renamed ? `(${JSON.stringify(tool.name)} of the server ${JSON.stringify(server)})` : '';
-  return wellFormed(`${shorten(words, LONGEST_DESCRIPTION)} ${shorten(origin, 300)}`.trim());
+  return `${shorten(words, LONGEST_DESCRIPTION)} ${shorten(origin, 300)}`.trim();
 }
 
 /** Converted once for as long as the catalogue holds this tool. */
@@ -37,7 +37,7 @@ export function serverTool(server: string, source: Tool): ServerTool {
   const name = toolName(server, source.name);
   const description = describe(server, source, name !== `mcp__${server}__${source.name}`);
   const { schema, ...rewriting } = schemaForModel(source.inputSchema);
-  const definition = { name, ...(description && { description }), input_schema: schema };
+  const definition = wellFormedJson({ name, ...(description && { description }), input_schema: schema });
   const tool = { server, source, definition, tokens: definitionTokens(definition), ...rewriting };
   converted.set(source, tool);
   return tool;

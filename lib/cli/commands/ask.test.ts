@@ -69,3 +69,10 @@ test('works with no key, but not on an untrusted config', async () => {
     stderr: expect.stringContaining('not an LLM'),
   });
 });
+
+test('tells the model about skills', async () => {
+  const { api, project, args } = await setUp(['Hi.']);
+  project.write('.claude/skills/report/SKILL.md', '---\ndescription: Writes reports\n---\nThe steps.');
+  await project.run(args, api.env);
+  expect(api.requests[0].system).toContain('- report: Writes reports');
+});

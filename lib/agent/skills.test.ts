@@ -1,0 +1,71 @@
+import { symlinkSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { scripted, testChat } from '../testing/chat';
+import { plainTool } from '../testing/scripted-server';
+import { toolUse } from '../testing/stand-in';
+import { testProject } from '../testing/workspace';
+import { findSkills } from './skills';
+
+const skill = (head, body = 'The steps.') => `---\n${head}\n---\n${body}\n`;
+const skillsOf = (project) => findSkills({ projectDir: project.dir, env: project.env });
+
+test('finds skills in the project and the home folder, as people write them', async () => {
+  const project = testProject();
+  project.write('../home/.agents/skills/shared/SKILL.md', skill('description: From home'));
+  project.write('.claude/skills/shared/SKILL.md', skill('description: From the project'));
+  project.write(
+    '.claude/skills/a/SKILL.md',
+    `\uFEFF${skill('name: 007\ndescription: Use when: asked').replaceAll('\n', '\r\n')}`,
+  );
+  project.write('.claude/skills/b/SKILL.md', skill('description: >\n  两行\n  描述'));
+  project.write('.claude/skills/c/SKILL.md', 'Only a body.\nMore.');
+  project.write('.claude/skills/d/SKILL.md', skill('description: [unclosed'));
+  project.write('.agents/skills/e/SKILL.md', skill('description: Manual\ndisable-model-invocation: true'));
+  expect((await skillsOf(project)).map(({ name, description, problem }) => [name, problem?.en ?? description])).toEqual(
+    [
+      ['shared', 'From home'],
+      ['007', 'Use when: asked'],
+      ['b', '两行 描述'],
+      ['c', 'Only a body.'],
+      ['d', expect.stringContaining('cannot be read')],
+      ['e', expect.stringContaining('disable-model-invocation')],
+    ],
+  );
+});
+
+test('the model loads a body or a file of the folder, and nothing more', async () => {
+  const project = testProject();
+  project.write(
+    '.claude/skills/report/SKILL.md',
+    skill('description: Writes reports\nallowed-tools: mcp__s__run', 'Today is !`date`.'),
+  );
+  project.write('.claude/skills/report/forms/short.md', 'The short form.');
+  project.write('.claude/skills/off/SKILL.md', skill('description: Switched off'));
+  const outside = project.write('private/notes.txt', 'Not for the model.');
+  symlinkSync(project.path('private'), project.path('.claude/skills/report/link'), 'junction');
+  const load = (file, name = 'report') => toolUse('load_skill', { name, file });
+  const { chat, api, lastTurn } = await testChat({
+    project,
+    servers: { s: await scripted({ tools: [plainTool('run')] }) },
+    settings: { disabledSkills: ['off'] },
+    replies: [
+      [
+        load(),
+        load('forms/short.md'),
+        load('../../../private/notes.txt'),
+        load(outside),
+        load('link/notes.txt'),
+        load(undefined, 'off'),
+      ],
+      toolUse('mcp__s__run'),
+    ],
+  });
+  await chat.send('Report');
+  await chat.until('approval_asked');
+  expect(api.requests[0].system).toMatch(/\n\n- report: Writes reports$/);
+  expect(lastTurn().map((result) => result.is_error ?? result.content[0].text)).toEqual([
+    expect.stringMatching(/^Today is !`date`\..*forms\/short.md/s),
+    'The short form.',
+    ...Array(4).fill(true),
+  ]);
+});
