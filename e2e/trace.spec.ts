@@ -11,6 +11,7 @@ async function openTrace(open, page, at = {}) {
   const list = trace.getByRole('listbox');
   await expect(list).toContainText('Connected');
   return {
+    app,
     trace,
     list,
     rows: list.getByRole('option'),
@@ -23,7 +24,7 @@ test('a flood is followed, paused, searched and collapsed, and outlives a reload
   open,
   page,
 }) => {
-  const { trace, list, rows, button, call } = await openTrace(open, page);
+  const { app, trace, list, rows, button, call } = await openTrace(open, page);
   await call('flood', { count: 100_000 });
   await expect(rows.last()).toContainText('logged 100000 steps');
   await expect(rows.last()).toBeInViewport();
@@ -58,6 +59,15 @@ test('a flood is followed, paused, searched and collapsed, and outlives a reload
   await trace.getByLabel('Filter by kind').selectOption('Server logs');
   await button('Collapse repeats').click();
   await expect(rows).toHaveText([/×100,003/]);
+
+  await button('Collapse repeats').click();
+  await expect(trace).toContainText('100,003 rows');
+  await list.evaluate((element) => element.scrollTo(0, element.scrollHeight * 0.9));
+  await expect(list).toContainText('step 90005 done');
+  await app.json('/api/page/servers/restart', { server: 'loud' });
+  await call('flood', { count: 100_000 });
+  await expect(trace).toContainText('20,001 older entries were dropped');
+  await expect(list).toContainText('step 90005 done');
 
   await button('Clear the trace').click();
   await expect(list).toBeHidden();

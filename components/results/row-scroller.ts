@@ -16,6 +16,7 @@ export interface RowWindow {
 interface Rows {
   count: number;
   follow?: boolean;
+  shifted?: number;
   onMove?(atEnd: boolean): void;
 }
 
@@ -72,8 +73,11 @@ export class RowScroller {
     const changed = rows.count !== this.#rows.count || rows.follow !== this.#rows.follow;
     // A scroll whose event is still on its way comes first, or a flood would hold the person at the end.
     const leaving = rows.count > this.#rows.count && (this.#element?.scrollTop ?? 0) < this.#scrollTop - 1;
-    this.#rows = rows;
-    if (changed && !leaving) this.#place(rows.follow ? Infinity : this.#top);
+    const shifted = Math.max(rows.shifted ?? 0, rows.follow ? 0 : (this.#rows.shifted ?? 0));
+    const dropped = rows.follow ? 0 : shifted - (this.#rows.shifted ?? 0);
+    this.#rows = { ...rows, shifted };
+    if (dropped > 0) this.#moveTo(this.#top - dropped * this.#rowHeight);
+    else if (changed && !leaving) this.#place(rows.follow ? Infinity : this.#top);
   }
 
   show(row: number, where: 'nearest' | 'centre' = 'nearest'): void {
@@ -85,10 +89,6 @@ export class RowScroller {
 
   lastInView(): number {
     return Math.min(this.#rows.count, Math.floor((this.#top + this.#viewport + 2) / this.#rowHeight)) - 1;
-  }
-
-  moveBy(rows: number): void {
-    this.#moveTo(this.#top + rows * this.#rowHeight);
   }
 
   #lastTop(count = this.#rows.count): number {

@@ -1,5 +1,5 @@
 import { ArrowDownToLine } from 'lucide-react';
-import { type KeyboardEvent, useEffect, useId, useLayoutEffect, useRef, useState } from 'react';
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react';
 import type { TraceWindow } from '@/lib/contract/trace';
 import { t } from '../client/locale';
 import { rowAfterKey } from '../results/row-keys';
@@ -31,14 +31,6 @@ export function TraceList({ data, following, setFollowing, onRange, selectedId, 
     setHeading(undefined);
   }, [headingId, onSelect]);
 
-  // Keeps the same rows in view when older ones are dropped.
-  const shiftedBefore = useRef(shifted);
-  useLayoutEffect(() => {
-    if (!following && shifted <= shiftedBefore.current) return;
-    if (!following) scroller.current?.moveBy(shiftedBefore.current - shifted);
-    shiftedBefore.current = shifted;
-  }, [shifted, following]);
-
   function onKeyDown(event: KeyboardEvent) {
     const present = heading ?? (selected === -1 ? undefined : from + selected);
     const lastInView = scroller.current?.lastInView() ?? 0;
@@ -60,6 +52,7 @@ export function TraceList({ data, following, setFollowing, onRange, selectedId, 
         count={total}
         rowHeight={ROW_HEIGHT}
         follow={following}
+        shifted={shifted}
         onRange={onRange}
         onMove={setFollowing}
         onKeyDown={onKeyDown}

@@ -6,6 +6,7 @@ import { parseJson, stringifyJson } from '../contract/json';
 import { type Packed, type PayloadPart, valueAt } from '../contract/payload';
 import { PagedText } from '../contract/payload-text';
 import { type Masking, maskEncoded } from './payload-mask';
+import { noteGarbage } from './payload-memory';
 import { preview } from './payload-preview';
 import { ScratchText } from './payload-scratch';
 
@@ -47,6 +48,7 @@ export class Payloads {
     if (bytes <= LARGEST_INLINE_BYTES) return { value, bytes };
     const id = randomUUID();
     writeFileSync(this.#newFile(id), json, { mode: 0o600 });
+    noteGarbage(bytes);
     return { ...preview(value, this.#masker), id, bytes };
   }
 
@@ -58,6 +60,7 @@ export class Payloads {
   /** Keeps a text until it is removed or the process ends, and returns its id. */
   hold(text: string): string {
     const id = randomUUID();
+    noteGarbage(text.length);
     this.#held.set(id, new ScratchText(text, () => this.#newFile(id)));
     return id;
   }
@@ -66,7 +69,9 @@ export class Payloads {
     const held = this.#held.get(id);
     if (held) return held.read();
     try {
-      return JSON.parse(readFileSync(this.#file(id), 'utf8'));
+      const json = readFileSync(this.#file(id), 'utf8');
+      noteGarbage(json.length);
+      return JSON.parse(json);
     } catch (cause) {
       throw gone(cause);
     }
@@ -106,7 +111,10 @@ export class Payloads {
   }
 
   #closeLater(name: string): NodeJS.Timeout {
-    return setTimeout(() => this.#close(name), OPEN_MS).unref();
+    return setTimeout(() => {
+      noteGarbage(this.#open.get(name)?.text.text.length ?? 0);
+      this.#close(name);
+    }, OPEN_MS).unref();
   }
 
   #close(name: string): void {

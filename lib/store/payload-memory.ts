@@ -1,0 +1,24 @@
+import { setFlagsFromString } from 'node:v8';
+import { runInNewContext } from 'node:vm';
+
+const WORTH_COLLECTING_BYTES = 16_000_000;
+const QUIET_MS = 3000;
+
+let garbageBytes = 0;
+let timer: NodeJS.Timeout | undefined;
+
+function collect(): void {
+  garbageBytes = 0;
+  // The engine keeps the text that any pattern last matched.
+  /./.test('.');
+  setFlagsFromString('--expose-gc');
+  runInNewContext('gc')();
+}
+
+/** Node collects garbage only while it allocates, so an idle Plugboard would keep the copies of a large result for good. */
+export function noteGarbage(bytes: number): void {
+  garbageBytes += bytes;
+  if (garbageBytes < WORTH_COLLECTING_BYTES) return;
+  clearTimeout(timer);
+  timer = setTimeout(collect, QUIET_MS).unref();
+}
