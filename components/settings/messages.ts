@@ -18,8 +18,8 @@ export const messages = {
   agent: { en: 'Agent', zh: '智能体' },
   defaultModel: { en: 'Default model', zh: '默认模型' },
   defaultHint: {
-    en: 'For chats that have not chosen one, and for plugboard ask.',
-    zh: '用于未单独选择模型的对话，以及 plugboard ask。',
+    en: 'For new chats and the command line.',
+    zh: '用于新对话和命令行。',
   },
   automatic: { en: 'Choose automatically', zh: '自动选择' },
   providers: { en: 'Providers', zh: '提供商' },

@@ -25,6 +25,7 @@ export function ModelPicker({ value, onChange, label }: ModelPickerProps) {
   return (
     <Popover
       label={name}
+      align={label ? 'end' : 'start'}
       open={open}
       onOpenChange={setOpen}
       className="flex w-88 flex-col"

@@ -1,5 +1,5 @@
 import { isJsonObject } from '../contract/json';
-import { HAN, relatedTerms, termsOf } from './words/words';
+import { HAN, relatedTerms, squashed, termsOf } from './words/words';
 
 export interface SearchableTool {
   name: string;
@@ -7,11 +7,6 @@ export interface SearchableTool {
   description?: string;
   inputSchema?: unknown;
   searchHint?: string;
-}
-
-export interface Ranked<Tool> {
-  tool: Tool;
-  score: number;
 }
 
 /** How much a term counts, by the most telling place in which a tool has it. */
@@ -49,8 +44,6 @@ function weighTerms({ name, server = '', description = '', inputSchema, searchHi
   return weights;
 }
 
-const squashed = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-
 /** Ranks tools for a query by the words that they share, rare words and words in names counting most. */
 export class ToolIndex<Tool extends SearchableTool> {
   readonly #tools: readonly Tool[];
@@ -73,10 +66,6 @@ export class ToolIndex<Tool extends SearchableTool> {
 
   /** The best matches first. A tool that shares nothing with the query is not among them. */
   search(query: string, limit: number): Tool[] {
-    return this.rank(query, limit).map(({ tool }) => tool);
-  }
-
-  rank(query: string, limit: number): Ranked<Tool>[] {
     const count = this.#tools.length;
     const scores = new Float64Array(count);
     const nameHits = new Float64Array(count);
@@ -107,7 +96,10 @@ export class ToolIndex<Tool extends SearchableTool> {
       const score = (scores[place] ?? 0) * (1 + covered / 2) + (named.has(place) ? 1000 : 0);
       return score > 0 ? { tool, score } : [];
     });
-    return ranked.sort((a, b) => b.score - a.score).slice(0, limit);
+    return ranked
+      .sort((a, b) => b.score - a.score)
+      .slice(0, limit)
+      .map(({ tool }) => tool);
   }
 
   /** Tools whose name is the whole query, or an identifier in it. */

@@ -62,11 +62,17 @@ function plainSchema(schema: Json | undefined, root: JsonObject, depth = 0): Jso
   return { ...plainSchema(inner, root, depth + 1), ...own };
 }
 
+/** The options of an enum, or of a description that starts like `One of: "a", "b"`. */
+function optionsOf(schema: JsonObject, description: string): Json[] {
+  if (Array.isArray(schema.enum)) return schema.enum.filter((option) => option !== null);
+  const [listed = ''] = /^one of:?(?:,? "[^"]*")+/i.exec(description) ?? [];
+  return Array.from(listed.matchAll(/"([^"]*)"/g), ([, option = '']) => option);
+}
+
 const typeOf = (schema: JsonObject) => [schema.type].flat().find((type) => type !== 'null');
 
 function kindOf(schema: JsonObject, spacedName: string, description: string): FieldKind {
   const type = typeOf(schema);
-  if (Array.isArray(schema.enum)) return 'choice';
   if (type === 'boolean') return type;
   if (type === 'number' || type === 'integer') return 'number';
   if (type === 'object' || type === 'array' || schema.properties) return 'json';
@@ -95,17 +101,18 @@ export function fieldsOf(root: JsonObject, object = root, parent: Path = []): Fi
       if (inner.some((field) => field.required)) return inner;
     }
     const description = typeof outer.description === 'string' ? outer.description.slice(0, 500) : '';
+    const options = optionsOf(schema, description);
     const words = splitWords(name);
     const spacedName = words.map((word) => word.text.toLowerCase()).join(' ');
     return {
       path,
       name,
       description,
-      kind: kindOf(schema, spacedName, description),
+      kind: options.length ? 'choice' : kindOf(schema, spacedName, description),
       required,
       list,
       integer: typeOf(schema) === 'integer',
-      options: Array.isArray(schema.enum) ? schema.enum.filter((option) => option !== null) : [],
+      options,
       fallback: outer.default,
       role: roleOf(spacedName),
       nameTerms: words.filter((word) => !word.stop).map((word) => word.term),

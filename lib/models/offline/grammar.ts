@@ -5,7 +5,7 @@ const words = (list: string) => new Set(list.trim().split(/\s+/));
 export type Action = 'read' | 'create' | 'change' | 'delete';
 
 const VERBS: Record<Action, string> = {
-  read: `get retrieve fetch show view display see check print look lookup list read open search find query count return
+  read: `get retrieve fetch show view display see check print look lookup list ls cat read open search find query count return
     获取 查看 查询 显示 看 看看 查 查查 列出 列举 读 读取 打开 搜索 查找 搜 找 检索 返回`,
   create: `create make add generate append insert put write save store send post remind remember book schedule
     创建 新建 建立 新增 生成 建 添加 增加 加 加入 加上 追加 插入 记 写 写入 保存 发送 发 提醒 记住 预订`,
@@ -29,11 +29,12 @@ export const FOLLOW_UP = /^(?:and|also|(?:what|how) about|now|same for)\b|^(?:�
 
 /** Words after which the next request must wait for the one before it. */
 export const SEQUENCE_WORDS = words('then afterwards finally 然后 接着 再 最后 随后');
-export const LIST_WORDS = words('and & 和 与 及 跟 以及 还有 、');
+export const LIST_WORDS = words('and & 和 与 及 跟 以及 、');
 export const JOINING_WORDS = words('also 并 并且 同时 顺便 另外 , ，');
 
 /** Words between a verb or a field's name and the value that follows. */
-export const LINKS = words(`to that saying says called named titled about for me back is as of with be : ： = , ， - #
+export const LINKS =
+  words(`to that say saying says containing called named titled about for me back is as of with be : ： = , ， - #
   我 是 为 叫 名为 叫做 一下 下 一条 一个 个 条 关于`);
 export const PREPOSITIONS = words(
   'in at on for of to into onto from under as with near by 在 到 至 进 从 给 的 里 中 上 为',
@@ -46,7 +47,7 @@ export const NO = words('no n false off disable disabled 否 不 不是 不要 �
 
 /** Words of time and small talk, which are no part of a name. */
 export const ASIDES = words(`today tomorrow tonight yesterday currently current morning afternoon evening week weekend
-  next last outside going gonna go looking doing wondering curious again all instead bring take wear good nice ok okay over same
+  next last outside going gonna go looking doing wondering curious again all instead bring take wear good nice ok okay over same says
   今天 明天 后天 昨天 今日 明日 今晚 今早 当前 目前 此刻 实时 最近 早上 上午 中午 下午 晚上 这周 本周 下周 周末 会 会不会 是否 是不是 有没有
   情况 状况 那边 这边 那里 这里 外面 好 好不好 不 没 去 带 伞 第 号 啥 样 咋 那么 还有 吗 几`);
 

@@ -1,8 +1,9 @@
 /** Arguments whose field follows from their form or their place in the sentence. */
 import type { Field } from './fields';
 import type { Filling } from './filling';
+import { freeText, withoutClosing } from './free-text';
 import { LIST_WORDS, PREPOSITIONS, SOURCE_MARKS, spelledNumber, TARGET_MARKS } from './grammar';
-import { freeText, type Name, namesIn, withoutClosing } from './phrases';
+import { type Name, namesIn } from './names';
 import { isColon, PATH_LIKE, runsOf, type Token } from './tokens';
 import { closeness, describesTool } from './tool-profile';
 import { FITTING_LITERALS, isListMark } from './values';
@@ -54,9 +55,7 @@ function isListed(token: Token, filling: Filling): boolean {
 export function takeLiterals(filling: Filling): void {
   for (const [kind, literals] of Object.entries(FITTING_LITERALS)) {
     const fields = filling.open.filter((field) => field.kind === kind);
-    const typed = filling.freeTokens.filter(
-      (token) => literals.some((literal) => literal === token.kind) && !namesTool(token, filling),
-    );
+    const typed = filling.freeTokens.filter((token) => literals.some((literal) => literal === token.kind));
     const needed = fields.filter(({ required }) => required);
     const spelled = kind === 'number' && needed.length > typed.length;
     const tokens = spelled
@@ -75,8 +74,6 @@ export function takeLiterals(filling: Filling): void {
   share(filling, vague, addresses);
   takeSlashed(filling);
 }
-
-const namesTool = ({ text }: Token, { tool }: Filling) => text === tool.name || text === tool.definition.name;
 
 /** 一个 is an article, except in 第一个. */
 function isSpelledNumber(token: Token, filling: Filling): boolean {

@@ -1,7 +1,7 @@
 import { type Chooser, fill } from './choose';
 import type { Filling } from './filling';
+import { withoutClosing } from './free-text';
 import { ACTIONS, ASIDES, FOLLOW_UP, JOINING_WORDS, LIST_WORDS, QUESTION_WORDS, SEQUENCE_WORDS } from './grammar';
-import { withoutClosing } from './phrases';
 import { type Clause, isColon, type Token, tokenize, typedText } from './tokens';
 import type { ToolProfile } from './tool-profile';
 import { valueFrom } from './values';
@@ -53,6 +53,7 @@ export function possibleRequests(message: string): Clause[] {
   return clauses.filter(({ tokens }) => tokens.some((token) => !token.stop));
 }
 
+const isTelling = (token: Token) => !token.stop && !ASIDES.has(token.lower);
 const takesProse = ({ tool }: Filling) => tool.fields.some(({ kind, required }) => kind === 'text' && required);
 
 function startsLikeRequest(tokens: Token[]): boolean {
@@ -91,13 +92,18 @@ export function planFor(message: string, chooser: Chooser, lastTool?: ToolProfil
   for (const fragment of fragmentsOf(tokenize(message))) {
     const own = fragment.tokens.length ? chooser.choose({ message, tokens: fragment.tokens }) : undefined;
     const sequenced = fragment.joint.some(({ lower }) => SEQUENCE_WORDS.has(lower));
-    const stray = current && !own && startsLikeRequest(fragment.tokens) && (sequenced || !takesProse(current));
+    const stray =
+      current &&
+      !own &&
+      fragment.tokens.some(isTelling) &&
+      startsLikeRequest(fragment.tokens) &&
+      (sequenced || !takesProse(current));
     const afterStray = !current && own && startsLikeRequest(tokens) && startsLikeRequest(fragment.tokens);
     if (stray || afterStray || (current && own && standsAlone(fragment, own, current))) {
       finish();
       tokens = fragment.tokens;
       current = own;
-    } else if (tokens.some((token) => !token.stop && !ASIDES.has(token.lower))) {
+    } else if (tokens.some(isTelling)) {
       tokens = [...tokens, ...fragment.joint, ...fragment.tokens];
       current = chooser.choose({ message, tokens }) ?? own;
     } else {
@@ -117,7 +123,7 @@ export function planFor(message: string, chooser: Chooser, lastTool?: ToolProfil
 /** "Shanghai" in "And Shanghai?". Anything longer than a name is not a follow-up. */
 function followUpValue(message: string): Token[] {
   const tokens = tokenize(message);
-  const telling = (token: Token) => !token.stop && !ASIDES.has(token.lower) && !SEQUENCE_WORDS.has(token.lower);
+  const telling = (token: Token) => isTelling(token) && !SEQUENCE_WORDS.has(token.lower);
   const value = tokens.slice(tokens.findIndex(telling), tokens.findLastIndex(telling) + 1);
   return value.length <= 4 && !startsLikeRequest(value) ? value : [];
 }

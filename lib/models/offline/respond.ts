@@ -2,14 +2,16 @@ import type { JsonObject } from '../../contract/json';
 import type { AssistantBlock, ModelRequest, ToolUseBlock } from '../../contract/model';
 import type { Locale } from '../../contract/text';
 import { newToolUseId } from '../reply-builder';
-import { Chooser, searchText } from './choose';
+import { Chooser } from './choose';
 import type { Filling } from './filling';
 import { CANCELLATION } from './grammar';
 import { messages } from './messages';
+import { namedTools } from './named-tools';
 import { type Plan, planFor, possibleRequests, takeAnswer } from './plan';
 import { askFor, code, help, question, report } from './replies';
 import { offeredTool, profileOf } from './tool-profile';
 import { languageOf, type Turn, turnsOf } from './turns';
+import { searchText } from './wish';
 
 const TOOL_SEARCH = 'tool_search';
 const LONGEST_MESSAGE = 20_000;
@@ -97,7 +99,7 @@ class Conversation {
 
   #searches({ message }: Turn): ToolUseBlock[] {
     if (!this.#request.tools?.some(({ name }) => name === TOOL_SEARCH)) return [];
-    const unnamed = possibleRequests(message).filter((clause) => !this.#chooser.named(clause).length);
+    const unnamed = possibleRequests(message).filter((clause) => !namedTools(clause, this.#tools).length);
     const queries = [...new Set(unnamed.map(searchText))].filter(Boolean);
     return queries.slice(0, MOST_SEARCHES).map((query) => toolUse(TOOL_SEARCH, { query }));
   }

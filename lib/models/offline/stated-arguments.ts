@@ -1,15 +1,13 @@
 /** Arguments whose field the person named: as JSON, as `name=value`, or in words like "with title Hello". */
 import { isJsonObject } from '../../contract/json';
-import { HAN, splitWords } from '../words/words';
+import { HAN, squashed } from '../words/words';
 import type { Field } from './fields';
 import type { Filling } from './filling';
-import { ACTIONS, NEGATIONS, NO, spelledNumber } from './grammar';
-import { withoutClosing } from './phrases';
-import { isLiteral, jsonIn, type Token } from './tokens';
+import { withoutClosing } from './free-text';
+import { isLiteral, isVerb, jsonIn, type Token } from './tokens';
 import { closeness } from './tool-profile';
-import { FITTING_LITERALS, itemFrom } from './values';
+import { FITTING_LITERALS } from './values';
 
-const squashed = (name: string) => name.toLowerCase().replace(/[\s_-]/g, '');
 const SIGN = /^[=＝:：]$/;
 const NAMING = /^(?:is|as|of|be|为|是|叫)$/;
 const CALLED = /^(?:called|named|titled|名为|叫做|叫)$/;
@@ -41,12 +39,9 @@ function labelAt(start: number, filling: Filling): Label | undefined {
   const token = tokens[start];
   if (!token || token.kind === 'quoted' || token.kind === 'mark') return undefined;
   for (const length of [3, 2, 1]) {
-    const typed = squashed(
-      tokens
-        .slice(start, start + length)
-        .map(({ text }) => text)
-        .join(''),
-    );
+    const spelling = tokens.slice(start, start + length);
+    if (spelling.some(({ kind }) => kind === 'mark')) continue;
+    const typed = squashed(spelling.map(({ text }) => text).join(''));
     const next = tokens[start + length];
     const signed = SIGN.test(next?.lower ?? '');
     const linked = signed || NAMING.test(next?.lower ?? '');
@@ -59,8 +54,7 @@ function labelAt(start: number, filling: Filling): Label | undefined {
       closeness(token.term, field.nameTerms) > 0;
     const field = open.find(({ name }) => squashed(name) === typed) ?? open.find(translated);
     // In "add a note about cats" the word is part of the request, though it is also a field's name.
-    const inRequest =
-      length === 1 && (token.stop || ACTIONS.has(token.term) || closeness(token.term, tool.nameTerms) === 1);
+    const inRequest = length === 1 && (token.stop || isVerb(token) || closeness(token.term, tool.nameTerms) === 1);
     const assigned = /^[=＝]$/.test(next?.lower ?? '');
     if (field && next && (assigned || (signed && (!inRequest || token.stop)) || !inRequest))
       return { target: field, start, end, signed };
@@ -96,7 +90,7 @@ function labelledValue(following: Token[], field: Field, signed: boolean): Token
     following.slice(0, following.findLastIndex(({ lower }) => !/^(?:and|with|the|a)$/.test(lower)) + 1),
   );
   if (first.kind === 'json' || (first.kind === 'quoted' && !field.list)) return [first];
-  if (field.list || field.kind === 'text') return signed || field.required || field.kind === 'text' ? all : [];
+  if (field.list || field.kind === 'text') return signed || field.required || !field.list ? all : [];
   const wordEnd = all.findIndex(
     (token, index) => index > 0 && (token.start > (all[index - 1]?.end ?? 0) || /^[,，;；?？]$/.test(token.lower)),
   );
@@ -126,91 +120,5 @@ export function takeLabelled(filling: Filling): void {
       !signed && end - start === 1 && target.kind === 'text' && target.required && following[0]?.kind !== 'quoted';
     if (loose && filling.missing.filter(({ kind }) => kind === 'text').length === 1) continue;
     if (filling.take(target, labelledValue(following, target, signed))) filling.use(tokens.slice(start, end));
-  }
-}
-
-export function takeChoices(filling: Filling): void {
-  const { tokens } = filling.clause;
-  for (const field of filling.open.filter(({ kind }) => kind === 'choice')) {
-    const found = field.options.flatMap((option) => {
-      const terms = splitWords(String(option)).map(({ term }) => term);
-      const whole = (token: Token) => token.text.toLowerCase() === String(option).toLowerCase();
-      const at = tokens.findIndex(
-        (token, start) =>
-          whole(token) || (terms.length > 0 && terms.every((term, step) => tokens[start + step]?.term === term)),
-      );
-      const first = tokens[at];
-      const span = first ? tokens.slice(at, at + (whole(first) ? 1 : terms.length)) : [];
-      const inRequest =
-        !field.required && span.every((token) => token.stop || filling.tool.nameTerms.includes(token.term));
-      return span.length && span.every(filling.isFree) && !inRequest ? { option, span } : [];
-    });
-    const ranked = found.sort((a, b) => b.span.length - a.span.length);
-    const marked =
-      field.role &&
-      found.sort((a, b) => (a.span[0]?.start ?? 0) - (b.span[0]?.start ?? 0)).at(field.role === 'source' ? 0 : -1);
-    const best = marked || ranked[0];
-    if (best && field.list)
-      filling.set(
-        field,
-        found.map(({ option }) => option),
-        found.flatMap(({ span }) => span),
-      );
-    else if (best) filling.set(field, best.option, best.span);
-    else if (field.required && field.options.length === 1)
-      filling.set(field, field.list ? field.options : field.options[0], []);
-    else {
-      const synonym = filling.freeTokens.find(
-        (token) =>
-          !token.stop &&
-          (field.required || !ACTIONS.has(token.term)) &&
-          (field.required || closeness(token.term, filling.tool.nameTerms) === 0) &&
-          itemFrom(token.text, field) !== undefined,
-      );
-      if (synonym) filling.take(field, [synonym]);
-    }
-  }
-}
-
-export function takeSwitches(filling: Filling): void {
-  const { tokens } = filling.clause;
-  const switches = filling.open.filter(({ kind }) => kind === 'boolean');
-  for (const field of switches) {
-    const term = field.nameTerms.findLast(
-      (candidate) => !filling.tool.nameTerms.includes(candidate) && !/^(?:includ|enabl|run)/.test(candidate),
-    );
-    const at = tokens.findIndex(
-      (token) => filling.isFree(token) && term && closeness(token.term, [term]) >= (HAN.test(token.text) ? 0.5 : 1),
-    );
-    const mention = tokens[at];
-    if (mention) {
-      const negated = tokens.slice(Math.max(0, at - 3), at).some(({ lower }) => NEGATIONS.has(lower));
-      filling.set(field, !negated && !NO.has(tokens[at + 1]?.lower ?? ''), [mention]);
-    } else if (field.required && switches.length === 1) {
-      filling.freeTokens
-        .filter((token) => token.lower !== '是')
-        .reverse()
-        .some((token) => filling.take(field, [token]));
-    }
-  }
-}
-
-/** "3 steps", "the last 5 lines": a number beside a word that only one field has. */
-export function takeDescribedNumbers(filling: Filling): void {
-  const { tokens } = filling.clause;
-  const numeric = filling.tool.fields.filter(({ kind, list }) => kind === 'number' && !list);
-  const mentions = (field: Field, term: string) => closeness(term, [...field.nameTerms, ...field.descriptionTerms]) > 0;
-  for (const [at, token] of tokens.entries()) {
-    if (!filling.isFree(token) || (token.kind !== 'number' && spelledNumber(token.lower) === undefined)) continue;
-    if (token.kind === 'word' && (token.stop || /^(?:first|second)$/.test(token.lower))) continue;
-    for (const beside of [tokens[at + 1], tokens[at - 1], tokens[at + 2]]) {
-      if (!beside || beside.stop || !filling.isFree(beside) || ACTIONS.has(beside.term)) continue;
-      const [field, rival] = numeric.filter((candidate) => mentions(candidate, beside.term));
-      const telling = field && !rival && !filling.values.has(field) && !(field.required && numeric.length === 1);
-      if (telling && filling.take(field, [token])) {
-        if (closeness(beside.term, filling.tool.nameTerms) === 0) filling.use([beside]);
-        break;
-      }
-    }
   }
 }

@@ -1,5 +1,6 @@
 import { type Json, parseJson } from '../../contract/json';
-import { splitWords } from '../words/words';
+import { splitWords, termsOf } from '../words/words';
+import { ACTIONS } from './grammar';
 
 export type LiteralKind = 'quoted' | 'json' | 'sql' | 'url' | 'email' | 'date' | 'glob' | 'path' | 'code' | 'number';
 
@@ -63,7 +64,9 @@ const literal = (kind: LiteralKind, text: string, start: number, end: number): T
   kind,
   text,
   lower: '',
-  term: '',
+  // A hyphen may also be a way to spell a word, as in to-do.
+  term:
+    kind === 'code' && /^[A-Za-z]+-[A-Za-z]+$/.test(text) ? termsOf(text.replace('-', '').toLowerCase()).join('') : '',
   stop: false,
   start,
   end,
@@ -121,6 +124,7 @@ export function tokenize(message: string): Token[] {
 export const PATH_LIKE = /^(?:[.~]*|[A-Za-z]:)[/\\]|^[^\n]{1,200}\.[A-Za-z]\w{0,7}$/;
 
 export const isLiteral = (token: Token) => token.kind !== 'word' && token.kind !== 'mark';
+export const isVerb = (token: Token) => ACTIONS.has(token.term);
 export const isColon = (token: Token) => token.lower === ':' || token.lower === '：';
 
 /** These tokens as they were typed. A lone quotation comes without its quotes. */

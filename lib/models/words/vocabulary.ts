@@ -33,19 +33,19 @@ reply respond answer 回复 答复 回答
 run execute evaluate exec trigger launch start invoke 运行 执行 触发 启动 开始
 stop cancel abort kill terminate 停止 取消 终止
 close quit exit shut 关闭 关掉 退出
-complete finish done resolve tick 完成 做完 办完 已完成 搞定
+complete finish done resolve tick 完成 做完 做完了 办完 已完成 搞定
 mark flag 标记
 toggle switch turn enable disable 切换 开关 开启 启用 禁用
 convert transform 转换 转 换算
 translate translation 翻译
 calculate compute calculator math 计算 算 计算器
-sum add plus total addition 求和 和 加 相加 总和 之和
+sum add plus total addition 求和 和 加 相加 总和 之和 的和
 subtract minus difference 减 相减
 multiply times product 乘 相乘 乘以
 divide quotient 除 相除 除以
 count number 数量 计数 统计 数字 数
 compare diff difference 比较 对比 差异
-echo repeat say 回显 重复 复述
+echo repeat 回显 重复 复述
 compress zip gzip archive 压缩
 upload attach 上传
 download export dump 下载 导出
@@ -96,11 +96,11 @@ thread conversation 话题 会话
 reaction react emoji 表情 点赞
 email mail inbox 邮件 邮箱
 calendar event meeting schedule appointment 日历 日程 会议 事件
-todo task reminder remind chore 待办 任务 事项 待办事项 提醒
+todo task reminder remind chore 待办 待辦 任务 事项 待办事项 提醒
 note memo 笔记 备忘 备忘录 便签
 time clock timezone 时间 几点 时区
 date day 日期
-weather forecast temperature rain sunny snow hot cold warm humidity umbrella 天气 气温 温度 预报 下雨 下雪 冷 热 湿度 冷不冷 热不热 几度 多少度
+weather forecast temperature rain sunny snow hot cold warm humidity umbrella 天气 天氣 气温 氣溫 温度 预报 下雨 下雪 冷 热 湿度 冷不冷 热不热 几度 多少度
 city town 城市
 location place position address 位置 地点 地址 定位
 coordinate latitude longitude geocode geo 坐标 经纬度
@@ -184,5 +184,6 @@ export const ABBREVIATIONS = new Map([
   ['mr', 'merge request'],
   ['mrs', 'merge requests'],
   ['ci', 'status checks'],
+  ['ls', 'list directory'],
   ['mkdir', 'create directory'],
 ]);

@@ -100,6 +100,9 @@ export function termsOf(text: string): string[] {
   return terms;
 }
 
+/** A name without case or separators, so that all its spellings are equal. */
+export const squashed = (name: string) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+
 const synonyms = new Map<string, Set<string>>();
 for (const line of SYNONYMS) {
   const terms = line.map(stem);
