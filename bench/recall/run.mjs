@@ -40,7 +40,7 @@ function recall(results, depth) {
 }
 
 console.log(`${tools.length} tools of ${new Set(tools.map(({ server }) => server)).size} servers`);
-for (const set of process.argv.includes('--misses') ? ['tuning'] : ['tuning', 'held-out']) {
+for (const set of process.argv.includes('--misses') ? ['tuning'] : ['tuning', 'held-out', 'other-servers']) {
   const results = measure(set);
   const chinese = results.filter(({ query }) => /\p{Script=Han}/u.test(query));
   console.log(

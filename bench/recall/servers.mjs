@@ -19,6 +19,9 @@ const servers = [
   { name: 'notion', npm: '@notionhq/notion-mcp-server@2.5.2' },
   { name: 'amap', npm: '@amap/amap-maps-mcp-server@0.0.8', needs: ['AMAP_MAPS_API_KEY'] },
   { name: 'chart', npm: '@antv/mcp-server-chart@0.9.10' },
+  { name: 'airtable', npm: 'airtable-mcp-server@1.14.0', needs: ['AIRTABLE_API_KEY'] },
+  { name: 'trello', npm: '@delorenj/mcp-server-trello@1.8.1', needs: ['TRELLO_API_KEY', 'TRELLO_TOKEN'] },
+  { name: 'hubspot', npm: '@hubspot/mcp-server@0.4.0', needs: ['PRIVATE_APP_ACCESS_TOKEN'] },
 ];
 
 /** @param {(typeof servers)[number]} server @param {string} folder */

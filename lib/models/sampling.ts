@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PlugboardError } from '../contract/errors';
-import type { JsonObject } from '../contract/json';
+import { type JsonObject, stringifyJson } from '../contract/json';
 import {
   type AssistantBlock,
   type ImageBlock,
@@ -55,7 +55,7 @@ function mediaBlocks(part: z.output<typeof media>): (TextBlock | ImageBlock)[] {
   const mediaType = imageMediaTypes.find((type) => type === part.mimeType);
   if (mediaType && part.data)
     return [{ type: 'image', source: { type: 'base64', media_type: mediaType, data: part.data } }];
-  return [{ type: 'text', text: part.data ? `[${part.mimeType} content, left out]` : JSON.stringify(part) }];
+  return [{ type: 'text', text: part.data ? `[${part.mimeType} content, left out]` : stringifyJson(part) }];
 }
 
 function modelMessage({ role, content }: Params['messages'][number]): ModelMessage {

@@ -9,11 +9,18 @@ export interface SearchableTool {
   searchHint?: string;
 }
 
+interface Match {
+  value: number;
+  /** How much of a word of the tool's name it accounts for. */
+  inName: number;
+}
+
 /** How much a term counts, by the most telling place in which a tool has it. */
 const WEIGHTS = { name: 3, hint: 2.5, server: 2, summary: 1.6, description: 0.8, parameter: 0.6, parameterText: 0.35 };
 const SYNONYM_WEIGHT = 0.65;
 const TRANSLATION_WEIGHT = 0.85;
 const PARTIAL_WEIGHT = 0.5;
+const NAMED_BONUS = 10_000;
 const LONGEST_TEXT = 2000;
 const MOST_QUERY_TERMS = 64;
 const SENTENCE_END = /\.\s|[。\n]/;
@@ -66,40 +73,41 @@ export class ToolIndex<Tool extends SearchableTool> {
 
   /** The best matches first. A tool that shares nothing with the query is not among them. */
   search(query: string, limit: number): Tool[] {
-    const count = this.#tools.length;
-    const scores = new Float64Array(count);
-    const nameHits = new Float64Array(count);
-    const terms = termsOf(query.slice(0, LONGEST_TEXT)).slice(0, MOST_QUERY_TERMS);
-    for (const variants of this.#concepts(terms)) {
-      const best = new Float64Array(count);
-      const inName = new Float64Array(count);
-      const own = this.#rarity(variants.keys().next().value ?? '');
-      for (const [term, closeness] of variants) {
-        const postings = this.#postings.get(term) ?? [];
-        // A rare synonym of a common word is no better evidence than the word itself.
-        const value = closeness * Math.min(own, this.#rarity(term));
-        for (let at = 0; at < postings.length; at += 2) {
-          const place = postings[at] ?? 0;
-          const weight = postings[at + 1] ?? 0;
-          best[place] = Math.max(best[place] ?? 0, value * weight);
-          if (weight === WEIGHTS.name) inName[place] = Math.max(inName[place] ?? 0, closeness);
-        }
-      }
-      for (let place = 0; place < count; place++) {
-        scores[place] = (scores[place] ?? 0) + (best[place] ?? 0);
-        nameHits[place] = (nameHits[place] ?? 0) + (inName[place] ?? 0);
+    const concepts = this.#concepts(termsOf(query.slice(0, LONGEST_TEXT)).slice(0, MOST_QUERY_TERMS));
+    const totals = new Map<number, Match & { concepts: number }>();
+    for (const variants of concepts) {
+      for (const [place, { value, inName }] of this.#matches(variants)) {
+        const total = totals.get(place) ?? { value: 0, inName: 0, concepts: 0 };
+        totals.set(place, { value: total.value + value, inName: total.inName + inName, concepts: total.concepts + 1 });
       }
     }
-    const named = this.#namedIn(query);
-    const ranked = this.#tools.flatMap((tool, place) => {
-      const covered = Math.min(1, (nameHits[place] ?? 0) / (this.#nameLengths[place] || 1));
-      const score = (scores[place] ?? 0) * (1 + covered / 2) + (named.has(place) ? 1000 : 0);
-      return score > 0 ? { tool, score } : [];
-    });
-    return ranked
-      .sort((a, b) => b.score - a.score)
-      .slice(0, limit)
-      .map(({ tool }) => tool);
+    const scores = new Map<number, number>();
+    for (const [place, total] of totals) {
+      const ofName = Math.min(1, total.inName / (this.#nameLengths[place] || 1));
+      const ofQuery = total.concepts / concepts.length;
+      scores.set(place, total.value * (1 + ofName / 2) * (1 + ofQuery));
+    }
+    for (const place of this.#namedIn(query)) scores.set(place, (scores.get(place) ?? 0) + NAMED_BONUS);
+    const best = [...scores].sort(([a, aScore], [b, bScore]) => bScore - aScore || a - b).slice(0, limit);
+    return best.flatMap(([place]) => this.#tools[place] ?? []);
+  }
+
+  /** Each tool's best match for one word of the query. */
+  #matches(variants: Map<string, number>): Map<number, Match> {
+    const matches = new Map<number, Match>();
+    // A rare synonym of a common idea is no better evidence than the idea itself.
+    const ideaRarity = this.#rarity([...variants.keys()]);
+    for (const [term, closeness] of variants) {
+      const postings = this.#postings.get(term) ?? [];
+      const rarity = closeness === 1 ? this.#rarity([term]) : ideaRarity;
+      for (let at = 0; at < postings.length; at += 2) {
+        const [place = 0, weight = 0] = postings.slice(at, at + 2);
+        const value = closeness * rarity * weight;
+        const inName = weight === WEIGHTS.name ? closeness : 0;
+        if (value > (matches.get(place)?.value ?? 0)) matches.set(place, { value, inName });
+      }
+    }
+    return matches;
   }
 
   /** Tools whose name is the whole query, or an identifier in it. */
@@ -110,8 +118,8 @@ export class ToolIndex<Tool extends SearchableTool> {
     );
   }
 
-  #rarity(term: string): number {
-    const holders = (this.#postings.get(term)?.length ?? 0) / 2;
+  #rarity(terms: string[]): number {
+    const holders = terms.reduce((sum, term) => sum + (this.#postings.get(term)?.length ?? 0) / 2, 0);
     return Math.log(1 + (this.#tools.length + 1) / (holders + 1));
   }
 
@@ -132,9 +140,11 @@ export class ToolIndex<Tool extends SearchableTool> {
     });
   }
 
-  /** An unknown compound such as `webpage`, as the two known words that it is made of. */
+  /** An unknown compound such as `webpage`, as the known words that it is made of. */
   #halves(term: string): string[] {
     if (this.#postings.has(term) || relatedTerms(term).size > 1) return [term];
+    const bare = term.replace(/^(?:un|re|de)(?=.{4})/, '');
+    if (this.#postings.has(bare)) return [bare];
     for (let cut = 3; cut <= term.length - 3; cut++) {
       const halves = [...termsOf(term.slice(0, cut)), term.slice(cut)];
       if (halves.length === 2 && halves.every((half) => this.#postings.has(half))) return halves;

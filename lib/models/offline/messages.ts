@@ -28,6 +28,7 @@ export const messages = {
     zh: '没有找到匹配的工具。我是离线模型，基于规则而不是大模型，只能调用名称或描述与你的话相匹配的工具。',
   },
   canCall: { en: 'I can call:', zh: '我可以调用：' },
+  hiddenTools: { en: 'any tool that a search for your words finds', zh: '根据你的话搜索到的其他工具' },
   andMore: (count: number) => ({ en: `and ${count} more`, zh: `以及另外 ${count} 个` }),
   howToAsk: (example: string) => ({
     en: `Say what you want in plain words, or name the tool, like ${example}. For open conversation, add a model in Settings.`,

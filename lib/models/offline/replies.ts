@@ -78,13 +78,14 @@ export function askFor(step: Filling, field: Field, language: Locale): string {
   return [question(step, field)[language], hints.filter(Boolean).join(' ')].filter(Boolean).join('\n\n');
 }
 
-export function help(tools: OfferedTool[], language: Locale): string {
+export function help(tools: OfferedTool[], canSearch: boolean, language: Locale): string {
   const [first] = tools;
   const lines = tools.slice(0, MOST_LISTED).map(({ name, description }) => {
     const sentence = firstSentence(description, language);
     return `- ${code(name)}${sentence && `: ${sentence}`}`;
   });
   if (tools.length > MOST_LISTED) lines.push(`- ${messages.andMore(tools.length - MOST_LISTED)[language]}`);
+  if (canSearch) lines.push(`- ${messages.hiddenTools[language]}`);
   if (!first) return messages.noMatch[language];
   const assignments = profileOf(first).fields.flatMap(({ name, required }) => (required ? `${name}=…` : []));
   const example = code([language === 'zh' ? '使用' : 'Use', first.name, ...assignments].join(' '));

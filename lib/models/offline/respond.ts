@@ -83,7 +83,7 @@ class Conversation {
     const failed = done.some(({ result }) => result.is_error);
     if (left.length && !failed)
       return nextRound(left).map(({ step, input }) => toolUse(step.tool.definition.name, input));
-    if (!done.length && !waiting.length) return say(help(this.#tools, language));
+    if (!done.length && !waiting.length) return say(help(this.#tools, this.#canSearch, language));
 
     const paragraphs = done.map((exchange) =>
       report(exchange, offeredTool({ name: exchange.call.name, input_schema: {} }).name, language),
@@ -98,7 +98,7 @@ class Conversation {
   }
 
   #searches({ message }: Turn): ToolUseBlock[] {
-    if (!this.#request.tools?.some(({ name }) => name === TOOL_SEARCH)) return [];
+    if (!this.#canSearch) return [];
     const unnamed = possibleRequests(message).filter((clause) => !namedTools(clause, this.#tools).length);
     const queries = [...new Set(unnamed.map(searchText))].filter(Boolean);
     return queries.slice(0, MOST_SEARCHES).map((query) => toolUse(TOOL_SEARCH, { query }));
@@ -121,6 +121,10 @@ class Conversation {
     const sameQuestion = step && field && Object.values(question(step, field)).some((words) => reply.includes(words));
     const answered = sameQuestion && takeAnswer(step, this.#turns[at]?.message ?? '', this.#chooser);
     return answered ? { steps: waiting, unmatched: [] } : undefined;
+  }
+
+  get #canSearch(): boolean {
+    return this.#tools.length < (this.#request.tools?.length ?? 0);
   }
 
   #asked(at: number): boolean {

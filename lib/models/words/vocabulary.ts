@@ -172,6 +172,47 @@ percent percentage proportion ratio 百分比 比例 占比
 test 测试
 deploy deployment release 部署 发版
 version 版本
+board kanban 看板
+card 卡片
+workflow automation pipeline 工作流 自动化 流水线
+assign assignee delegate 分配 指派
+archive 归档
+subscribe watch follow 订阅 关注
+sort reorder order 排序
+property attribute field 属性 字段
+definition schema 定义
+attachment 附件
+template 模板
+workspace 工作区
+group 分组 群组
+report summary summarize 报告 报表 总结 摘要
+metric statistic stats analytics 指标 统计 分析
+monitor health alert 监控 健康 告警
+server host instance machine 服务器 主机 实例
+container pod docker 容器
+cluster 集群
+service 服务
+build compile 构建 编译
+package dependency library 依赖 软件包
+install 安装
+restart reboot 重启
+backup 备份
+restore revert rollback undo 恢复 回滚 撤销
+import 导入
+sync synchronize 同步
+validate verify lint 验证 校验 检查
+login signin authenticate 登录 认证
+password secret credential 密码 密钥 凭据
+share invite 分享 共享 邀请
+draft 草稿
+index 索引
+cache 缓存
+queue job 队列 作业
+bucket storage 存储桶
+refund 退款
+balance transaction 余额 交易
+inventory stock 库存
+shipment delivery parcel 快递 物流
 `
   .trim()
   .split('\n')
