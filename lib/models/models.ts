@@ -12,7 +12,7 @@ import { offlineModel } from './offline/offline-model';
 import { assertUsable, type Provider, Providers, type ProvidersOptions, presetOf } from './providers';
 import { remoteModel } from './remote-model';
 
-const DEFAULT_MODEL = 'claude-sonnet-5-6';
+export const DEFAULT_MODEL = 'claude-sonnet-5-6';
 
 export function modelInfo({ reference, label, provider, capabilities }: ModelInfo): ModelInfo {
   return { reference, label, provider, capabilities };
