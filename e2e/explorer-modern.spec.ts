@@ -60,7 +60,12 @@ test('a 2026-07-28 server offers the same, with its questions as input rounds', 
   await run('trip', { city: 'Oslo' });
   await gives('Plan a trip to Oslo.');
 
-  await main.getByRole('link', { name: 'modern', exact: true }).click();
+  await request.getByRole('button', { name: 'Run in a chat' }).click();
+  await main.getByRole('button', { name: 'Send', exact: true }).click();
+  await expect(page).toHaveURL(/chat=/);
+  await expect(main).toContainText('trip');
+
+  await page.goto(`${app.origin}/?view=explore&server=modern`);
   await main.getByLabel('Pin a version').selectOption('2025-06-18');
   await expect(main.getByText('2025-06-18', { exact: true })).toBeVisible();
 });

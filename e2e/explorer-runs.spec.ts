@@ -26,6 +26,11 @@ test('a bad call is sent on purpose, and runs are saved, compared, repeated and 
   await page.keyboard.press('Enter');
   await gives('Echo: second');
 
+  await result.getByRole('button', { name: 'Show in trace' }).click();
+  const trace = page.getByRole('region', { name: 'Trace' });
+  await expect(trace).toContainText('Echo: second');
+  await expect(trace).not.toContainText('Echo: first');
+
   await explorer.tab('History');
   const rows = page.getByRole('list', { name: 'History' }).getByRole('listitem');
   await expect(rows).toHaveCount(3);

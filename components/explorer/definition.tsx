@@ -1,6 +1,7 @@
 import type { ModelView } from '@/lib/contract/chat';
 import type { ItemRef } from '@/lib/contract/explorer';
 import { type JsonObject, stringifyJson } from '@/lib/contract/json';
+import type { Finding } from '@/lib/contract/servers';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { DiffView } from '../results/diff-view';
@@ -9,7 +10,7 @@ import { CopyButton } from '../ui/copy-button';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { Loading } from '../ui/spinner';
 import { messages } from './messages';
-import { Facts, Section } from './parts';
+import { Facts, Findings, Section } from './parts';
 
 function JsonSection({ title, value }: { title: string; value: unknown }) {
   if (value === undefined) return null;
@@ -20,10 +21,11 @@ function JsonSection({ title, value }: { title: string; value: unknown }) {
   );
 }
 
-export function Definition({ definition }: { definition: JsonObject }) {
+export function Definition({ definition, findings }: { definition: JsonObject; findings: Finding[] }) {
   const { inputSchema, outputSchema, ...rest } = definition;
   return (
     <div className="flex flex-col gap-4 px-4 py-3">
+      <Findings findings={findings} />
       <JsonSection title={t(messages.inputSchema)} value={inputSchema} />
       <JsonSection title={t(messages.outputSchema)} value={outputSchema} />
       <JsonSection title={t(inputSchema ? messages.otherFields : messages.asListed)} value={rest} />

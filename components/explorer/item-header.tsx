@@ -1,7 +1,9 @@
-import { type ItemRef, textOf } from '@/lib/contract/explorer';
+import { TriangleAlert } from 'lucide-react';
+import { type ItemDetails, type ItemRef, textOf } from '@/lib/contract/explorer';
 import { isJsonObject, type JsonObject } from '@/lib/contract/json';
 import { t } from '../client/locale';
 import { Badge, type Tone } from '../ui/badge';
+import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { formatBytes } from '../ui/format';
 import { Link } from '../ui/link';
@@ -23,7 +25,8 @@ function claims({ annotations, execution }: JsonObject): [label: string, tone: T
   return shown.filter(([holds]) => holds).map(([, label, tone]) => [label, tone]);
 }
 
-export function ItemHeader({ item, definition = {} }: { item: ItemRef; definition: JsonObject | undefined }) {
+export function ItemHeader({ item, details, onFindings }: { item: ItemRef; details: ItemDetails; onFindings(): void }) {
+  const { definition = {}, findings } = details;
   const Icon = itemIcons[item.kind];
   const mimeType = textOf(definition.mimeType);
   return (
@@ -44,6 +47,11 @@ export function ItemHeader({ item, definition = {} }: { item: ItemRef; definitio
       ))}
       {mimeType && <Badge>{mimeType}</Badge>}
       {typeof definition.size === 'number' && <Badge>{formatBytes(definition.size)}</Badge>}
+      {details.definition && findings.length > 0 && (
+        <Button size="sm" variant="ghost" icon={TriangleAlert} onClick={onFindings} className="text-warn!">
+          {t(messages.findingCount(findings.length))}
+        </Button>
+      )}
     </DetailHeader>
   );
 }

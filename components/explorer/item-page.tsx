@@ -15,7 +15,7 @@ import { draftOf, loadDraft } from './drafts';
 import { ItemHeader } from './item-header';
 import { messages } from './messages';
 import { OutputPane } from './output-pane';
-import { Findings } from './parts';
+
 import { RequestForm } from './request/request-form';
 import { createSession } from './runs/session';
 
@@ -26,7 +26,7 @@ function useDraftLoaded(item: ItemRef): boolean {
 }
 
 function Introduction({ item, details, server }: { item: ItemRef; details: ItemDetails; server?: ServerSummary }) {
-  const { definition, findings } = details;
+  const { definition } = details;
   const title = definition && titleOf(definition);
   const description = textOf(definition?.description);
   const connected = server?.status === 'connected';
@@ -41,7 +41,6 @@ function Introduction({ item, details, server }: { item: ItemRef; details: ItemD
           {description && <Description text={description} />}
         </div>
       )}
-      <Findings findings={findings} />
     </>
   );
 }
@@ -67,13 +66,16 @@ export function ItemPage({ item, server }: { item: ItemRef; server: ServerSummar
   const beside = item.kind !== 'resource';
   return (
     <div className="flex h-full flex-col">
-      <ItemHeader item={item} definition={details.definition} />
-      <div className={clsx('flex min-h-0 flex-1 flex-col overflow-y-auto', beside && '@3xl/detail:flex-row')}>
+      <ItemHeader item={item} details={details} onFindings={() => session.pane.set('definition')} />
+      <div
+        className={clsx('flex min-h-0 flex-1 scroll-pb-16 flex-col overflow-y-auto', beside && '@3xl/detail:flex-row')}
+      >
         <section
           aria-label={t(messages.request)}
           className={clsx(
-            'flex shrink-0 flex-col border-b',
-            beside && '@3xl/detail:w-[45%] @3xl/detail:max-w-160 @3xl/detail:border-r @3xl/detail:border-b-0',
+            'shrink-0 scroll-pb-16 border-b',
+            beside &&
+              '@3xl/detail:w-[45%] @3xl/detail:max-w-160 @3xl/detail:overflow-y-auto @3xl/detail:border-r @3xl/detail:border-b-0',
           )}
         >
           <Boundary>
@@ -83,7 +85,7 @@ export function ItemPage({ item, server }: { item: ItemRef; server: ServerSummar
           </Boundary>
         </section>
         <div className="flex min-w-0 flex-1 flex-col @3xl/detail:min-h-0">
-          <OutputPane session={session} definition={details.definition} />
+          <OutputPane session={session} details={details} />
         </div>
       </div>
     </div>

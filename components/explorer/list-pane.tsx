@@ -7,6 +7,7 @@ import { amendAddress, navigate } from '../client/address';
 import { t } from '../client/locale';
 import { storedSignal, useSignal } from '../client/signal';
 import { isTyping } from '../palette/is-typing';
+import { messages as serverMessages } from '../servers/messages';
 import { Button, IconButton } from '../ui/button';
 import { SearchInput, Select } from '../ui/fields';
 import { common } from '../ui/messages';
@@ -16,7 +17,7 @@ import { Tabs } from '../ui/tabs';
 import { ItemList } from './item-list';
 import { addressOf, useItems } from './items';
 import { byTab, narrowTo, query, scope, type Tab, tabs, withHeadings } from './list-state';
-import { counted, messages } from './messages';
+import { messages } from './messages';
 import { prepareSearch, search } from './search';
 
 const LOOKS_LIKE_URI = /^[a-z][a-z\d+.-]*:\S/i;
@@ -127,7 +128,7 @@ export function ListPane({ servers, tab, current, className }: ListPaneProps) {
           )}
           {elsewhere.map((other) => (
             <Button key={other} size="sm" onClick={() => amendAddress({ tab: other })}>
-              {t(messages.show(counted[other](lists[other].length)))}
+              {t(messages.show(serverMessages[other](lists[other].length)))}
             </Button>
           ))}
           {searching && server !== undefined && (

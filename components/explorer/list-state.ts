@@ -1,6 +1,6 @@
 import type { Item, ItemKind } from '@/lib/contract/explorer';
 import { type Address, address, navigate } from '../client/address';
-import { signal } from '../client/signal';
+import { signal, storedSignal } from '../client/signal';
 import { itemAt } from './items';
 
 export const tabs = ['tools', 'resources', 'prompts'] as const;
@@ -16,7 +16,7 @@ const tabByKind: Record<ItemKind, Tab> = {
 export const query = signal('');
 
 /** The server that the list is narrowed to. Opening an item keeps it, unless the item is another server's. */
-export const scope = signal<string | undefined>(undefined);
+export const scope = storedSignal<string | undefined>('explorer-scope', undefined);
 
 function followAddress(): void {
   const place = address.get();

@@ -74,6 +74,7 @@ export const messages = {
   capabilities: { en: 'Capabilities', zh: '能力' },
   instructions: { en: 'Instructions', zh: '使用说明' },
   findings: { en: 'Findings', zh: '发现的问题' },
+  findingCount: (count: number) => ({ en: plural(count, 'finding'), zh: `${count} 个问题` }),
   refresh: { en: 'Refresh lists', zh: '刷新列表' },
   refreshed: { en: 'The lists were read again.', zh: '已重新读取列表。' },
   restart: { en: 'Reconnect', zh: '重新连接' },
@@ -90,10 +91,4 @@ export const messages = {
   negotiate: { en: 'Negotiated', zh: '自动协商' },
   pinnedTo: (version: string) => ({ en: `Pinned to ${version}`, zh: `固定为 ${version}` }),
   pinNote: { en: 'Saved in the server’s entry. It reconnects.', zh: '保存在服务器的配置中，并会重新连接。' },
-} satisfies Messages;
-
-export const counted = {
-  tools: (count: number) => ({ en: plural(count, 'tool'), zh: `${count} 个工具` }),
-  resources: (count: number) => ({ en: plural(count, 'resource'), zh: `${count} 个资源` }),
-  prompts: (count: number) => ({ en: plural(count, 'prompt'), zh: `${count} 个提示词` }),
 } satisfies Messages;

@@ -1,6 +1,6 @@
 import { Play } from 'lucide-react';
 import { useEffect, useRef } from 'react';
-import type { JsonObject } from '@/lib/contract/json';
+import type { ItemDetails } from '@/lib/contract/explorer';
 import { useAddress } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
@@ -16,7 +16,8 @@ import { messages as runMessages } from './runs/messages';
 import { RunView } from './runs/run-view';
 import { type Pane, type Session, useRun } from './runs/session';
 
-export function OutputPane({ session, definition }: { session: Session; definition: JsonObject | undefined }) {
+export function OutputPane({ session, details }: { session: Session; details: ItemDetails }) {
+  const { definition, findings } = details;
   const { item } = session;
   const top = useRef<HTMLDivElement>(null);
   const pane = useSignal(session.pane);
@@ -68,7 +69,7 @@ export function OutputPane({ session, definition }: { session: Session; definiti
             </EmptyState>
           )}
           {pane === 'history' && history && <History runs={history} shown={id} session={session} />}
-          {pane === 'definition' && definition && <Definition definition={definition} />}
+          {pane === 'definition' && definition && <Definition definition={definition} findings={findings} />}
           {pane === 'model' && <ForTheModel item={item} original={definition?.inputSchema} />}
         </Boundary>
       </div>

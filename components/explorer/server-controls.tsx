@@ -3,8 +3,8 @@ import { PROTOCOL_VERSIONS } from '@/lib/contract/config';
 import { LOG_LEVELS, type LogLevel, type ServerDetails } from '@/lib/contract/servers';
 import { api } from '../client/api';
 import { t } from '../client/locale';
-import { useQuery } from '../client/queries';
 import { useTask } from '../client/use-task';
+import { useConfig } from '../servers/use-config';
 import { Button } from '../ui/button';
 import { Select } from '../ui/fields';
 import { formatDuration } from '../ui/format';
@@ -48,7 +48,7 @@ export function LogLevelPicker({ details: { name: server, logLevel } }: { detail
 }
 
 export function VersionPicker({ server, inUse }: { server: string; inUse: string | undefined }) {
-  const config = useQuery('config/view', {}).data;
+  const config = useConfig();
   const entry = config?.servers.find(({ name }) => name === server);
   const pinned = entry?.pinnedVersion;
   const pin = (version: string) => api('config/pinProtocol', { server, version: version || null }).catch(toastError);

@@ -8,6 +8,7 @@ import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { useTask } from '../client/use-task';
 import { SignIn } from '../oauth/sign-in';
+import { messages as serverMessages } from '../servers/messages';
 import { ServerProblem } from '../servers/server-problem';
 import { Button } from '../ui/button';
 import { formatDuration } from '../ui/format';
@@ -17,7 +18,7 @@ import { toast, toastError } from '../ui/toast';
 import { Capabilities } from './capabilities';
 import { Description } from './description';
 import { tabs } from './list-state';
-import { counted, messages } from './messages';
+import { messages } from './messages';
 import { DetailHeader, Facts, Findings, Section } from './parts';
 import { LogLevelPicker, Ping, VersionPicker } from './server-controls';
 import { ServerStatusBadge } from './server-status';
@@ -30,7 +31,7 @@ function Offers({ server: { name, counts } }: { server: ServerSummary }) {
     <span className="flex flex-wrap gap-x-3">
       {tabs.map((tab) => (
         <Link key={tab} to={{ view: 'explore', server: name, tab }} className="text-accent hover:underline">
-          {t(counted[tab](totals[tab]))}
+          {t(serverMessages[tab](totals[tab]))}
         </Link>
       ))}
     </span>

@@ -1,19 +1,18 @@
 import type { ServerStatus, ServerSummary } from '@/lib/contract/servers';
-import type { Text } from '@/lib/contract/text';
 import { t } from '../client/locale';
+import { messages, statusWords } from '../servers/messages';
 import { Badge, type Tone } from '../ui/badge';
 
-const looks: Record<ServerStatus | 'stopped', [Text, Tone]> = {
-  connecting: [{ en: 'Connecting', zh: '连接中' }, 'accent'],
-  connected: [{ en: 'Connected', zh: '已连接' }, 'ok'],
-  failed: [{ en: 'Failed', zh: '失败' }, 'danger'],
-  stopped: [{ en: 'Stopped', zh: '已停止' }, 'neutral'],
-  untrusted: [{ en: 'Not trusted', zh: '未信任' }, 'warn'],
-  disabled: [{ en: 'Off', zh: '已关闭' }, 'neutral'],
-  needs_auth: [{ en: 'Needs sign-in', zh: '需要登录' }, 'warn'],
+const toneByStatus: Record<ServerStatus, Tone> = {
+  connecting: 'accent',
+  connected: 'ok',
+  failed: 'danger',
+  untrusted: 'warn',
+  disabled: 'neutral',
+  needs_auth: 'warn',
 };
 
-export function ServerStatusBadge({ server }: { server: ServerSummary }) {
-  const [words, tone] = looks[server.diagnosis?.code === 'stopped' ? 'stopped' : server.status];
-  return <Badge tone={tone}>{t(words)}</Badge>;
+export function ServerStatusBadge({ server: { status, diagnosis } }: { server: ServerSummary }) {
+  if (diagnosis?.code === 'stopped') return <Badge>{t(messages.stopped)}</Badge>;
+  return <Badge tone={toneByStatus[status]}>{t(statusWords[status])}</Badge>;
 }

@@ -3,6 +3,10 @@ import type { Messages } from '../contract/text';
 export const messages = {
   noSuchRun: { en: 'This run is no longer in the history.', zh: '这次运行已不在历史记录中。' },
   stillRunning: { en: 'This run has not finished. Cancel it first.', zh: '这次运行尚未结束，请先取消。' },
+  notStored: (cause: string) => ({
+    en: `The server answered, but Plugboard could not store the result: ${cause}`,
+    zh: `服务器已回复，但 Plugboard 无法保存结果：${cause}`,
+  }),
   tooLargeToCompare: (megabytes: number) => ({
     en: `Runs over ${megabytes} MB are not compared here. Download both results and compare the files.`,
     zh: `超过 ${megabytes} MB 的运行无法在这里比较。请下载两个结果后比较文件。`,

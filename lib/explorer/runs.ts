@@ -66,7 +66,14 @@ export class Runs {
     const live = { run, abort: new AbortController(), tally: repeated && new Tally(repeated) };
     this.#live.set(run.id, live);
     this.#historyChanged(run.item);
-    return { id: run.id, finished: this.#perform(live, request, repeated) };
+    const finished = this.#perform(live, request, repeated)
+      .catch((cause) => console.error(`The end of ${run.id} could not be stored: ${errorInfo(cause).message}`))
+      .finally(() => {
+        this.#live.delete(run.id);
+        this.#store.changes.publish(`explorer:${run.id}`);
+        this.#historyChanged(run.item);
+      });
+    return { id: run.id, finished };
   }
 
   get(id: string): Run {
@@ -153,9 +160,6 @@ export class Runs {
         : await call();
     const ended = { ...run, ms: tally || !outcome ? performance.now() - began : outcome.ms, report: tally?.report() };
     this.#finish(ended, statusOf(outcome, live), outcome);
-    this.#live.delete(run.id);
-    announce();
-    this.#historyChanged(run.item);
   }
 
   #finish(run: Run, status: RunStatus, outcome: Outcome | undefined): void {
@@ -170,8 +174,8 @@ export class Runs {
         findings: outcome?.findings ?? [],
       });
     } catch (cause) {
-      // Such as a full disk. The run is left as it was stored, and so shows as interrupted.
-      console.error(`The result of ${run.id} could not be stored: ${errorInfo(cause).message}`);
+      const notStored = new PlugboardError('internal', messages.notStored(errorInfo(cause).message));
+      this.#stored.put({ ...run, status: 'failed', error: errorInfo(notStored) });
     }
   }
 

@@ -23,7 +23,7 @@ import { WatchSwitch } from './watch-switch';
 /** Dialogs and the trace have forms of their own. */
 function isOurs({ target, defaultPrevented, repeat }: KeyboardEvent): boolean {
   if (!(target instanceof Element) || defaultPrevented || repeat) return false;
-  return target === document.body || (!!target.closest('main') && !target.closest('dialog'));
+  return !target.closest('dialog, [role=dialog], :is(input, textarea):not(main *)');
 }
 
 interface RequestFormProps {
@@ -94,7 +94,7 @@ export function RequestForm({ session, details, children }: RequestFormProps) {
   const edit = (text: string) => setDraft(item, text);
   return (
     <>
-      <div className="flex min-h-0 flex-col gap-3 px-4 pt-3 pb-1 *:shrink-0 @3xl/detail:overflow-y-auto">
+      <div className="flex flex-col gap-3 px-4 pt-3 pb-1">
         {children}
         <form id={formId} ref={fields} noValidate onSubmit={submit} className="flex flex-col gap-3 empty:hidden">
           {item.kind === 'tool' && (

@@ -1,14 +1,15 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseJson, stringifyJson } from '../../contract/json';
 import { fixtureServer, plugboardBin } from '../../testing/project';
 import { testWorkspace } from '../../testing/workspace';
 
-const tool = (name) => ({ kind: 'tool', server: 'modern', name });
+const tool = (name) => ({ kind: 'tool', server: 'tried', name });
 
-async function explore(options) {
-  const workspace = testWorkspace({ modern: fixtureServer('modern') }, options);
-  await workspace.hub.connection('modern').listed();
+async function explore(fixture = 'modern') {
+  const workspace = testWorkspace({ tried: fixtureServer(fixture) });
+  await workspace.hub.connection('tried').listed();
   const { act } = workspace;
   async function ended({ id }) {
     await expect.poll(async () => (await act('explorer/run', { id })).status).not.toBe('running');
@@ -105,8 +106,8 @@ test('the copied command makes the same call', async () => {
 
 test('a subscription reads the newest update, and lasts until it is switched off', async () => {
   const { act, run, hub } = await explore();
-  const watch = { server: 'modern', uri: 'modern://counter' };
-  const item = { kind: 'resource', server: 'modern', name: watch.uri };
+  const watch = { server: 'tried', uri: 'modern://counter' };
+  const item = { kind: 'resource', server: 'tried', name: watch.uri };
   const newest = async () => {
     const [latest] = await act('explorer/history', { item });
     return latest && (await act('explorer/run', latest)).result?.value.contents[0].text;
@@ -115,9 +116,32 @@ test('a subscription reads the newest update, and lasts until it is switched off
   await run('bump', {}, { times: 5, atOnce: 1 });
   await expect.poll(newest).toBe('Counter: 5');
 
-  hub.connection('modern').restart();
+  hub.connection('tried').restart();
   await hub.settled();
   expect(await act('explorer/watch', watch)).toMatchObject({ active: true });
   await act('explorer/setWatch', { ...watch, active: false });
   expect(await act('explorer/watch', watch)).toEqual({ possible: true, active: false, updates: 0 });
+});
+
+test('a result that misses its outputSchema is kept, with a finding', async () => {
+  const { run } = await explore('quirky');
+  expect(await run('sum', { total: 'many' })).toMatchObject({
+    status: 'ok',
+    result: { value: { structuredContent: { total: 'many' } } },
+    findings: [{ tool: 'sum' }],
+  });
+});
+
+test('a large result travels by reference, and is not compared', async () => {
+  const { act, run } = await explore('quirky');
+  const large = await run('big', { bytes: 3e6 });
+  expect(large.result.bytes).toBeGreaterThan(3e6);
+  expect(JSON.stringify(large).length).toBeLessThan(100_000);
+  await expect(act('explorer/runText', large)).rejects.toThrow(/over 2 MB/);
+});
+
+test('a result that cannot be stored says so', async () => {
+  const { run, store } = await explore('quirky');
+  writeFileSync(store.payloads.folder, '');
+  expect((await run('big', { bytes: 60_000 })).error.message).toMatch(/could not store the result/);
 });
