@@ -15,6 +15,8 @@ export interface Setup {
   tools: string;
   loaded: string[];
   options: Pick<ModelRequest, 'thinking' | 'effort'>;
+  /** Whether the model ties its thinking to the system prompt and the tools. */
+  bindsThinking: boolean;
 }
 
 /** What an event does to the model's history, in this order. */
@@ -68,6 +70,7 @@ export class History {
   /** The person's latest message. */
   request: UserBlock[] = [];
   hasThinking = false;
+  hasBoundThinking = false;
   /** The size of each image, oldest first. */
   imageSizes: number[] = [];
   /** An estimate. */
@@ -99,7 +102,10 @@ export class History {
 
   #addAssistant(content: AssistantBlock[], calls: Call[]): void {
     this.messages.push({ role: 'assistant', content });
-    this.hasThinking ||= content.some(isThinking);
+    if (content.some(isThinking)) {
+      this.hasThinking = true;
+      this.hasBoundThinking ||= this.setup?.bindsThinking === true;
+    }
     for (const block of content) this.tokens += blockTokens(block);
     const uses = content.filter((block) => block.type === 'tool_use');
     this.#awaited = uses.map(({ id }, index) => ({ callId: calls[index]?.callId ?? '', useId: id }));
@@ -150,6 +156,7 @@ export class History {
     );
     this.imageSizes = this.imageSizes.slice(oldestImages);
     this.hasThinking = false;
+    this.hasBoundThinking = false;
     this.measured = undefined;
   }
 }

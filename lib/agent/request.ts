@@ -65,6 +65,7 @@ export function prepareHistory(run: Run, model: Model, parts: RequestParts): For
     tools: stored.idOf(parts.tools),
     loaded: parts.loaded.map((tool) => stored.idOf(tool)),
     options: parts.options,
+    bindsThinking: ['adaptive', 'always'].includes(model.capabilities.thinking),
   };
   // A model cannot be asked to go on from its own last words.
   const nudge =
@@ -82,7 +83,6 @@ export function prepareHistory(run: Run, model: Model, parts: RequestParts): For
     before.tools === setup.tools &&
     before.loaded.every((id, index) => setup.loaded[index] === id) &&
     parts.loaded.slice(before.loaded.length).every((tool) => tool.defer_loading);
-  // Other models do not bind their thinking, and some need it back. If one objects, the round drops it then.
-  const binds = ['adaptive', 'always'].includes(model.capabilities.thinking);
-  return { ...nudge, setup, ...(history.hasThinking && binds && !keepsThinking && { drop: 'thinking' }) };
+  // Other thinking stays, as some APIs need it back. If one objects after all, the round drops it then.
+  return { ...nudge, setup, ...(history.hasBoundThinking && !keepsThinking && { drop: 'thinking' }) };
 }

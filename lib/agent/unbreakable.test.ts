@@ -101,14 +101,15 @@ const turn = fc.record({
   stopAtEvent: fc.option(fc.nat(12), { freq: 2 }),
 });
 
-function scriptedReply(script, { tools: offered = [] }, known) {
+function scriptedReply(script, { tools: offered = [], model }, known) {
   if (script.error) return script;
+  const opening = script.opening.filter(({ type }) => model !== 'plain' || type === 'text');
   const calls = script.calls.map(({ tool, input }) => {
     const name = typeof tool === 'number' ? (offered[tool % offered.length]?.name ?? 'none') : tool;
     return toolUse(name, name === 'tool_search' ? { query: known[tool % known.length] ?? 'a' } : input);
   });
   return {
-    content: [...script.opening, ...calls, ...(script.fault ? [script.fault] : [])],
+    content: [...opening, ...calls, ...(script.fault ? [script.fault] : [])],
     stopReason: script.stopReason,
   };
 }
