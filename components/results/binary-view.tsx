@@ -84,7 +84,7 @@ export function BinaryView({ block, part, length, compact }: BinaryViewProps) {
           decoding="async"
           onLoad={({ currentTarget: image }) => setPixels(`${image.naturalWidth} × ${image.naturalHeight}`)}
           onError={() => setBrokenSource(source)}
-          className={`${frameClass(compact)} max-w-full self-start object-contain`}
+          className={`max-w-full self-start rounded border object-contain ${compact ? 'max-h-64' : 'max-h-120'}`}
         />
       )}
       {media === 'audio' && source && !broken && (

@@ -37,14 +37,14 @@ function Readable({ block, result, mode, compact, failed }: BlockViewProps<TextB
   const { value, records } = block.shape;
   const modes = modesOf(block, result);
   const shown = modes.find((each) => each === mode) ?? modes[0];
-  const frame = clsx(frameClass(compact), failed && 'border-danger/40 bg-danger-soft!');
+  const frame = clsx(frameClass(compact), failed && (compact ? 'text-danger' : 'border-danger/40 bg-danger-soft!'));
   if (shown === 'table' && records) return <RecordsTable records={records} className={frame} />;
   if (shown === 'tree') return <JsonTree value={value} className={frame} />;
   const text = block.type === 'text' ? block.text : asText(value);
   if (shown === 'markdown') {
     return (
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-      <div tabIndex={0} className={clsx(frame, 'overflow-y-auto px-3 py-2')}>
+      <div tabIndex={0} className={clsx(frame, 'overflow-y-auto px-2.5 py-1.5')}>
         <Markdown text={text} />
       </div>
     );

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { Download } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { type Packed, valueAt } from '@/lib/contract/payload';
@@ -20,6 +21,9 @@ import { TextView } from './text-view';
 import { useWhole } from './use-whole';
 
 const BLOCKS_AT_ONCE = 25;
+/** Where there is a mouse, the controls take no room and appear over the corner. */
+const floatingToolbar =
+  'z-2 max-w-full rounded-md pointer-fine:absolute pointer-fine:-top-1.5 pointer-fine:right-0 pointer-fine:border pointer-fine:bg-raised pointer-fine:p-0.5 pointer-fine:opacity-0 group-focus-within/result:opacity-100! group-hover/result:opacity-100!';
 
 export interface ResultViewProps {
   /** Which request it answers: tools/call, resources/read or prompts/get. */
@@ -77,11 +81,13 @@ function WholeResult({ kind, result, server, compact }: ResultViewProps) {
   const blocks = mode === 'raw' ? [] : structured ? [structured] : contents.blocks;
   const failed = valueAt(result.value, ['isError']) === true;
   const file = takeaway(blocks, result);
+  // A table and a large text have controls of their own in that corner.
+  const floats = compact && !result.id && !choices.includes('table');
   const more = Math.min(blocks.length - shownCount, BLOCKS_AT_ONCE * 4);
 
   return (
-    <div className="flex min-w-0 flex-col gap-2">
-      <div className="flex items-center gap-1">
+    <div className="group/result relative flex min-w-0 flex-col gap-2">
+      <div className={clsx('flex items-center gap-1', floats && floatingToolbar)}>
         <Segmented<Choice>
           label={t(messages.viewAs)}
           value={mode}
@@ -90,7 +96,7 @@ function WholeResult({ kind, result, server, compact }: ResultViewProps) {
           className="max-w-full shrink! overflow-x-auto"
         />
         <span className="flex-1 truncate px-1 text-right text-xs text-faint tabular-nums">
-          {(!compact || result.id) && formatBytes(result.bytes)}
+          {!floats && formatBytes(result.bytes)}
         </span>
         <CopyButton label={t(messages.copyResult)} text={async () => (await file.content()).text()} />
         <IconButton

@@ -144,7 +144,7 @@ export function SendDialog({ initial, onClose }: { initial: RawRequest; onClose(
             </Badge>
             <span className="font-normal text-faint">{formatDuration(reply.durationMs ?? 0)}</span>
           </p>
-          <EntryBody entry={reply} className={frameClass(true)} />
+          <EntryBody entry={reply} className={frameClass()} />
         </section>
       )}
     </Dialog>
