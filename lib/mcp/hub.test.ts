@@ -22,18 +22,13 @@ async function connect(entry) {
   /** Runs a tool that asks one question, and answers it as the page does. */
   async function answering(tool, args, answer) {
     const waiting = [];
-    const stop = workspace.hub.questions.onWaiting((callId, isWaiting) => waiting.push([callId, isWaiting]));
-    const called = connection.callTool(tool, args, { callId: tool });
+    const called = connection.callTool(tool, args, { callId: tool, onWaiting: (now) => waiting.push(now) });
     const pending = async () => (await workspace.act('servers/questions', { callId: tool })).questions;
     await expect.poll(pending).toHaveLength(1);
     const [question] = await pending();
     await workspace.act('servers/answer', { id: question.id, answer });
     const said = JSON.stringify((await called).content);
-    stop();
-    expect(waiting).toEqual([
-      [tool, true],
-      [tool, false],
-    ]);
+    expect(waiting).toEqual([true, false]);
     return { question, said };
   }
   return { ...workspace, connection, answering };

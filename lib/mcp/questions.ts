@@ -14,14 +14,11 @@ interface Open {
   close(answer: Answer): void;
 }
 
-type WaitingListener = (callId: string, waiting: boolean) => void;
-
 /** What servers are waiting to hear from the person. */
 export class Questions {
   readonly #changes: Changes;
   readonly #attended: boolean;
   readonly #open = new Map<string, Open>();
-  readonly #listeners = new Set<WaitingListener>();
   #waiting = new Set<Call>();
 
   /** When nobody attends, every question is declined. */
@@ -40,12 +37,6 @@ export class Questions {
     const open = this.#open.get(id);
     if (!open) throw new PlugboardError('not_found', messages.questionGone);
     open.close(answer);
-  }
-
-  /** Calls back when a call starts or stops waiting for the person. Returns a function that ends this. */
-  onWaiting(listener: WaitingListener): () => void {
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
   }
 
   /** Shows the question in the first of these calls that is still running, and withdraws it when none is. */
@@ -86,10 +77,7 @@ export class Questions {
     }
     for (const call of new Set([...before, ...this.#waiting])) {
       const waiting = this.#waiting.has(call);
-      if (waiting === before.has(call)) continue;
-      const { callId, onWaiting } = call.options;
-      onWaiting?.(waiting);
-      if (callId !== undefined) for (const listener of this.#listeners) listener(callId, waiting);
+      if (waiting !== before.has(call)) call.options.onWaiting?.(waiting);
     }
     this.#changes.publish('servers:questions');
   }
