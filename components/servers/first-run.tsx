@@ -1,4 +1,4 @@
-import { ClipboardPaste, CloudSun, LayoutGrid, ListChecks, Plug, TextCursorInput, Users } from 'lucide-react';
+import { ClipboardPaste, CloudSun, LayoutGrid, ListChecks, TextCursorInput, Users } from 'lucide-react';
 import { openDialog } from '../client/address';
 import { api } from '../client/api';
 import { t } from '../client/locale';
@@ -55,11 +55,8 @@ export function FirstRun() {
   const found = useQuery('config/found', {}).data ?? [];
   return (
     <div className="h-full overflow-y-auto">
-      <div className="mx-auto flex max-w-2xl flex-col gap-6 px-4 pt-[8dvh] pb-6">
+      <div className="mx-auto flex min-h-full max-w-3xl flex-col justify-center gap-4 p-4">
         <header>
-          <span className="mb-3 inline-block rounded-lg bg-accent-soft p-2 text-accent">
-            <Plug aria-hidden className="size-5" />
-          </span>
           <h2 className="text-xl font-semibold tracking-tight">{t(messages.welcome)}</h2>
           <p className="mt-1 text-base text-muted">{t(messages.welcomeBody)}</p>
         </header>

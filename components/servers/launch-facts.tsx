@@ -26,7 +26,7 @@ function pairLines(pairs: object | undefined, between: string): string {
 export function LaunchFacts({ preview: { entry, host, variables } }: { preview: ServerPreview }) {
   const remote = entry.url !== undefined;
   return (
-    <dl className="grid grid-cols-[5rem_minmax(0,1fr)] gap-x-2 gap-y-0.5 text-xs">
+    <dl className="grid grid-cols-[5.75rem_minmax(0,1fr)] gap-x-2 gap-y-0.5 text-xs">
       <Fact label={t(messages.runs)}>{!remote && commandLine(entry)}</Fact>
       <Fact label={t(messages.connectsTo)}>{host && <strong>{host}</strong>}</Fact>
       <Fact label="URL">{visibleText(entry.url ?? '')}</Fact>

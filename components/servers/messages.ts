@@ -94,11 +94,11 @@ export const messages = {
   trustOnlyNamed: (name: string) => ({ en: `Trust only this: ${name}`, zh: `仅信任此项：${name}` }),
   runs: { en: 'Runs', zh: '运行' },
   connectsTo: { en: 'Connects to', zh: '连接到' },
-  folder: { en: 'In', zh: '目录' },
-  environment: { en: 'With', zh: '环境变量' },
+  folder: { en: 'Folder', zh: '目录' },
+  environment: { en: 'Environment', zh: '环境变量' },
   headers: { en: 'Headers', zh: '请求头' },
-  variables: { en: 'Gets', zh: '获得变量' },
-  variablesSent: { en: 'Is sent', zh: '发送变量' },
+  variables: { en: 'Variables', zh: '获得变量' },
+  variablesSent: { en: 'Variables sent', zh: '发送变量' },
 
   switchedOff: { en: 'This server is switched off', zh: '此服务器已关闭' },
   switchedOffBody: {

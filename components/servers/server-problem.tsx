@@ -72,6 +72,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
   const { code, summary, fix, exitCode, signal, stderr, variables = [] } = diagnosis;
   const stopped = code === 'stopped';
   const waitsForPerson = status === 'needs_auth' || variables.length > 0;
+  const endingIsTold = new RegExp(`\\b${exitCode ?? signal}\\b`).test(summary.en);
   const ending = exitCode !== undefined ? messages.exitCode(exitCode) : signal && messages.signal(signal);
   return (
     <>
@@ -95,7 +96,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
               </Button>
             )}
             <span className="flex items-center gap-3 text-xs text-muted">
-              {ending && <span>{t(ending)}</span>}
+              {ending && !endingIsTold && <span>{t(ending)}</span>}
               {retryAt !== undefined && <RetryCountdown at={retryAt} />}
             </span>
           </>

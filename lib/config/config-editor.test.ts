@@ -35,6 +35,9 @@ test('saving the whole file trusts what was written, and keeps its mark and line
   const before = `\uFEFF${JSON.stringify({ mcpServers: two }, null, '\t').replaceAll('\n', '\r\n')}`;
   project.write('.mcp.json', before);
   const { text, revision } = await act('text');
+  await expect(act('saveText', { text: text.replace('mcpServers', 'servers'), revision })).rejects.toThrow(
+    /Claude Code/,
+  );
   await act('saveText', { text: text.replace('"command": "a"', '"command": "c"'), revision });
   expect(project.read('.mcp.json')).toBe(before.replace('"command": "a"', '"command": "c"'));
   expect(states()).toEqual(['a ready', 'b untrusted']);

@@ -173,7 +173,11 @@ export class ConfigEditor {
       throw new PlugboardError('conflict', messages.foreign(this.#config.file));
     const content = ({ disabled: _, ...entry }: ServerEntry) => digest(entry);
     const before = new Set(snapshot.servers.flatMap(({ entry }) => (entry ? [content(entry)] : [])));
-    const written = readConfig(edited, this.#projectDir).servers.flatMap(({ name, entry }) =>
+    const { servers, ownDialect } = readConfig(edited, this.#projectDir);
+    if (!ownDialect && !snapshot.failure && snapshot.document.ownDialect) {
+      throw new PlugboardError('bad_request', messages.wouldBeForeign);
+    }
+    const written = servers.flatMap(({ name, entry }) =>
       entry && !before.has(content(entry)) ? [{ name, entry }] : [],
     );
     this.#write(snapshot, {

@@ -135,6 +135,10 @@ export const editMessages = {
     en: `${file} is in another client’s format, which Plugboard only reads. Change it in an editor.`,
     zh: `${file} 是其他客户端的格式，Plugboard 只读取不修改。请在编辑器中修改。`,
   }),
+  wouldBeForeign: {
+    en: 'The servers must be in an object under "mcpServers", or Claude Code could not read the file. To bring in another format, use Add a server.',
+    zh: '服务器必须放在“mcpServers”对象中，否则 Claude Code 无法读取该文件。如需导入其他格式，请使用“添加服务器”。',
+  },
   stale: {
     en: 'This was changed elsewhere after you began, so nothing was saved. Your draft is still here.',
     zh: '在你开始编辑之后，它已在别处被修改，因此没有保存。你的草稿仍然保留。',

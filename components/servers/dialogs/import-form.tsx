@@ -27,6 +27,7 @@ export function ImportForm({ source, onAdded, children }: ImportFormProps) {
   const wanted = JSON.stringify(source);
   const settled = useSettled(wanted);
   const { data, error } = useQuery('config/preview', JSON.parse(settled) as typeof source, { keepPrevious: true });
+  // While the answer for a new source loads, the one on show is for the old source.
   const isCurrent =
     useQuery('config/preview', JSON.parse(settled) as typeof source).data === data && settled === wanted;
   const [skipped, setSkipped] = useState<string[]>([]);
