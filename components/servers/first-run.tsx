@@ -55,7 +55,7 @@ export function FirstRun() {
   const found = useQuery('config/found', {}).data ?? [];
   return (
     <div className="h-full overflow-y-auto">
-      <div className="mx-auto flex min-h-full max-w-3xl flex-col justify-center gap-4 p-4">
+      <div className="mx-auto flex max-w-3xl flex-col gap-4 p-4 pt-[clamp(1rem,calc(50dvh-23rem),8rem)]">
         <header>
           <h2 className="text-xl font-semibold tracking-tight">{t(messages.welcome)}</h2>
           <p className="mt-1 text-base text-muted">{t(messages.welcomeBody)}</p>

@@ -68,7 +68,7 @@ export const messages = {
     zh: `它们在本机运行，无需密钥，并会保存到 ${file}。`,
   }),
   weather: { en: 'A simulated forecast for any city', zh: '任意城市的模拟天气' },
-  todo: { en: 'A to-do list, with a resource and a prompt', zh: '待办清单，附带资源和提示词' },
+  todo: { en: 'A to-do list that the agent keeps', zh: '由智能体管理的待办清单' },
   users: { en: 'Looks people up in a small directory', zh: '在小型用户目录中查询' },
   bringYourOwn: { en: 'Or bring your own', zh: '或接入你自己的服务器' },
   paste: { en: 'Paste a config', zh: '粘贴配置' },
