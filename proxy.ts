@@ -1,5 +1,6 @@
 import { type NextRequest, NextResponse } from 'next/server';
 import { hasLocalHost } from '@/app/api/guard';
+import { APP_PATH } from '@/lib/contract/apps';
 
 function contentSecurityPolicy(nonce: string): string {
   return [
@@ -8,6 +9,8 @@ function contentSecurityPolicy(nonce: string): string {
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
     "media-src 'self' data: blob:",
+    // Apps' views get their port only when the first one is shown, which is after this policy is sent.
+    `frame-src http://127.0.0.1:*${APP_PATH}`,
     "object-src 'none'",
     "base-uri 'none'",
     "form-action 'none'",

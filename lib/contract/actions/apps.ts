@@ -1,1 +1,35 @@
-export const appsActions = {};
+import { z } from 'zod';
+import { type Action, action } from '../action';
+import type { AppCallAnswer, OpenedApp } from '../apps';
+import { isJsonObject, type JsonObject } from '../json';
+
+const call = z.object({ server: z.string(), callId: z.string(), chatId: z.string().optional() });
+const object = z.custom<JsonObject>(isJsonObject, 'expected an object');
+
+/** A view is its server's own code, so masking must not alter what passes between the two. */
+const forView = <Declared extends Action>(declared: Declared) => ({ ...declared, verbatim: true });
+
+export const appsActions = {
+  /** The connected tools that bring a user interface. Topic: `servers:catalogue`. */
+  tools: action(z.object({})).answers<{ server: string; tool: string }[]>(),
+  open: forView(action(call.extend({ tool: z.string() })).answers<OpenedApp>()),
+  /** A call's arguments or result, whole and as the server knows it. */
+  unpack: forView(action(z.object({ id: z.string().optional(), value: z.unknown() })).answers<JsonObject>()),
+  /** Runs the tool, or answers that the person must be asked first. `approval` is what they then said. */
+  callTool: forView(
+    action(
+      call.extend({ name: z.string(), arguments: object, approval: z.enum(['once', 'always']).optional() }),
+    ).answers<AppCallAnswer>(),
+  ),
+  readResource: forView(action(call.extend({ uri: z.string() })).answers<JsonObject>()),
+  listResources: forView(action(call).answers<{ resources: JsonObject[]; resourceTemplates: JsonObject[] }>()),
+  /** Puts messages between the page and a view into the trace. `in` is from the view. */
+  record: forView(
+    action(
+      call.extend({
+        viewId: z.string(),
+        frames: z.array(z.object({ direction: z.enum(['in', 'out']), message: object })),
+      }),
+    ).answers(),
+  ),
+};

@@ -1,0 +1,123 @@
+import clsx from 'clsx';
+import { AppWindow } from 'lucide-react';
+import { useEffect, useLayoutEffect, useRef, useState } from 'react';
+import { t } from '../client/locale';
+import { useSignal } from '../client/signal';
+import { ServerQuestions } from '../questions/server-questions';
+import { Button } from '../ui/button';
+import { ErrorNotice } from '../ui/notice';
+import { Loading } from '../ui/spinner';
+import { AppHeader } from './app-header';
+import { AppNotes } from './app-notes';
+import { noteInUse } from './apps-in-use';
+import { AskBar } from './ask-bar';
+import { TALLEST_INLINE } from './host-context';
+import { messages } from './messages';
+import type { ToolAppProps } from './tool-app';
+import { View } from './view';
+import { ViewState } from './view-state';
+
+const HEIGHT_UNTIL_TOLD = 240;
+
+/** By tool, so that an app which is shown again takes its room at once. */
+const lastHeights = new Map<string, number>();
+
+/** A modal dialog rises above the page without moving in the document, where a move would reload the frame. */
+function useFullScreen(state: ViewState, callId: string) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const full = useSignal(state.fullScreen);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    const place = element?.parentElement;
+    if (!full || !element || !place) return;
+    noteInUse(callId);
+    const focused = document.activeElement;
+    place.style.height = `${place.offsetHeight}px`;
+    element.showModal();
+    if (focused instanceof HTMLElement && element.contains(focused)) focused.focus();
+    return () => {
+      element.close();
+      place.style.height = '';
+    };
+  }, [full, callId]);
+  return { dialog, full };
+}
+
+function OpenApp({ state, onReload, ...props }: ToolAppProps & { state: ViewState; onReload(): void }) {
+  const { server, tool, callId, chatId, input, running, result } = props;
+  const holder = useRef<HTMLDivElement>(null);
+  const view = useRef<View>(undefined);
+  const { dialog, full } = useFullScreen(state, callId);
+  const phase = useSignal(state.phase);
+  const error = useSignal(state.error);
+  const opened = useSignal(state.opened);
+  const calls = useSignal(state.calls);
+  const [ask, ...laterAsks] = useSignal(state.asks.waiting);
+  const toolId = JSON.stringify([server, tool]);
+  const height = useSignal(state.height) ?? lastHeights.get(toolId) ?? HEIGHT_UNTIL_TOLD;
+
+  // A layout effect is undone while the frame is still in the document, which its teardown needs.
+  useLayoutEffect(() => {
+    if (holder.current) view.current = new View(holder.current, { server, callId, chatId }, tool, state);
+    return () => void view.current?.close();
+  }, [server, tool, callId, chatId, state]);
+  useEffect(() => view.current?.update({ input, running, result }), [input, running, result]);
+  useEffect(() => void lastHeights.set(toolId, height), [toolId, height]);
+
+  return (
+    <dialog
+      ref={dialog}
+      role={full ? undefined : 'group'}
+      aria-label={t(messages.appOf(tool))}
+      onCancel={() => state.fullScreen.set(false)}
+      // The page behind has shortcuts of its own, Esc among them.
+      onKeyDown={(event) => full && event.stopPropagation()}
+      className="static flex max-h-none w-full max-w-none flex-col overflow-hidden rounded-md border bg-canvas text-ink open:fixed open:inset-0 open:h-full open:rounded-none open:border-0"
+    >
+      <AppHeader state={state} onReload={onReload} />
+      <ErrorNotice error={error} className="m-2" />
+      <div
+        hidden={error && !opened}
+        style={full ? undefined : { height: Math.min(height, TALLEST_INLINE) }}
+        className={clsx('relative', full && 'min-h-0 flex-1')}
+      >
+        {!opened && <Loading />}
+        <div ref={holder} className="absolute inset-0" />
+      </div>
+      {phase === 'silent' && <p className="border-t px-3 py-1 text-xs text-warn">{t(messages.silent)}</p>}
+      {ask && (
+        <AskBar
+          key={ask.id}
+          ask={ask}
+          more={laterAsks.length}
+          hasFocus={() => dialog.current?.contains(document.activeElement) === true}
+          // The button that had the focus is about to go.
+          onAnswered={() => holder.current?.querySelector('iframe')?.focus({ preventScroll: true })}
+        />
+      )}
+      {/* While the call itself runs, its card shows the questions. */}
+      {calls > 0 && !running && (
+        <div className="border-t p-2 empty:hidden">
+          <ServerQuestions callId={callId} />
+        </div>
+      )}
+      <AppNotes state={state} inChat={chatId !== undefined} />
+    </dialog>
+  );
+}
+
+export function AppPanel(props: ToolAppProps) {
+  const [{ state, count }, setLoad] = useState(() => ({ state: new ViewState(), count: 0 }));
+  const reload = () => setLoad({ state: new ViewState(), count: count + 1 });
+  return (
+    <div>
+      {useSignal(state.phase) === 'closed' ? (
+        <Button size="sm" icon={AppWindow} onClick={reload}>
+          {t(messages.show)}
+        </Button>
+      ) : (
+        <OpenApp key={count} {...props} state={state} onReload={reload} />
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,22 @@
+import type { AppCall } from '@/lib/contract/apps';
+import { isJsonObject } from '@/lib/contract/json';
+import { api, type Body } from '../client/api';
+
+/** A view that sends faster than its messages can be recorded must not fill the page's memory. */
+const MOST_WAITING = 2000;
+
+/** Sends a view's messages to the trace, in order and one request at a time. */
+export function frameLog(call: AppCall, viewId: string) {
+  const waiting: Body<'apps/record'>['frames'] = [];
+  let recorded: Promise<unknown> = Promise.resolve();
+  // A trace that cannot be reached is no reason to stop the app.
+  const send = () => api('apps/record', { ...call, viewId, frames: waiting.splice(0) }).catch(() => {});
+  return {
+    add(direction: 'in' | 'out', message: unknown): void {
+      if (!isJsonObject(message) || waiting.length >= MOST_WAITING) return;
+      if (waiting.push({ direction, message }) === 1) recorded = recorded.then(send);
+    },
+    /** Resolves once all that was added so far is in the trace. */
+    caughtUp: () => recorded,
+  };
+}

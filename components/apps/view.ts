@@ -1,0 +1,151 @@
+import type { CallToolResult, JSONRPCMessage, Tool } from '@modelcontextprotocol/client';
+import { AppBridge, type McpUiHostContext, PostMessageTransport } from '@modelcontextprotocol/ext-apps/app-bridge';
+import { type AppCall, type OpenedApp, VIEW_EVENTS } from '@/lib/contract/apps';
+import { errorInfo } from '@/lib/contract/errors';
+import { isJsonObject, withPlainNumbers } from '@/lib/contract/json';
+import type { Packed } from '@/lib/contract/payload';
+import { verbatim } from '@/lib/contract/text';
+import manifest from '@/package.json';
+import { api } from '../client/api';
+import { t } from '../client/locale';
+import { noteInUse } from './apps-in-use';
+import { frameLog } from './frame-log';
+import { followSurroundings } from './host-context';
+import { messages } from './messages';
+import type { CallState } from './tool-app';
+import { answerForPage, answerForServer } from './view-requests';
+import type { ViewState } from './view-state';
+
+const SILENT_AFTER_MS = 3000;
+const TEARDOWN_MS = 2000;
+
+const unpack = async ({ id, value }: Packed) => withPlainNumbers(await api('apps/unpack', { id, value }));
+
+function createBridge({ domains, allow }: OpenedApp, hostContext: McpUiHostContext): AppBridge {
+  // With a client, the bridge would pass on every call unchecked.
+  return new AppBridge(
+    null,
+    { name: 'plugboard', title: 'Plugboard', version: manifest.version },
+    {
+      openLinks: {},
+      serverTools: {},
+      serverResources: {},
+      logging: {},
+      message: { text: {} },
+      updateModelContext: { text: {}, structuredContent: {} },
+      sandbox: { csp: domains, permissions: allow ? { clipboardWrite: {} } : {} },
+    },
+    { hostContext },
+  );
+}
+
+/** One app's frame and the conversation with it, from its first message to its teardown. */
+export class View {
+  readonly #call: AppCall;
+  readonly #state: ViewState;
+  readonly #frame = document.createElement('iframe');
+  readonly #shown = new AbortController();
+  readonly #listening = new AbortController();
+  #bridge?: AppBridge;
+  #latest?: CallState;
+  #told: 'nothing' | 'input' | 'outcome' = 'nothing';
+  #telling = Promise.resolve();
+
+  constructor(holder: HTMLElement, call: AppCall, tool: string, state: ViewState) {
+    this.#call = call;
+    this.#state = state;
+    this.#open(holder, tool).catch((error) => this.#shown.signal.aborted || state.error.set(errorInfo(error)));
+  }
+
+  /** Tells the view what it has not yet heard about its call, once it is listening. */
+  update(latest = this.#latest): void {
+    this.#latest = latest;
+    this.#telling = this.#telling.then(() => this.#tell()).catch((error) => this.#state.error.set(errorInfo(error)));
+  }
+
+  /** Must be called while the frame is still in the document. */
+  async close(): Promise<void> {
+    this.#shown.abort();
+    const frame = this.#frame;
+    if (this.#bridge?.getAppVersion()) {
+      // Any other way of moving a frame reloads it. Where this one is missing, the view gets no time to answer.
+      if (frame.isConnected && 'moveBefore' in Element.prototype) document.body.moveBefore(frame, null);
+      frame.hidden = true;
+      await this.#bridge.teardownResource({}, { timeout: TEARDOWN_MS }).catch(() => {});
+    }
+    this.#listening.abort();
+    frame.remove();
+    await this.#bridge?.close();
+  }
+
+  async #open(holder: HTMLElement, tool: string): Promise<void> {
+    const [call, state, frame, shown] = [this.#call, this.#state, this.#frame, this.#shown.signal];
+    const opened = await api('apps/open', { ...call, tool }, shown);
+    if (shown.aborted) return;
+    state.opened.set(opened);
+    for (const entry of opened.refused) state.addProblem(messages.refusedDomain(entry));
+
+    Object.assign(frame, { src: opened.url, allow: opened.allow, title: t(messages.appOf(tool)) });
+    frame.className = 'block size-full';
+    frame.sandbox.value = 'allow-scripts allow-same-origin allow-forms';
+    frame.onload = () =>
+      setTimeout(() => state.phase.get() === 'starting' && state.phase.set('silent'), SILENT_AFTER_MS);
+    holder.append(frame);
+
+    const log = frameLog(call, opened.viewId);
+    const toolInfo = { tool: withPlainNumbers(opened.tool) as Tool };
+    const tellContext = () => state.phase.get() === 'connected' && bridge.setHostContext(context());
+    const around = followSurroundings(holder, state.fullScreen, tellContext, shown);
+    const context = () => ({ ...around(), toolInfo });
+    const bridge: AppBridge = createBridge(opened, context());
+    const link = { call, tool, state, frame, shown, traced: log.caughtUp };
+    this.#bridge = bridge;
+    answerForServer(bridge, link);
+    answerForPage(bridge, link);
+    bridge.oninitialized = () => {
+      if (shown.aborted) return;
+      state.phase.set('connected');
+      // A view that has reloaded itself starts from nothing.
+      this.#told = 'nothing';
+      tellContext();
+      this.update();
+    };
+    const noteUse = () => document.activeElement === frame && noteInUse(call.callId);
+    // The focus has moved only after the event.
+    window.addEventListener('blur', () => setTimeout(noteUse), { signal: shown });
+    await bridge.connect(this.#transport(log.add));
+  }
+
+  #transport(record: ReturnType<typeof frameLog>['add']): PostMessageTransport {
+    const relay = this.#frame.contentWindow as Window;
+    const hear = ({ source, data }: MessageEvent<unknown>) => {
+      if (source !== relay || !isJsonObject(data)) return;
+      if (data.method === VIEW_EVENTS.escape) return this.#state.fullScreen.set(false);
+      record('in', data);
+      const { uri, directive, message } = isJsonObject(data.params) ? data.params : {};
+      if (data.method === VIEW_EVENTS.blocked) this.#state.addProblem(messages.blocked(`${uri}`, `${directive}`));
+      if (data.method === VIEW_EVENTS.error) this.#state.addProblem(verbatim(`${message}`));
+    };
+    window.addEventListener('message', hear, { signal: this.#listening.signal });
+    return Object.assign(new PostMessageTransport(relay, relay), {
+      async send(message: JSONRPCMessage) {
+        record('out', message);
+        relay.postMessage(message, '*');
+      },
+    });
+  }
+
+  async #tell(): Promise<void> {
+    const bridge = this.#bridge;
+    if (!bridge || !this.#latest || this.#state.phase.get() !== 'connected' || this.#shown.signal.aborted) return;
+    const { input, running, result } = this.#latest;
+    if (this.#told === 'nothing') {
+      this.#told = 'input';
+      await bridge.sendToolInput({ arguments: await unpack(input) });
+    }
+    if (this.#told !== 'input' || running) return;
+    this.#told = 'outcome';
+    if (result) await bridge.sendToolResult((await unpack(result)) as CallToolResult);
+    else await bridge.sendToolCancelled({ reason: 'The call ended without a result.' });
+  }
+}
