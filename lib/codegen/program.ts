@@ -7,12 +7,12 @@ import type { Flavour, Program } from '../contract/actions/code';
 import type { ServerAccess } from '../contract/chat';
 import { OFFLINE_MODEL } from '../contract/model';
 import type { Text } from '../contract/text';
+import { DEFAULT_MODEL } from '../models/models';
 import { literal } from './literal';
 import { messages } from './messages';
 import { ServerWriter } from './servers';
 import { ENV_FUNCTION, SERVER_TYPE, SHARED, templates } from './templates';
 
-const DEFAULT_MODEL = 'claude-sonnet-5-6';
 const NOT_CARRIED = ['envFile', 'caFile', 'oauth', 'protocolVersion'] as const;
 
 /** In these programs two tools can share a name. It is then allowed only if both are. */
