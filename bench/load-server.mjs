@@ -1,6 +1,6 @@
 // An MCP server with no dependencies, so that it adds next to nothing to the time of whoever calls it.
 //   node load-server.mjs [EXTRA_TOOLS]    stdio
-//   node load-server.mjs --http           Streamable HTTP at /EXTRA_TOOLS/mcp; prints its port
+//   node load-server.mjs --http           Streamable HTTP at /EXTRA_TOOLS/mcp or /EXTRA_TOOLS/RESOURCES/mcp; prints its port
 import { createInterface } from 'node:readline';
 
 const VERBS = ['list', 'create', 'update', 'delete', 'search', 'export', 'archive'];
@@ -85,8 +85,8 @@ function call({ name, arguments: given = {} }, send) {
   return `${mark} ${given.message ?? 'done'}`;
 }
 
-/** @param {string} json @param {number} extra @param {(text: string) => void} write */
-function answer(json, extra, write) {
+/** @param {string} json @param {number[]} counts @param {(text: string) => void} write */
+function answer(json, [extra = 0, resources = 0], write) {
   const { id, method, params } = JSON.parse(json);
   if (id === undefined) return;
   /** @param {object} message */
@@ -101,7 +101,12 @@ function answer(json, extra, write) {
     ping: () => ({}),
     'logging/setLevel': () => ({}),
     'tools/list': () => ({ tools: tools(extra) }),
-    'resources/list': () => ({ resources: [] }),
+    'resources/list': () => ({
+      resources: Array.from({ length: resources }, (_, index) => ({
+        uri: `load://${NOUNS[index % NOUNS.length]}/${index}`,
+        name: `Record ${index}`,
+      })),
+    }),
     'resources/templates/list': () => ({ resourceTemplates: [] }),
     'tools/call': () => ({ content: [{ type: 'text', text: call(params, send) }] }),
   };
@@ -121,7 +126,7 @@ async function serveHttp() {
     if (request.method === 'OPTIONS') return response.writeHead(204, { 'access-control-max-age': '600' }).end();
     if (request.method !== 'POST') return response.writeHead(request.url?.endsWith('/mcp') ? 405 : 404).end();
     let events = '';
-    answer(await readText(request), Number(request.url?.split('/')[1]), (json) => {
+    answer(await readText(request), request.url?.match(/\d+/g)?.map(Number) ?? [], (json) => {
       events += `event: message\ndata: ${json}\n\n`;
     });
     response.writeHead(events ? 200 : 202, { 'content-type': 'text/event-stream' }).end(events);
@@ -131,6 +136,6 @@ async function serveHttp() {
 if (process.argv[2] === '--http') await serveHttp();
 else {
   createInterface(process.stdin).on('line', (line) =>
-    answer(line, Number(process.argv[2] ?? 0), (json) => process.stdout.write(`${json}\n`)),
+    answer(line, process.argv.slice(2).map(Number), (json) => process.stdout.write(`${json}\n`)),
   );
 }

@@ -23,7 +23,7 @@ export interface PageBench {
   loadOrigin: string;
 }
 
-export async function connect(page: Page, contender: Contender, serverUrl: string): Promise<Lap> {
+async function connect(page: Page, contender: Contender, serverUrl: string): Promise<Lap> {
   const { connect: control, next } = await contender.prepareToConnect(page, serverUrl);
   await control.hover();
   return time(page, { shown: EARLY_TOOL, next }, () => control.click());
@@ -42,14 +42,14 @@ export async function call(
   return time(page, { shown: `reply-${calls + 1}-` }, () => run.click());
 }
 
-/** Connects a fresh copy of the app to the load server with this many more tools. */
+/** Connects a fresh copy of the app to the load server with this many more tools, or `TOOLS/RESOURCES`. */
 export function connected<Result>(
   bench: PageBench,
   contender: Contender,
-  extraTools: number,
+  counts: number | string,
   work: (page: Page, connecting: Lap, memory: () => number) => Promise<Result>,
 ): Promise<Result> {
-  const serverUrl = `${bench.loadOrigin}/${extraTools}/mcp`;
+  const serverUrl = `${bench.loadOrigin}/${counts}/mcp`;
   return withApp(bench.browser, contender, serverUrl, async ({ page, memory }) =>
     work(page, await connect(page, contender, serverUrl), memory),
   );

@@ -7,7 +7,9 @@ import { setTimeout as pause } from 'node:timers/promises';
 import type { Browser } from '@playwright/test';
 import { root } from '../scripts/project.mjs';
 import type { App, Contender } from './contenders/contender';
-import type { Report, Row } from './report';
+import { emptyNext } from './contenders/empty-next';
+import { ask, plugboardWith } from './contenders/plugboard';
+import { median, type Report, type Row } from './report';
 import { inScratchFolder, withApp } from './running';
 
 const rows = {
@@ -16,10 +18,12 @@ const rows = {
   memory: { label: 'Idle memory, freshly started, no servers', unit: 'MiB', below: 'Official' },
   minimal: { label: 'One-shot CLI call, minimal server', unit: 'ms', timesBetter: 2 },
   everything: { label: 'One-shot CLI call, server-everything', unit: 'ms', timesBetter: 3 },
+  backend: { label: 'Echo through the backend', unit: 'ms', ofFloor: 1.3 },
   installed: { label: 'Installed', unit: 'MiB', atMost: 60 },
 } satisfies Record<string, Row>;
 
 export const loadServer = join(root, 'bench/load-server.mjs');
+export const bareClient = join(root, 'bench/bare-client.mjs');
 const everythingServer = join(root, 'node_modules/@modelcontextprotocol/server-everything/dist/index.js');
 
 export function measureStart(browser: Browser, app: App, report: Report): Promise<void> {
@@ -66,11 +70,33 @@ export async function measureOneShots(
   }
 }
 
+/** Calls take turns between the two apps, so that both meet the same noise. */
+export function measureBackend(browser: Browser, report: Report): Promise<void> {
+  const app = plugboardWith({ load: { command: process.execPath, args: [loadServer] } });
+  return withApp(browser, app, undefined, (ours) =>
+    withApp(browser, emptyNext, undefined, async (floor) => {
+      await ours.page.goto('about:blank');
+      const targets = [
+        { name: app.name, origin: ours.origin, path: '/api/call', samples: [] as number[] },
+        { name: emptyNext.name, origin: floor.origin, path: '/api/echo', samples: [] as number[] },
+      ];
+      for (let round = 0; round < 1000; round++) {
+        for (const { origin, path, samples } of targets) {
+          const startedAt = performance.now();
+          await ask(origin, path, { server: 'load', tool: 'echo', arguments: { message: 'hello' } });
+          samples.push(performance.now() - startedAt);
+        }
+      }
+      for (const { name, samples } of targets) report.add(rows.backend, name, median(samples));
+    }),
+  );
+}
+
 export function measureInstalled({ name, installed }: Contender, report: Report): void {
   if (!installed) return;
   report.add(
     rows.installed,
     name,
-    Number.parseInt(execFileSync('du', ['-sk', installed()], { encoding: 'utf8' }), 10) / 1024,
+    Number.parseInt(execFileSync('du', ['-sk', installed], { encoding: 'utf8' }), 10) / 1024,
   );
 }

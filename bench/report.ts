@@ -19,7 +19,7 @@ export function median(samples: number[]): number {
 
 function figure(value: number): string {
   if (!Number.isFinite(value)) return 'froze';
-  return value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 1 : 0 });
+  return value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 2 : 0 });
 }
 
 function cell(samples: number[] | undefined): string {
@@ -68,6 +68,9 @@ export class Report {
       ];
     });
     const header = ['', ...names, 'Target'];
-    return [header, header.map(() => '---'), ...lines].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+    const width = lines.some((cells) => cells.at(-1)) ? header.length : -1;
+    return [header, header.map(() => '---'), ...lines]
+      .map((cells) => `| ${cells.slice(0, width).join(' | ')} |`)
+      .join('\n');
   }
 }

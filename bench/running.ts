@@ -22,6 +22,8 @@ export async function inScratchFolder<Result>(work: (folder: string) => Promise<
 export interface Running {
   page: Page;
   origin: string;
+  folder: string;
+  spawnedAt: number;
   /** From spawning the app until its page could be used. */
   startMs: number;
   /** Resident memory of the app's processes, in MiB. */
@@ -60,7 +62,14 @@ export function withApp<Result>(
       await page.goto(address, { waitUntil: 'commit' });
       await page.evaluate(() => window.stopwatch.usable);
       const startMs = performance.now() - spawnedAt;
-      return await work({ page, origin: new URL(address).origin, startMs, memory: () => groupMemory(group) });
+      return await work({
+        page,
+        origin: new URL(address).origin,
+        folder,
+        spawnedAt,
+        startMs,
+        memory: () => groupMemory(group),
+      });
     } finally {
       await context.close();
       process.kill(-group, 'SIGKILL');

@@ -81,10 +81,15 @@ export function installStopwatch(usableText: string): void {
 const FROZEN_MS = 20_000;
 
 /** Times from the click or key that `trigger` makes to the frame after the goal is in the DOM. Infinity is frozen. */
-export async function time(page: Page, goal: Goal, trigger: () => Promise<unknown>): Promise<Lap> {
+export async function time(
+  page: Page,
+  goal: Goal,
+  trigger: () => Promise<unknown>,
+  frozenMs = FROZEN_MS,
+): Promise<Lap> {
   await pause(400);
   await page.evaluate((armed) => window.stopwatch.arm(armed), goal);
   const frozen = { ms: Number.POSITIVE_INFINITY, longestTaskMs: Number.POSITIVE_INFINITY };
   const measured = trigger().then(() => page.evaluate(() => window.stopwatch.lap));
-  return (await Promise.race([measured.catch(() => frozen), pause(FROZEN_MS, frozen, { ref: false })])) ?? frozen;
+  return (await Promise.race([measured.catch(() => frozen), pause(frozenMs, frozen, { ref: false })])) ?? frozen;
 }

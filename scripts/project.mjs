@@ -54,11 +54,15 @@ function stamp(stampFile, inputs) {
 
 export const buildStamp = stamp('dist/sources.sha256', BUILD_INPUTS);
 
+export function install() {
+  run('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund');
+}
+
 export function installIfNeeded() {
   // npm writes this file last, so it is missing after an install that broke off.
   const installed = statSync(join(root, 'node_modules/.package-lock.json'), { throwIfNoEntry: false });
   if (installed && installed.mtimeMs >= statSync(join(root, 'package-lock.json')).mtimeMs) return;
-  run('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund');
+  install();
 }
 
 export function buildIfNeeded() {

@@ -29,5 +29,5 @@ export interface Contender extends App {
   /** Node's arguments for a one-shot call of `echo` on the server `target` of this config, if it has a command line. */
   oneShot?(config: string, folder: string): string[];
   /** The folder that an installation takes up. */
-  installed?(): string;
+  installed?: string;
 }

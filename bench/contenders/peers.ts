@@ -44,7 +44,7 @@ export function official(): Contender {
       config,
       ...'--server target --method tools/call --tool-name echo --tool-arg message=hello'.split(' '),
     ],
-    installed: () => modules,
+    installed: modules,
   };
 }
 
@@ -74,6 +74,6 @@ export function mcpUse(): Contender {
       await page.getByTestId(`tool-param-${field}`).fill(value);
       return page.getByTestId('tool-execution-execute-button');
     },
-    installed: () => modules,
+    installed: modules,
   };
 }

@@ -1,0 +1,88 @@
+// npm run bench -- [--peers] [--wide] [--runs N] [--only PART,PART]
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { cpus, totalmem } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { chromium } from '@playwright/test';
+import { findBrowser } from '../scripts/browser.mjs';
+import { installOutside, NEWER_NODE, newerNodeIn } from '../scripts/outside.mjs';
+import { buildIfNeeded, root } from '../scripts/project.mjs';
+import { buildEmptyNext, emptyNext } from './contenders/empty-next';
+import { mcpUse, official } from './contenders/peers';
+import { installPacked, plugboard } from './contenders/plugboard';
+import { measurePage } from './page-rows';
+import {
+  bareClient,
+  loadServer,
+  measureBackend,
+  measureInstalled,
+  measureOneShots,
+  measureStart,
+} from './process-rows';
+import { Report } from './report';
+import { inScratchFolder } from './running';
+import { measureWide } from './wide/run-wide';
+
+const flag = { type: 'boolean' } as const;
+const text = { type: 'string' } as const;
+const { values } = parseArgs({ options: { peers: flag, wide: flag, runs: text, only: text, prepared: text } });
+const wanted = (part: string) => values.only?.split(',').includes(part) ?? true;
+const peers = values.peers ? [official(), mcpUse()] : [];
+
+/** Does all that needs the network, and then starts this script again to measure. */
+function prepare(folder: string): void {
+  buildIfNeeded();
+  if (!values.wide) buildEmptyNext();
+  const installed = !values.wide && wanted('installed') ? installPacked(folder) : '';
+  // The official Inspector needs a newer Node, so with peers everyone runs on that.
+  const node = values.peers ? newerNodeIn(installOutside('bench-node', [NEWER_NODE])) : process.execPath;
+  const again = [
+    node,
+    join(root, 'node_modules/jiti/lib/jiti-cli.mjs'),
+    join(root, 'bench/run.ts'),
+    ...process.argv.slice(2),
+    `--prepared=${installed}`,
+  ];
+  // One peer listens on every interface and asks for outside fonts. This gives them a network with only loopback.
+  const isolated = ['unshare', '--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
+  const [command = '', ...args] = values.peers ? [...isolated, ...again] : again;
+  const { status, error } = spawnSync(command, args, { stdio: 'inherit' });
+  if (error) console.error('--peers needs Linux, with unshare and ip.');
+  process.exitCode = status ?? 1;
+}
+
+async function measure(installed: string): Promise<void> {
+  const load = spawn(process.execPath, [loadServer, '--http']);
+  const browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-quic', '--disable-gpu'] });
+  const bench = { browser, loadOrigin: `http://127.0.0.1:${Number(await once(load.stdout, 'data'))}` };
+  const contenders = [{ ...plugboard, installed }, ...peers];
+  const report = new Report();
+  const runs = Number(values.runs ?? (values.wide ? 3 : 5));
+
+  async function sideBySide(): Promise<void> {
+    for (const contender of wanted('page') ? contenders : []) await measurePage(bench, contender, report);
+    for (const app of wanted('start') ? [...contenders, emptyNext] : []) await measureStart(browser, app, report);
+    const floor = { name: emptyNext.name, oneShot: (config: string) => [bareClient, config, 'echo'] };
+    for (const contender of wanted('cli') ? [...contenders, floor] : []) await measureOneShots(contender, report);
+    if (wanted('backend')) await measureBackend(browser, report);
+    for (const contender of wanted('installed') ? contenders : []) measureInstalled(contender, report);
+  }
+
+  try {
+    for (let run = 1; run <= runs; run++) {
+      console.error(`Run ${run} of ${runs}`);
+      await (values.wide ? measureWide(bench, report, wanted) : sideBySide());
+    }
+  } finally {
+    const machine = `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, ${process.platform}`;
+    console.log(
+      `Medians of ${runs} (least–most). ${machine}, Node ${process.version}, Chromium ${browser.version()}.\n\n${report.table()}`,
+    );
+    load.kill();
+    await browser.close();
+  }
+}
+
+if (values.prepared === undefined) await inScratchFolder(async (folder) => prepare(folder));
+else await measure(values.prepared);
