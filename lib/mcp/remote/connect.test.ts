@@ -41,6 +41,8 @@ test.each([400, 404, 500])('a GET stream refused with %i does no harm', async (g
   const server = await quirkyHttp({ getStatus, json: true });
   const { connection, observed } = await settled({ url: server.url });
   await expect.poll(() => observed('http').map(({ status }) => status)).toContain(getStatus);
+  const order = server.requests.map(({ method, body }) => (body ? JSON.parse(body).method : method));
+  expect(order.slice(2, 4)).toEqual(['notifications/initialized', 'GET']);
   expect(await echo(connection)).toBe('{"a":1}');
 });
 

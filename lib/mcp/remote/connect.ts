@@ -30,6 +30,7 @@ export async function connectRemote(attempt: Attempt, launch: RemoteLaunch, crea
         return open(true);
       });
       remote.connected = true;
+      if (attempt.context.origin) await remote.streamSettled();
       return { transport, wire, client };
     } catch (error) {
       await remote.close();

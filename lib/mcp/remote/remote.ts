@@ -26,6 +26,7 @@ import { RECEIPT_ID } from './bodies';
 import { wiredFetch } from './wired-fetch';
 
 const GOODBYE_MS = 500;
+const STREAM_WAIT_MS = 2000;
 /** How long to wait for the probe's reply after a 202, which should not have one, and on an open stream. */
 const ACCEPTED_PROBE_MS = 100;
 const OPEN_PROBE_MS = 30_000;
@@ -47,6 +48,10 @@ export class Remote {
   #transport?: Transport;
   #hadStream = false;
   #hasAnswered = false;
+  #onStreamAnswer?: () => void;
+  readonly #streamAnswered = new Promise<void>((resolve) => {
+    this.#onStreamAnswer = resolve;
+  });
 
   constructor(attempt: Attempt, launch: RemoteLaunch, kind: 'http' | 'sse') {
     this.#attempt = attempt;
@@ -88,6 +93,14 @@ export class Remote {
     await transport.start();
   }
 
+  /**
+   * The transport asks for its GET stream once `initialized` has been accepted. What a server sends there before it
+   * is open is lost, such as a question about the very first call.
+   */
+  async streamSettled(): Promise<void> {
+    if (this.#kind === 'http' && this.last?.status === 202) await within(STREAM_WAIT_MS, this.#streamAnswered);
+  }
+
   async close(): Promise<void> {
     const transport = this.#transport;
     const saysGoodbye = this.connected && !(this.wire.failure instanceof ServerFailure);
@@ -123,7 +136,8 @@ export class Remote {
   #note(exchange: Exchange): void {
     const { method, status, error } = exchange;
     const isOptionalStream = method === 'GET' && this.#kind === 'http';
-    if (!isOptionalStream && method !== 'DELETE') this.last = exchange;
+    if (isOptionalStream) this.#onStreamAnswer?.();
+    else if (method !== 'DELETE') this.last = exchange;
     // A stream that was never granted says nothing about the server: it is optional.
     if (!isOptionalStream || !this.connected) return;
     if (status === 200) this.#hadStream = true;

@@ -51,7 +51,8 @@ export function wiredFetch(options: WiredFetchOptions): typeof fetch {
     } catch (error) {
       if (init.signal?.aborted) throw error;
       attempt.observe({ ...sent, durationMs: performance.now() - startedAt, error: innermostCause(error).message });
-      const mayRepeat = isRepeatable && repeats < MOST_REPEATS && CUT_SOCKET.test(innermostCause(error).code);
+      const mayRepeat =
+        (isRepeatable || method === 'GET') && repeats < MOST_REPEATS && CUT_SOCKET.test(innermostCause(error).code);
       if (mayRepeat) return exchangeWith(url, init, repeats + 1);
       onExchange({ ...exchange, error });
       throw error;
