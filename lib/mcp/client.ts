@@ -20,6 +20,7 @@ export type ServerRequestHandler = (request: JsonObject, signal: AbortSignal) =>
 
 export interface ClientSetup {
   wire: Wire;
+  origin?: string;
   /** Speak this version and no other. */
   pinned?: string;
   onRequest: ServerRequestHandler;
@@ -29,10 +30,10 @@ export interface ClientSetup {
 export class LenientClient extends Client {
   readonly #wire: Wire;
 
-  constructor({ wire, pinned, onRequest }: ClientSetup) {
+  constructor({ wire, origin, pinned, onRequest }: ClientSetup) {
     const mode = !pinned ? 'auto' : isModern(pinned) ? { pin: pinned } : 'legacy';
     super(clientInfo, {
-      capabilities: clientCapabilities,
+      capabilities: clientCapabilities(origin),
       versionNegotiation: { mode, probe: { timeoutMs: FOREVER_MS } },
       ...(pinned && { supportedProtocolVersions: [pinned] }),
     });

@@ -26,6 +26,7 @@ export function prepare(attempt: Attempt) {
     createClient: (wire: Wire) =>
       new LenientClient({
         wire,
+        origin: attempt.context.origin,
         pinned: attempt.spec.protocolVersion,
         onRequest: (request, signal) => requests.answerRequest(wire, request, signal),
       }),

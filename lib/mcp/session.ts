@@ -112,7 +112,9 @@ export class Session {
   /** Sends any method, whether or not the protocol has it. A notification has no result. */
   async sendRaw(call: Call, method: string, params?: JsonObject): Promise<JsonObject> {
     const { wire } = this.link;
-    const meta = this.modern && { _meta: { ...envelope(this.protocolVersion), ...objectOr(params?._meta) } };
+    const meta = this.modern && {
+      _meta: { ...envelope(this.attempt.context.origin, this.protocolVersion), ...objectOr(params?._meta) },
+    };
     const message = { jsonrpc: '2.0', method, ...((params || meta) && { params: { ...params, ...meta } }) };
     if (method.startsWith('notifications/')) return wire.onBehalfOf(call, () => wire.send(message)).then(() => ({}));
 

@@ -32,8 +32,13 @@ function modernOffer(reply: JsonObject | undefined): DiscoverResult | undefined 
  * once it answers a later request, its silence on `server/discover` is an answer too. Gives nothing if a modern
  * server took the `initialize` that was sent while it was starting.
  */
-async function negotiate(wire: Wire, createClient: CreateClient): Promise<LenientClient | undefined> {
-  const probe = (id: string, method: string) => wire.exchange({ id, method, params: { _meta: envelope() } });
+async function negotiate(
+  { context }: Attempt,
+  wire: Wire,
+  createClient: CreateClient,
+): Promise<LenientClient | undefined> {
+  const probe = (id: string, method: string) =>
+    wire.exchange({ id, method, params: { _meta: envelope(context.origin) } });
   const discovered = probe('discover', 'server/discover');
   const discoveredBefore = (later: Promise<unknown>) =>
     Promise.race([discovered, later.catch(() => {}).then(() => within(REORDERING_MS, discovered))]);
@@ -59,8 +64,13 @@ async function negotiate(wire: Wire, createClient: CreateClient): Promise<Lenien
   return client.open(discover ? { kind: 'modern', discover } : { kind: 'legacy' });
 }
 
-async function handshake(wire: Wire, era: Era, createClient: CreateClient): Promise<LenientClient | undefined> {
-  if (era === 'unknown') return negotiate(wire, createClient);
+async function handshake(
+  attempt: Attempt,
+  wire: Wire,
+  era: Era,
+  createClient: CreateClient,
+): Promise<LenientClient | undefined> {
+  if (era === 'unknown') return negotiate(attempt, wire, createClient);
   const client = await createClient(wire);
   if (era === 'legacy') return client.open({ kind: 'legacy' });
   client.setVersionNegotiation({ mode: { pin: MODERN_VERSION } });
@@ -71,7 +81,7 @@ async function connectAs(era: Era, attempt: Attempt, launch: StdioLaunch, create
   const { wire, end } = await startProcess(attempt, launch);
   let next: Era = 'modern';
   try {
-    const client = await handshake(wire, era, createClient);
+    const client = await handshake(attempt, wire, era, createClient);
     if (client) return { transport: 'stdio', wire, client };
   } catch (error) {
     const failure = wire.failure ?? error;
