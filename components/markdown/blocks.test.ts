@@ -2,17 +2,18 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LONGEST_PIECE, splitBlocks } from './blocks';
 
+const paragraph = `${'word '.repeat(50)}\n\n`;
 const kinds = (text) => splitBlocks(text).blocks.map((block) => block.kind);
 
 test('paragraphs, code and tables become blocks, and a list keeps its gaps and its code', () => {
-  expect(kinds('One\n\nTwo\n```js\na\n\nb\n```\n| a | b |\n| - | - |\n| 1 | 2 |\nEnd')).toEqual([
+  expect(kinds(`${paragraph}Two\n~~~js\na\n\nb\n~~~\n| a | b |\n| - | - |\n| 1 | 2 |\nEnd`)).toEqual([
     'prose',
     'prose',
     'code',
     'table',
     'prose',
   ]);
-  expect(kinds('1. One\n\n   ```sh\n   ls\n\n   ```\n\n2. Two\n')).toEqual(['prose']);
+  expect(kinds(`1. ${paragraph}   ~~~sh\n   ls\n\n   ~~~\n\n2. Two\n`)).toEqual(['prose']);
 });
 
 test('a shorter fence inside code does not end it', () => {
@@ -40,6 +41,6 @@ test('text that arrives bit by bit is cut as if it had come at once', () => {
 });
 
 test('finished blocks stay the same objects', () => {
-  const before = splitBlocks('One\n\nTwo\n\nThree\n\nFour');
+  const before = splitBlocks(paragraph.repeat(4));
   expect(splitBlocks(`${before.source} more`, before).blocks[1]).toBe(before.blocks[1]);
 });

@@ -11,6 +11,7 @@ export type Block = { start: number; end: number } & (
 
 export const LONGEST_PIECE = 4000;
 const USUAL_PIECE = 1000;
+const SHORTEST_PIECE = 200;
 
 const FENCE = /^( *)(`{3,}(?=[^`]*$)|~{3,})\s*(\S*)/;
 const LIST_ITEM = /^(?:[-*+]|\d{1,9}[.)])(?:\s|$)/;
@@ -55,13 +56,13 @@ function codeAt(source: string, line: Line): Block | undefined {
   return { kind: 'code', start: line.start, end: next.end, language, parts: dedented };
 }
 
-const cellCount = (row: string) => row.replace(/\\\||^\||\|$/g, '').split('|').length;
+export const cellsOf = (row: string) => row.replace(/\\\||^\||\|$/g, '').split('|');
 
 function tableAt(source: string, line: Line): Block | undefined {
   if (!line.text.includes('|') || /^[\s>#]/.test(line.text) || LIST_ITEM.test(line.text)) return undefined;
   const rule = lineAt(source, line.end);
   const isRule = TABLE_RULE.test(rule.text) && rule.text.includes('|') && rule.text.includes('-');
-  if (!isRule || cellCount(rule.text) !== cellCount(line.text)) return undefined;
+  if (!isRule || cellsOf(rule.text).length !== cellsOf(line.text).length) return undefined;
   const { parts, next } = partsUntil(source, rule.end, (text) => !text.includes('|'));
   return { kind: 'table', start: line.start, end: next.start, head: source.slice(line.start, rule.end), parts };
 }
@@ -86,11 +87,11 @@ function blockAt(source: string, start: number, previous: Block | undefined): Bl
     const line = lineAt(source, end);
     const next = ownBlockAt(source, line);
     const item = LIST_ITEM.test(line.text);
-    const newParagraph = afterGap && /^\S/.test(line.text) && !(inList && item);
+    const newParagraph = afterGap && end - start >= SHORTEST_PIECE && /^\S/.test(line.text) && !(inList && item);
     // A list whose items are all numbered 1 would start counting again after a cut.
     const longList = item && end - start > USUAL_PIECE && !/^1\D/.test(line.text);
     if (next.block || newParagraph || longList || next.end - start > LONGEST_PIECE) break;
-    inList ||= item;
+    if (item || (afterGap && /^\S/.test(line.text))) inList = item;
     afterGap = line.text === '';
     end = next.end;
   }

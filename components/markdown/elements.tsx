@@ -7,11 +7,19 @@ import { messages } from './messages';
 
 type Children = { children?: ReactNode };
 
-export function Table({ children }: Children) {
+/** `widths` fixes each column, in characters. */
+export function Table({ widths, children }: Children & { widths?: number[] }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
     <div tabIndex={0} className="w-fit max-w-full overflow-x-auto rounded-lg border">
-      <table className="text-sm wrap-break-word">{children}</table>
+      <table className="text-sm wrap-break-word" style={widths && { tableLayout: 'fixed', width: 0 }}>
+        <colgroup>
+          {widths?.map((width, index) => (
+            <col key={index} style={{ width: `${width}ch` }} />
+          ))}
+        </colgroup>
+        {children}
+      </table>
     </div>
   );
 }

@@ -3,7 +3,12 @@ import { CopyButton } from '../ui/copy-button';
 import { highlight } from './highlight';
 
 const Part = memo(function Part({ code, language }: { code: string; language: string }) {
-  return <span className="block">{highlight(code, language)}</span>;
+  const lines = code.trimEnd().split('\n').length;
+  return (
+    <span className="block [content-visibility:auto]" style={{ containIntrinsicHeight: `auto ${lines}lh` }}>
+      {highlight(code, language)}
+    </span>
+  );
 });
 
 /** Long code comes in parts, so that a new line lays out only the last of them. */

@@ -9,11 +9,11 @@ export type Look = keyof typeof looks;
 const SLICE_MS = 10;
 const PIECES_KEPT = 3000;
 /** The parser's time grows with the square of these, and its stack with their depth. No real text has so many. */
-const MOST_MARKS = 1000;
+const MOST_MARKS = 700;
 const DEEP_NESTING = /^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){16}|[*_~[]{60}[^*_~\s]/m;
 
 export function isTangled(text: string): boolean {
-  return (text.match(/[*_~[\]<`|]/g)?.length ?? 0) > MOST_MARKS || DEEP_NESTING.test(text);
+  return (text.match(/[*_~[\]<`|\n]/g)?.length ?? 0) > MOST_MARKS || DEEP_NESTING.test(text);
 }
 
 export function parse(text: string, look: Look): ReactElement {
@@ -31,8 +31,10 @@ let sliceEnd: number | undefined;
 
 function nextSlice(): void {
   sliceEnd = undefined;
-  for (const job of waiting) {
-    if (!hasTime()) return;
+  const jobs = [...waiting];
+  // From both ends, since a result is read from its start and a chat from its end.
+  for (let turn = 0; jobs.length > 0 && hasTime(); turn++) {
+    const job = (turn % 2 ? jobs.shift() : jobs.pop()) as () => void;
     waiting.delete(job);
     job();
   }

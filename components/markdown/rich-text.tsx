@@ -1,11 +1,22 @@
 import { memo, type ReactElement, useEffect, useMemo, useRef, useState } from 'react';
 import remend from 'remend';
-import { type Block, type Blocks, LONGEST_PIECE, splitBlocks } from './blocks';
+import { type Block, type Blocks, cellsOf, LONGEST_PIECE, splitBlocks } from './blocks';
 import { Table } from './elements';
 import { FencedCode } from './fenced-code';
 import { isTangled, type Look, parse, parseIfTime, parseLater } from './parsing';
 
 const LINK_DEFINITION = /^\[[^\]^\n]{1,100}\]: *https?:\S+/gm;
+
+const MOST_BLOCKS = 2000;
+const PARTS_SIZED_FREELY = 3;
+
+/** A long table keeps the widths that suit its start: one wider cell would otherwise lay out every row again. */
+function columnWidths(head: string, parts: string[]): number[] | undefined {
+  if (parts.length <= PARTS_SIZED_FREELY) return undefined;
+  const [titles = [], , ...rows] = `${head}${parts[0]}`.split(/\r?\n/).map(cellsOf);
+  const widthOf = (cell = '') => cell.trim().replace(/[^\p{ASCII}]/gu, '  ').length;
+  return titles.map((_, column) => Math.min(44, 6 + Math.max(...[titles, ...rows].map((row) => widthOf(row[column])))));
+}
 
 function Plain({ text, look }: { text: string; look: Look }) {
   if (look === 'prose') return <p className="whitespace-pre-wrap">{text.trimEnd()}</p>;
@@ -54,7 +65,7 @@ const BlockView = memo(function BlockView({
   if (block.kind === 'code') return <FencedCode language={block.language} parts={block.parts} />;
   if (block.kind === 'table') {
     return (
-      <Table>
+      <Table widths={columnWidths(block.head, block.parts)}>
         {block.parts.map((rows, index) => (
           <Piece
             key={index}
@@ -86,9 +97,10 @@ export function RichText({ text, streaming = false }: { text: string; streaming?
   );
   return (
     <div className="*:not-first:mt-[0.7em] *:not-first:data-joined:mt-1 [&>:first-child>:is(h3,h4,h5):first-child]:pt-0">
-      {blocks.map((block) => (
+      {blocks.slice(0, MOST_BLOCKS).map((block) => (
         <BlockView key={block.start} block={block} growing={streaming && block === blocks.at(-1)} links={links} />
       ))}
+      {blocks.length > MOST_BLOCKS && <Plain look="prose" text={text.slice(blocks[MOST_BLOCKS]?.start)} />}
     </div>
   );
 }
