@@ -52,7 +52,7 @@ export function useMentionMenu(mention: Mention | undefined, onChoose: (item: It
     <div
       id={listId}
       role="listbox"
-      tabIndex={-1}
+      tabIndex={0}
       aria-label={t(messages[of])}
       onMouseDown={(event) => event.preventDefault()}
       className={clsx(layer, 'max-h-[min(16rem,35dvh)] overflow-y-auto p-1')}
