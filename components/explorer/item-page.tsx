@@ -62,6 +62,15 @@ export function ItemPage({ item, server }: { item: ItemRef; server: ServerSummar
   }, [connected, session]);
 
   if (!details || !draftLoaded) return error ? <ErrorNotice error={error} className="m-4" /> : <Loading />;
+  // Until the definition is known there is no form to fill in, and nothing to check a request against.
+  if (!details.connected && server?.status === 'connecting') {
+    return (
+      <div className="p-4">
+        <ServerProblem server={server} />
+      </div>
+    );
+  }
+  if (!details.connected && connected) return <Loading />;
   // A resource has no form, so its content gets the whole width.
   const beside = item.kind !== 'resource';
   return (

@@ -2,6 +2,7 @@ import {
   Activity,
   Blocks,
   FileJson,
+  FlaskConical,
   Keyboard,
   Languages,
   type LucideIcon,
@@ -54,6 +55,7 @@ export function actionEntries(): Entry[] {
   return [
     action(messages.newChat, MessageSquarePlus, openNewChat),
     action(messages.explore, Blocks, () => navigate({ view: 'explore' })),
+    action(messages.tests, FlaskConical, () => navigate({ view: 'tests' })),
     action(messages.addServer, Plus, () => openDialog('add-server')),
     action(messages.editConfig, FileJson, () => openDialog('edit-config')),
     action(messages.exportConfig, Share, () => openDialog('export-config')),
@@ -88,21 +90,14 @@ export function serverActionEntries(servers: ServerSummary[]): Entry[] {
   });
 }
 
-// The same entries each time that the palette opens, so that what the search has prepared for them is kept.
-const entriesByItems = new WeakMap<Item[], Entry[]>();
-
-export function itemEntries(items: Item[]): Entry[] {
-  const entries =
-    entriesByItems.get(items) ??
-    items.map((item) => ({
-      ...item,
-      icon: itemIcons[item.kind],
-      label: labelOf(item),
-      code: true,
-      run: () => navigate(addressOf(item)),
-    }));
-  entriesByItems.set(items, entries);
-  return entries;
+export function itemEntry(item: Item): Entry {
+  return {
+    ...item,
+    icon: itemIcons[item.kind],
+    label: labelOf(item),
+    code: true,
+    run: () => navigate(addressOf(item)),
+  };
 }
 
 /** A saved run without a name would only repeat its tool. */

@@ -23,6 +23,7 @@ export const messages = {
   untitled: { en: 'Untitled chat', zh: '未命名对话' },
   newChat: { en: 'New chat', zh: '新建对话' },
   explore: { en: 'Explore all servers', zh: '浏览所有服务器' },
+  tests: { en: 'Open the saved tests', zh: '打开已保存的测试' },
   addServer: { en: 'Add a server', zh: '添加服务器' },
   editConfig: { en: 'Edit the config file', zh: '编辑配置文件' },
   exportConfig: { en: 'Export the config', zh: '导出配置' },

@@ -13,7 +13,7 @@ import {
   actionEntries,
   chatEntries,
   type Entry,
-  itemEntries,
+  itemEntry,
   runEntries,
   serverActionEntries,
   serverEntries,
@@ -32,19 +32,16 @@ function useEntries(query: string): { shown: Entry[]; more: number } {
   const { all, suggested } = useMemo(() => {
     const [actions, places] = [actionEntries(), serverEntries(servers ?? [])];
     return {
-      all: places.concat(
-        actions,
-        itemEntries(items ?? []),
-        runEntries(saved ?? []),
-        serverActionEntries(servers ?? []),
-      ),
+      all: [places, actions, items ?? [], runEntries(saved ?? []), serverActionEntries(servers ?? [])].flat(),
       suggested: places.concat(actions),
     };
   }, [items, servers, saved]);
   useEffect(() => prepareSearch(all), [all]);
   const found = useMemo(() => (query.trim() ? search(all, query) : suggested), [all, suggested, query]);
-  // They come last, so that nothing moves when they arrive.
-  return { shown: found.slice(0, SHOWN).concat(chatEntries(chats ?? [])), more: Math.max(0, found.length - SHOWN) };
+  // Only items in view become entries, so the search shares what it has prepared with the explorer's list.
+  const best = found.slice(0, SHOWN).map((match) => ('run' in match ? match : itemEntry(match)));
+  // Chats come last, so that nothing moves when they arrive.
+  return { shown: best.concat(chatEntries(chats ?? [])), more: Math.max(0, found.length - SHOWN) };
 }
 
 function EntryLine({ entry }: { entry: Entry }) {

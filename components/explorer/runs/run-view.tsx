@@ -2,6 +2,7 @@ import { Activity, Ellipsis, RotateCw, Square, Star, TextCursorInput, Trash2 } f
 import { memo } from 'react';
 import type { Run, RunSummary } from '@/lib/contract/explorer-runs';
 import { stringifyJson } from '@/lib/contract/json';
+import { ToolApp } from '../../apps/tool-app';
 import { api } from '../../client/api';
 import { t } from '../../client/locale';
 import { showInTrace } from '../../client/trace-pane';
@@ -134,6 +135,16 @@ export const RunView = memo(function RunView({ run, saved, session }: RunViewPro
       <ErrorNotice error={run.error} />
       {run.rpcError && <PackedJsonView packed={run.rpcError} />}
       <Findings findings={run.findings} />
+      {item.kind === 'tool' && !run.times && (
+        <ToolApp
+          server={item.server}
+          tool={item.name}
+          callId={run.id}
+          input={run.arguments}
+          running={running}
+          result={result}
+        />
+      )}
       {result && (
         <Boundary>
           <ResultView kind={item.kind === 'template' ? 'resource' : item.kind} result={result} server={item.server} />
