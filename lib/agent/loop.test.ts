@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { foldEvents } from '../contract/chat-timeline';
 import { png, scripted, testChat } from '../testing/chat';
-import { exampleServer, publishedServer } from '../testing/project';
+import { exampleServer, fixtureServer, publishedServer } from '../testing/project';
 import { plainTool, said, silence } from '../testing/scripted-server';
 import {
   cutSocket,
@@ -221,19 +221,14 @@ test('an image that the API refuses is dropped', async () => {
   expect(lastTurn()[0].content).toMatchObject([{ type: 'text' }]);
 });
 
-test('the next round sees changed tools', async () => {
-  const s = await withTool(async () => {
-    s.tools = [plainTool('next')];
-    await workspace.hub.connection('s').refresh();
-    return said('ok');
-  });
-  const { chat, workspace, toolNames } = await testChat({
-    servers: { s },
+test('the next round sees a tool that a call added', async () => {
+  const { chat, toolNames } = await testChat({
+    servers: { s: fixtureServer('modern') },
     settings: allowed,
-    replies: [[thinking('Hm'), run], 'Done.'],
+    replies: [[thinking('Hm'), toolUse('mcp__s__add_tool', { name: 'next' })], 'Done.'],
   });
   await chat.say('Go');
-  expect([toolNames(0), toolNames(1)]).toEqual([['mcp__s__run'], ['mcp__s__next']]);
+  expect([0, 1].map((index) => toolNames(index).includes('mcp__s__next'))).toEqual([false, true]);
 });
 
 test('a message gets the tools of a server that is starting, and does not wait for one that hangs', async () => {

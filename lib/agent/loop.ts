@@ -16,6 +16,7 @@ import { findSkills } from './skills';
 /** A message waits this long at most for servers that are starting, and not at all for one that seems to hang. */
 const SERVER_WAIT_MS = 3000;
 const SERVER_HANGS_MS = 8000;
+const RELIST_WAIT_MS = 1000;
 
 function serversSoonReady(hub: Hub): Promise<unknown> {
   const waits = hub.connections().map((connection) => {
@@ -24,6 +25,12 @@ function serversSoonReady(hub: Hub): Promise<unknown> {
     return status === 'connecting' && patience > 0 ? within(patience, connection.listed()) : undefined;
   });
   return Promise.all(waits);
+}
+
+/** A call may have changed its server's tools, and the model's next round should see that. */
+function changesRead(hub: Hub, calls: RequestedCall[]): Promise<unknown> {
+  const called = hub.connections().filter(({ name }) => calls.some(({ server }) => server === name));
+  return within(RELIST_WAIT_MS, Promise.all(called.map((connection) => connection.listed())));
 }
 
 export function currentModel(run: Run): Promise<Model> {
@@ -103,7 +110,7 @@ export async function runLoop(run: Run): Promise<Ending> {
       else if (isEmpty) warn(messages.emptyReply);
       return { status: 'done' };
     }
-    signal.throwIfAborted();
+    await unlessAborted(changesRead(context.hub, calls), signal);
     if (stuck) return { status: 'repeated_failure', reason: messages.keepsFailing(stuck, MOST_REPEATS) };
   }
 }

@@ -48,6 +48,7 @@ export const messages = {
     zh: `技能文件夹内没有文件 ${file}。`,
   }),
   skillUnreadable: (why: Text) => ({ en: `SKILL.md cannot be read: ${why.en}`, zh: `无法读取 SKILL.md：${why.zh}` }),
+  emptyFile: { en: 'The file is empty.', zh: '文件是空的。' },
   skillNotForModel: {
     en: 'It sets disable-model-invocation, so the model is not told about it.',
     zh: '它设置了 disable-model-invocation，因此不会告知模型。',

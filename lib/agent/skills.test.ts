@@ -17,7 +17,7 @@ test('finds skills in the project and the home folder, as people write them', as
     '.claude/skills/a/SKILL.md',
     `\uFEFF${skill('name: 007\ndescription: Use when: asked').replaceAll('\n', '\r\n')}`,
   );
-  project.write('.claude/skills/b/SKILL.md', skill('description: >\n  两行\n  描述'));
+  project.write('.claude/skills/b/SKILL.md', skill('description:\u00A0>\r  两行\n  描述'));
   project.write('.claude/skills/c/SKILL.md', 'Only a body.\nMore.');
   project.write('.claude/skills/d/SKILL.md', skill('description: [unclosed'));
   project.write('.agents/skills/e/SKILL.md', skill('description: Manual\ndisable-model-invocation: true'));

@@ -12,7 +12,7 @@ import { shorten } from './text';
 export type Skill = SkillSummary;
 
 const FOLDERS = ['.claude/skills', '.agents/skills'];
-const FRONT_MATTER = /^\s*---[ \t]*\r?\n(?:([\s\S]*?)\r?\n)?---[ \t]*(?:\r?\n|$)/;
+const FRONT_MATTER = /^\s*---[ \t]*\n(?:([\s\S]*?)\n)?---[ \t]*(?:\n|$)/;
 const LONGEST_DESCRIPTION = 1024;
 const LARGEST_FILE_MB = 5;
 const MOST_LISTED_FILES = 200;
@@ -41,9 +41,10 @@ export function readSkillFile(skillPath: string, file: string): Buffer {
 }
 
 function readDocument(path: string): { head: string; body: string } {
-  const text = decodeText('SKILL.md', readSkillFile(path, 'SKILL.md'));
+  const text = decodeText('SKILL.md', readSkillFile(path, 'SKILL.md')).replace(/\r\n?/g, '\n');
+  if (!text.trim()) throw new PlugboardError('bad_request', messages.emptyFile);
   const [whole = '', head = ''] = FRONT_MATTER.exec(text) ?? [];
-  return { head, body: text.slice(whole.length).trim() };
+  return { head: head.replaceAll('\u00A0', ' '), body: text.slice(whole.length).trim() };
 }
 
 async function readFields(head: string): Promise<Record<string, unknown>> {
@@ -61,7 +62,7 @@ async function readSkill(path: string, folderName: string, scope: Skill['scope']
     const { head, body } = readDocument(path);
     const fields = await readFields(head);
     const field = (name: string) => (typeof fields[name] === 'string' ? fields[name].replace(/\s+/g, ' ').trim() : '');
-    const about = `${field('description') || body.split(/\r?\n/, 1)[0]} ${field('when_to_use')}`.trim();
+    const about = `${field('description') || body.split('\n', 1)[0]} ${field('when_to_use')}`.trim();
     const skill = { name: field('name') || folderName, description: shorten(about, LONGEST_DESCRIPTION), scope, path };
     return field('disable-model-invocation') === 'true' ? { ...skill, problem: messages.skillNotForModel } : skill;
   } catch (error) {

@@ -30,10 +30,13 @@ function settingsFor(options: AskOptions, defaults: ChatSettings): Partial<ChatS
   };
 }
 
-async function connect({ config, hub }: AgentWorkspace, signal: AbortSignal): Promise<void> {
+async function connect({ config, configFile, hub }: AgentWorkspace, signal: AbortSignal): Promise<void> {
   config.assertReadable();
   const specs = config.specs();
-  if (specs.some(({ state }) => state === 'untrusted')) throw new PlugboardError('forbidden', messages.untrusted);
+  // With --config, only the project's custom tools can be untrusted, and the run goes on without them.
+  if (!configFile && specs.some(({ state }) => state === 'untrusted')) {
+    throw new PlugboardError('forbidden', messages.untrusted);
+  }
   hub.sync(specs);
   // After Ctrl-C the run is stopped as soon as it starts, and reported as any other.
   await unlessAborted(Promise.all(hub.connections().map((each) => each.listed())), signal).catch(() => {});
