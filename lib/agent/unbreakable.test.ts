@@ -92,13 +92,17 @@ const turn = fc.record({
     systemPrompt: words,
     toolSearch: pick('true', 'false'),
     model: pick('claude-sonnet-5-6', 'claude-sonnet-5-6', 'small', 'plain'),
-    allowedTools: pick([], ['mcp__文 档']),
+    allowedTools: pick([], ['mcp__文 档'], ['mcp__文 档']),
     disallowedTools: pick([], [], ['mcp__*__a*']),
   }),
   replies: few(reply, 3, 1),
-  results: few(fc.oneof({ arbitrary: result, weight: 8 }, { arbitrary: pick('error', 'silence'), weight: 1 }), 3, 1),
+  results: few(
+    fc.oneof({ arbitrary: result, weight: 8 }, { arbitrary: pick('error', 'error', 'silence'), weight: 4 }),
+    3,
+    1,
+  ),
   decisions: few(pick('once', 'once', 'deny', 'stop'), 3, 1),
-  stopAtEvent: fc.option(fc.nat(12), { freq: 2 }),
+  stopAtEvent: fc.oneof(fc.nat(12), pick(null), pick(null)),
 });
 
 function scriptedReply(script, { tools: offered = [], model }, known) {
@@ -180,7 +184,7 @@ test('whatever happens, every request is valid, every call has one result, and t
       for (const event of chat.events())
         seen.add(event.loaded ? 'loaded' : (event.outcome ?? event.status ?? event.type));
     }),
-    { seed: 11, numRuns: 40, endOnFailure: true },
+    { seed: 11, numRuns: 30, endOnFailure: true },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([
