@@ -33,7 +33,7 @@ export const messages = {
     en: 'The model starts with tool_search and loads only the tools that it needs.',
     zh: '模型一开始只有 tool_search，再按需加载工具。',
   },
-  searchDefault: { en: 'As ENABLE_TOOL_SEARCH says (auto)', zh: '跟随 ENABLE_TOOL_SEARCH（默认 auto）' },
+  searchDefault: { en: 'As ENABLE_TOOL_SEARCH says, else auto', zh: '跟随 ENABLE_TOOL_SEARCH（默认 auto）' },
   searchAbove: (percent: string) => ({
     en: `When tools pass ${percent}% of the context`,
     zh: `工具定义超过上下文的 ${percent}% 时`,

@@ -1,4 +1,5 @@
 import { Fragment } from 'react';
+import { visibleText } from '@/lib/contract/config-display';
 import { exactDigits, type Json, type JsonObject, stringifyJson } from '@/lib/contract/json';
 import type { Packed } from '@/lib/contract/payload';
 import { t } from '../../client/locale';
@@ -8,13 +9,16 @@ import { messages } from './messages';
 
 const LONGEST_ON_ONE_LINE = 80;
 
+/** Characters that hide or reorder text. Line breaks, indents and the joiners in emoji are left as they are. */
+const revealed = (text: string) => text.replace(/(?!\u200D)\p{Cf}/gu, visibleText);
+
 /** Text of several lines, such as a file's content, is drawn as it would be read. */
 function drawn(value: Json) {
   if (typeof value === 'string' && !exactDigits(value)) {
-    return <span className="text-code-string">{value.includes('\n') ? value : `"${value}"`}</span>;
+    return <span className="text-code-string">{revealed(value.includes('\n') ? value : `"${value}"`)}</span>;
   }
   const json = stringifyJson(value);
-  return highlight(json.length > LONGEST_ON_ONE_LINE ? stringifyJson(value, 2) : json, 'json');
+  return highlight(revealed(json.length > LONGEST_ON_ONE_LINE ? stringifyJson(value, 2) : json), 'json');
 }
 
 /** Every argument in full, with nothing folded away, since people approve what they see here. */
@@ -26,7 +30,7 @@ export function ArgumentList({ packed }: { packed: Packed<JsonObject> }) {
       <dl className="grid grid-cols-[fit-content(35%)_1fr] gap-x-4 gap-y-0.5 font-mono text-xs wrap-anywhere">
         {Object.entries(packed.value).map(([name, value]) => (
           <Fragment key={name}>
-            <dt className="text-faint">{name}</dt>
+            <dt className="text-faint">{revealed(name)}</dt>
             <dd className="whitespace-pre-wrap">{drawn(value)}</dd>
           </Fragment>
         ))}

@@ -3,6 +3,7 @@ import type { EventOf } from '@/lib/contract/chat-events';
 import type { CallEntry } from '@/lib/contract/chat-timeline';
 import type { JsonObject } from '@/lib/contract/json';
 import type { Packed } from '@/lib/contract/payload';
+import { ToolApp } from '../../apps/tool-app';
 import { t } from '../../client/locale';
 import { ServerQuestions } from '../../questions/server-questions';
 import { ResultView } from '../../results/result-view';
@@ -53,13 +54,16 @@ function Outcome({
 }
 
 interface CallBodyProps {
+  chatId: string;
   call: CallEntry;
   unfolded: boolean;
   shownArguments?: Packed<JsonObject>;
 }
 
-export function CallBody({ call, unfolded, shownArguments }: CallBodyProps) {
+export function CallBody({ chatId, call, unfolded, shownArguments }: CallBodyProps) {
+  const { server, tool, callId, startedAt } = call;
   const running = call.state === 'running';
+  const sent = call.approval?.arguments ?? call.arguments;
   return (
     <div className="*:border-t *:px-3 *:py-2 *:empty:hidden">
       {unfolded && call.state === 'writing' && (
@@ -70,17 +74,22 @@ export function CallBody({ call, unfolded, shownArguments }: CallBodyProps) {
       )}
       {unfolded && shownArguments && <ArgumentList packed={shownArguments} />}
       {unfolded && call.approval?.arguments && call.arguments && (
-        <Fold id={`${call.callId} asked`} label={t(messages.modelAskedFor)}>
+        <Fold id={`${callId} asked`} label={t(messages.modelAskedFor)}>
           <ArgumentList packed={call.arguments} />
         </Fold>
       )}
       {running && call.progress && <ProgressBar progress={call.progress} />}
       {running && (
         <div>
-          <ServerQuestions callId={call.callId} />
+          <ServerQuestions callId={callId} />
         </div>
       )}
-      {unfolded && call.result && <Outcome server={call.server} result={call.result} />}
+      {unfolded && server !== undefined && tool !== undefined && sent && startedAt !== undefined && (
+        <div>
+          <ToolApp {...{ server, tool, callId, chatId, running }} input={sent} result={call.result?.result} />
+        </div>
+      )}
+      {unfolded && call.result && <Outcome server={server} result={call.result} />}
     </div>
   );
 }

@@ -109,7 +109,7 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
       {asking ? (
         <Approval chatId={chatId} call={call} />
       ) : (
-        <CallBody call={call} unfolded={unfolded} shownArguments={argumentsBelow ? sent : undefined} />
+        <CallBody chatId={chatId} call={call} unfolded={unfolded} shownArguments={argumentsBelow ? sent : undefined} />
       )}
     </article>
   );

@@ -3,6 +3,7 @@ import { ArrowDown, Hand } from 'lucide-react';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
 import type { TimelineEntry } from '@/lib/contract/chat-timeline';
+import { appsInUse } from '../../apps/apps-in-use';
 import { t } from '../../client/locale';
 import { useSignal } from '../../client/signal';
 import { Button } from '../../ui/button';
@@ -55,6 +56,7 @@ function Rows({
   const [waitingAbove, setWaitingAbove] = useState(false);
   const rows = useMemo(() => rowsOf(entries, hasEarlier), [entries, hasEarlier]);
   const open = openCalls(rows);
+  const apps = useSignal(appsInUse).map((id) => rows.findLastIndex((row) => row.id === id));
   const waiting = open.find((index) => needsApproval(rows[index] as Row));
 
   useLayoutEffect(() => {
@@ -110,7 +112,7 @@ function Rows({
           shift={prepended}
           startMargin={8}
           bufferSize={400}
-          keepMounted={open}
+          keepMounted={[...open, ...apps.filter((index) => index !== -1)]}
           onScroll={onScroll}
         >
           {(row) => (
