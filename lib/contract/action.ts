@@ -3,6 +3,8 @@ import type { z } from 'zod';
 /** One thing that the page can ask for: a schema for the request and a type for the answer. */
 export interface Action<Body extends z.ZodType = z.ZodType, Answer = unknown> {
   body: Body;
+  /** It carries what a server's own code sends or receives, which masking must not alter. */
+  verbatim?: boolean;
   /** Never set: it only carries the type. */
   answer?: Answer;
 }

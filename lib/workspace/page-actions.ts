@@ -42,6 +42,7 @@ export function pageActions(workspace: AgentWorkspace) {
     const action = own<Action>(own(pageApi, area), name);
     const handler = own<Handler>(own(services, area), name);
     if (!action || !handler) throw new PlugboardError('not_found', verbatim(`There is no action ${area}/${name}.`));
+    if (action.verbatim) return handler(validate(action.body, body), signal);
     const { masker } = workspace;
     return masker.mask(await handler(validate(action.body, masker.unmask(body)), signal));
   };
