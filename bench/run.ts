@@ -6,11 +6,11 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { findBrowser } from '../scripts/browser.mjs';
-import { installOutside, NEWER_NODE, newerNodeIn } from '../scripts/outside.mjs';
+import { installOutside, installPacked, NEWER_NODE, newerNodeIn } from '../scripts/outside.mjs';
 import { buildIfNeeded, root } from '../scripts/project.mjs';
 import { buildEmptyNext, emptyNext } from './contenders/empty-next';
 import { mcpUse, official } from './contenders/peers';
-import { installPacked, plugboard } from './contenders/plugboard';
+import { plugboard } from './contenders/plugboard';
 import { measurePage } from './page-rows';
 import {
   bareClient,

@@ -7,7 +7,7 @@ import { packageRoot } from './config/package-paths';
 const LAYERS = [
   ['cli'],
   ['workspace'],
-  ['checks', 'codegen', 'apps'],
+  ['checks', 'codegen', 'reload', 'apps'],
   ['explorer'],
   ['agent'],
   ['mcp', 'models', 'custom-tools'],

@@ -1,7 +1,8 @@
-import { spawnSync } from 'node:child_process';
+import { execSync, spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import envPaths from 'env-paths';
+import { root } from './project.mjs';
 
 /** The npm package `node` holds a Node binary, for tools that do not run on Node 20. */
 export const NEWER_NODE = 'node@24';
@@ -30,4 +31,20 @@ export function installOutside(name, packages) {
 /** @param {string} modules a folder from `installOutside` that has `NEWER_NODE` */
 export function newerNodeIn(modules) {
   return join(modules, 'node/bin', process.platform === 'win32' ? 'node.exe' : 'node');
+}
+
+/**
+ * Packs Plugboard and installs the tarball in a folder, as a user would get it.
+ * @param {string} folder
+ * @returns {string} its node_modules folder
+ */
+export function installPacked(folder) {
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
+  const tarball = execSync(`npm pack --silent --ignore-scripts "${root}"`, { cwd: folder, encoding: 'utf8' })
+    .trim()
+    .split('\n')
+    .at(-1);
+  execSync(`npm install --silent --prefer-offline --no-audit --no-fund ./${tarball}`, { cwd: folder });
+  return join(folder, 'node_modules');
 }

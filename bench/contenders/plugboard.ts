@@ -1,5 +1,4 @@
-import { execSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { root } from '../../scripts/project.mjs';
 import { type App, type Contender, TOKEN } from './contender';
@@ -44,18 +43,6 @@ export async function ask<Answer>(origin: string, path: string, body?: object): 
   const response = await fetch(origin + path, init);
   if (!response.ok) throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
   return response.json();
-}
-
-/** Packs Plugboard and installs the tarball, as a user would get it. */
-export function installPacked(folder: string): string {
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, 'package.json'), '{ "private": true }');
-  const tarball = execSync(`npm pack --silent --ignore-scripts "${root}"`, { cwd: folder, encoding: 'utf8' })
-    .trim()
-    .split('\n')
-    .at(-1);
-  execSync(`npm install --silent --no-audit --no-fund ./${tarball}`, { cwd: folder });
-  return join(folder, 'node_modules');
 }
 
 export const plugboard: Contender = {

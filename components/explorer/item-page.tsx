@@ -5,6 +5,7 @@ import type { ServerSummary } from '@/lib/contract/servers';
 import { address } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
+import { ReloadNotice } from '../reload/reload-notice';
 import { ServerProblem } from '../servers/server-problem';
 import { Boundary } from '../ui/boundary';
 import { ErrorNotice, Notice } from '../ui/notice';
@@ -34,6 +35,7 @@ function Introduction({ item, details, server }: { item: ItemRef; details: ItemD
     <>
       {!server && <Notice tone="warn">{t(messages.noSuchServer(item.server))}</Notice>}
       {server && !connected && <ServerProblem server={server} />}
+      <ReloadNotice server={item.server} />
       {connected && !definition && item.kind !== 'resource' && <Notice tone="warn">{t(messages.notListed)}</Notice>}
       {(description || (title && title !== item.name)) && (
         <div className="flex flex-col gap-0.5">

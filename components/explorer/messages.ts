@@ -1,6 +1,7 @@
 import { type Messages, plural, type Text } from '@/lib/contract/text';
 
 export const messages = {
+  toolsFile: { en: 'Custom tools in', zh: '自定义工具文件' },
   offered: { en: 'What the servers offer', zh: '服务器提供的内容' },
   listOf: { en: 'Server to list', zh: '要列出的服务器' },
   allServers: { en: 'All servers', zh: '所有服务器' },

@@ -59,7 +59,7 @@ export function VersionPicker({ server, inUse }: { server: string; inUse: string
         compact
         aria-label={t(messages.pinVersion)}
         title={t(messages.pinNote)}
-        disabled={config?.access !== 'writable' || !entry || entry.unsaved}
+        disabled={config?.access !== 'writable' || !entry || entry.unsaved || entry.toolsFile !== undefined}
         value={pinned ?? ''}
         onChange={(event) => pin(event.target.value)}
       >

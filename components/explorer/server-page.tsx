@@ -8,8 +8,12 @@ import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { useTask } from '../client/use-task';
 import { SignIn } from '../oauth/sign-in';
+import { messages as reloadMessages } from '../reload/messages';
+import { ReloadControls } from '../reload/reload-controls';
+import { ReloadNotice } from '../reload/reload-notice';
 import { messages as serverMessages } from '../servers/messages';
 import { ServerProblem } from '../servers/server-problem';
+import { useToolsFile } from '../servers/use-config';
 import { Button } from '../ui/button';
 import { formatDuration } from '../ui/format';
 import { ExternalLink, Link } from '../ui/link';
@@ -40,6 +44,8 @@ function Offers({ server: { name, counts } }: { server: ServerSummary }) {
 
 function ServerFacts({ details }: { details: ServerDetails }) {
   const { name, serverInfo, transport, connectMs, capabilities, protocolVersion } = details;
+  const toolsFile = useToolsFile(name);
+  const { data: reload } = useQuery('reload/state', { server: name }, { topics: ['reload', 'config'] });
   const connected = details.status === 'connected';
   const identity = [serverInfo?.name, serverInfo?.version].map(textOf).filter(Boolean).join(' ');
   const website = textOf(serverInfo?.websiteUrl);
@@ -64,6 +70,15 @@ function ServerFacts({ details }: { details: ServerDetails }) {
             </ExternalLink>
           ),
         ],
+        [
+          t(messages.toolsFile),
+          toolsFile && (
+            <span key="file" className="font-mono text-xs">
+              {toolsFile}
+            </span>
+          ),
+        ],
+        [t(reloadMessages.reloadOnSave), reload?.local && <ReloadControls key="reload" server={name} state={reload} />],
         [t(messages.protocol), <VersionPicker key="version" server={name} inUse={protocolVersion} />],
         [t(messages.transport), transport && transportNames[transport]],
         [t(messages.connectedIn), connected && connectMs !== undefined && formatDuration(connectMs)],
@@ -79,6 +94,7 @@ function ServerFacts({ details }: { details: ServerDetails }) {
 export function ServerPage({ server: summary }: { server: ServerSummary }) {
   const { name: server, status } = summary;
   const { data: details } = useQuery('servers/details', { server });
+  const custom = useToolsFile(server) !== undefined;
   const refreshing = useTask();
   const instructions = textOf(details?.instructions);
   const refresh = () =>
@@ -104,14 +120,17 @@ export function ServerPage({ server: summary }: { server: ServerSummary }) {
               </Button>
             </>
           )}
-          <Button size="sm" variant="ghost" icon={Pencil} onClick={() => openDialog('edit-server', server)}>
-            {t(common.edit)}
-          </Button>
+          {!custom && (
+            <Button size="sm" variant="ghost" icon={Pencil} onClick={() => openDialog('edit-server', server)}>
+              {t(common.edit)}
+            </Button>
+          )}
         </div>
       </DetailHeader>
       <div className="overflow-y-auto">
         <div className="flex max-w-3xl flex-col gap-5 p-4">
           {status !== 'connected' && <ServerProblem server={summary} />}
+          <ReloadNotice server={server} />
           {details && <ServerFacts details={details} />}
           {status !== 'needs_auth' && <SignIn server={server} />}
           {details && details.findings.length > 0 && (

@@ -1,6 +1,7 @@
 import {
   Activity,
   Blocks,
+  FileCode,
   FileJson,
   FlaskConical,
   Keyboard,
@@ -16,6 +17,7 @@ import {
   Settings,
   Share,
   Star,
+  Stethoscope,
   Sun,
   SunMoon,
 } from 'lucide-react';
@@ -31,7 +33,10 @@ import { locale, t } from '../client/locale';
 import { traceOpen } from '../client/trace-pane';
 import { addressOf, itemIcons, labelOf } from '../explorer/items';
 import type { Searchable } from '../explorer/search';
+import { addCustomTools } from '../servers/add-custom-tools';
+import { messages as serverMessages } from '../servers/messages';
 import { theme } from '../shell/layout';
+import { messages as testMessages } from '../tests/messages';
 import { shortcutLabel } from '../ui/keys';
 import { toastError } from '../ui/toast';
 import { messages } from './messages';
@@ -57,6 +62,8 @@ export function actionEntries(): Entry[] {
     action(messages.explore, Blocks, () => navigate({ view: 'explore' })),
     action(messages.tests, FlaskConical, () => navigate({ view: 'tests' })),
     action(messages.addServer, Plus, () => openDialog('add-server')),
+    action(serverMessages.newCustomTools, FileCode, addCustomTools),
+    action(testMessages.doctor, Stethoscope, () => navigate({ view: 'tests', tab: 'doctor' })),
     action(messages.editConfig, FileJson, () => openDialog('edit-config')),
     action(messages.exportConfig, Share, () => openDialog('export-config')),
     action(messages.toggleTrace, Activity, () => traceOpen.set(!traceOpen.get()), shortcutLabel('J')),

@@ -32,6 +32,13 @@ export const messages = {
   cancelStart: (name: string) => ({ en: `Cancel starting ${name}`, zh: `取消启动 ${name}` }),
   stopped: { en: 'Stopped', zh: '已停止' },
   unsaved: { en: 'unsaved', zh: '未保存' },
+  newCustomTools: { en: 'New custom tools', zh: '新建自定义工具' },
+  customToolsWritten: (name: string) => ({
+    en: `Wrote ${name}.tools.ts. Edit it, and it reloads when you save.`,
+    zh: `已创建 ${name}.tools.ts。编辑并保存后会自动重载。`,
+  }),
+  toolsChanged: { en: 'changed', zh: '有变化' },
+  reveal: { en: 'Show what is masked', zh: '显示被遮盖的内容' },
   saveToProject: { en: 'Save to the project', zh: '保存到项目' },
   restart: { en: 'Restart', zh: '重启' },
   start: { en: 'Start', zh: '启动' },
@@ -84,10 +91,10 @@ export const messages = {
     zh: `此项目想要启动 ${count} 个服务器`,
   }),
   trustOne: { en: 'This server has not been started', zh: '此服务器尚未启动' },
-  trustBody: (file: string) => ({
-    en: `Nothing from ${file} starts until you trust it. A command runs with your permissions, and a host receives the variables shown. You will be asked again if an entry changes.`,
-    zh: `在你信任之前，${file} 中的内容不会启动。命令将以你的权限运行，远程主机会收到所列的变量。配置项变化后会再次询问。`,
-  }),
+  trustBody: {
+    en: `Nothing from this project starts until you trust it. A command runs with your permissions, and a host receives the variables shown. You will be asked again if an entry changes.`,
+    zh: `在你信任之前，此项目中的内容不会启动。命令将以你的权限运行，远程主机会收到所列的变量。配置项变化后会再次询问。`,
+  },
   trustAndStart: { en: 'Trust and start', zh: '信任并启动' },
   trustAll: { en: 'Trust and start all', zh: '全部信任并启动' },
   trustOnly: { en: 'Trust only this', zh: '仅信任此项' },

@@ -1,10 +1,11 @@
-import { Ellipsis, FilePenLine, Import, Plus, Share } from 'lucide-react';
+import { Ellipsis, FileCode, FilePenLine, Import, Plus, Share } from 'lucide-react';
 import { openDialog, useAddress } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { IconButton } from '../ui/button';
 import { Menu, MenuItem } from '../ui/menu';
 import { ErrorNotice } from '../ui/notice';
+import { addCustomTools } from './add-custom-tools';
 import { ConfigProblems } from './config-problems';
 import { messages } from './messages';
 import { ServerRow } from './server-row';
@@ -13,6 +14,7 @@ import { useConfig } from './use-config';
 export function ServerList() {
   const { data, error } = useQuery('servers/list', {});
   const config = useConfig();
+  const { data: changed } = useQuery('reload/changed', {});
   const [view, shown] = [useAddress('view'), useAddress('server')];
   const configured = new Map(config?.servers.map((server) => [server.name, server]));
 
@@ -23,6 +25,9 @@ export function ServerList() {
         <Menu trigger={<IconButton icon={Ellipsis} label={t(messages.configMenu)} />}>
           <MenuItem icon={FilePenLine} onSelect={() => openDialog('edit-config')}>
             {t(messages.editFile)}
+          </MenuItem>
+          <MenuItem icon={FileCode} onSelect={addCustomTools}>
+            {t(messages.newCustomTools)}
           </MenuItem>
           <MenuItem icon={Import} onSelect={() => openDialog('add-server', 'found')}>
             {t(messages.importFound)}
@@ -43,6 +48,8 @@ export function ServerList() {
               key={server.name}
               server={server}
               unsaved={configured.get(server.name)?.unsaved === true}
+              custom={configured.get(server.name)?.toolsFile !== undefined}
+              changed={changed?.includes(server.name) === true}
               writable={config?.access === 'writable'}
               current={view === 'explore' && shown === server.name}
             />

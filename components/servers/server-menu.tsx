@@ -14,6 +14,8 @@ import { messages } from './messages';
 export interface ServerMenuProps {
   server: ServerSummary;
   unsaved: boolean;
+  /** Custom tools are changed in their own file. */
+  custom: boolean;
   /** Whether the config file takes edits. */
   writable: boolean;
 }
@@ -23,7 +25,7 @@ async function remove(server: string): Promise<void> {
   if (address.get().server === server) navigate({ view: 'explore' }, { replace: true });
 }
 
-export function ServerMenu({ server: { name: server, status }, unsaved, writable }: ServerMenuProps) {
+export function ServerMenu({ server: { name: server, status }, unsaved, custom, writable }: ServerMenuProps) {
   const [confirming, setConfirming] = useState(false);
   const off = status === 'disabled';
   const fixed = !writable && !unsaved;
@@ -46,7 +48,7 @@ export function ServerMenu({ server: { name: server, status }, unsaved, writable
         </MenuItem>
         <MenuItem
           icon={Power}
-          disabled={fixed}
+          disabled={fixed && !custom}
           onSelect={() => api('config/switch', { server, on: off }).catch(toastError)}
         >
           {t(off ? messages.switchOn : messages.switchOff)}
@@ -54,19 +56,19 @@ export function ServerMenu({ server: { name: server, status }, unsaved, writable
         <MenuSeparator />
         <MenuItem
           icon={unsaved ? Save : Pencil}
-          disabled={!writable}
+          disabled={!writable || custom}
           onSelect={() => openDialog('edit-server', server)}
         >
           {t(unsaved ? messages.saveToProject : messages.editOrRename)}
         </MenuItem>
         <MenuItem
           icon={CopyPlus}
-          disabled={!writable}
+          disabled={!writable || custom}
           onSelect={() => api('config/duplicate', { server }).catch(toastError)}
         >
           {t(messages.duplicate)}
         </MenuItem>
-        <MenuItem icon={Trash2} danger disabled={fixed} onSelect={() => setConfirming(true)}>
+        <MenuItem icon={Trash2} danger disabled={fixed || custom} onSelect={() => setConfirming(true)}>
           {t(common.remove)}
         </MenuItem>
       </Menu>

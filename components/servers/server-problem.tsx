@@ -12,6 +12,7 @@ import { toastError } from '../ui/toast';
 import { messages, statusWords } from './messages';
 import { Elapsed, RetryCountdown } from './timers';
 import { TrustPrompt } from './trust-prompt';
+import { useToolsFile } from './use-config';
 import { MissingVariables } from './variable-fields';
 
 /** Starting again cannot help with these: the config has to change. */
@@ -70,6 +71,7 @@ function SwitchedOff({ server }: { server: string }) {
 
 function Failure({ server: { name, status, retryAt }, diagnosis }: { server: ServerSummary; diagnosis: Diagnosis }) {
   const { code, summary, fix, exitCode, signal, stderr, variables = [] } = diagnosis;
+  const custom = useToolsFile(name) !== undefined;
   const stopped = code === 'stopped';
   const waitsForPerson = status === 'needs_auth' || variables.length > 0;
   const endingIsTold = new RegExp(`\\b${exitCode ?? signal}\\b`).test(summary.en);
@@ -90,7 +92,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
                 {t(stopped ? messages.start : messages.restart)}
               </Button>
             )}
-            {!stopped && (
+            {!stopped && !custom && (
               <Button size="sm" onClick={() => openDialog('edit-server', name)}>
                 {t(messages.editEntry)}
               </Button>

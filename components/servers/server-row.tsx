@@ -59,7 +59,7 @@ function StatusLine({ server }: { server: ServerSummary }) {
   );
 }
 
-export function ServerRow({ current, ...props }: ServerMenuProps & { current: boolean }) {
+export function ServerRow({ current, changed, ...props }: ServerMenuProps & { current: boolean; changed: boolean }) {
   const { server, unsaved } = props;
   const { name, status, diagnosis, protocolVersion } = server;
   return (
@@ -82,6 +82,7 @@ export function ServerRow({ current, ...props }: ServerMenuProps & { current: bo
         <span className="flex items-center gap-1.5">
           <span className={clsx('truncate font-medium', status === 'disabled' && 'text-faint')}>{name}</span>{' '}
           {unsaved && <Badge tone="warn">{t(messages.unsaved)}</Badge>}{' '}
+          {changed && <Badge tone="accent">{t(messages.toolsChanged)}</Badge>}{' '}
           {status === 'connected' && (
             <span className="ml-auto shrink-0 text-2xs text-faint tabular-nums">{protocolVersion}</span>
           )}

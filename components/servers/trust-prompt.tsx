@@ -1,14 +1,33 @@
 import { ShieldQuestion } from 'lucide-react';
+import { useState } from 'react';
 import type { ServerPreview } from '@/lib/contract/config';
 import { visibleText } from '@/lib/contract/config-display';
 import { api } from '../client/api';
 import { t } from '../client/locale';
 import { useTask } from '../client/use-task';
 import { Button } from '../ui/button';
+import { CodeBlock } from '../ui/code-block';
 import { ErrorNotice } from '../ui/notice';
+import { toastError } from '../ui/toast';
 import { LaunchFacts } from './launch-facts';
 import { messages } from './messages';
-import { fileName, useConfig } from './use-config';
+import { useConfig } from './use-config';
+
+/** A config could dress up part of its command as a secret, so whatever is masked can be read before trusting it. */
+function Reveal({ preview: { entry, fingerprint } }: { preview: ServerPreview }) {
+  const [text, setText] = useState<string>();
+  if (text !== undefined) return <CodeBlock text={text.split('\n').map(visibleText).join('\n')} className="mt-1.5" />;
+  if (!JSON.stringify(entry).includes('••••')) return null;
+  return (
+    <Button
+      size="sm"
+      className="mt-1.5"
+      onClick={() => api('config/reveal', { fingerprint }).then(setText, toastError)}
+    >
+      {t(messages.reveal)}
+    </Button>
+  );
+}
 
 /** What a config that was merely found would start, or one server of it. Draws nothing when that is trusted. */
 export function TrustPrompt({ server }: { server?: string }) {
@@ -27,7 +46,7 @@ export function TrustPrompt({ server }: { server?: string }) {
         <ShieldQuestion aria-hidden className="mt-0.5 size-4 text-warn" />
         <div>
           <h2 className="font-semibold">{title}</h2>
-          <p className="text-muted">{t(messages.trustBody(fileName(config.file)))}</p>
+          <p className="text-muted">{t(messages.trustBody)}</p>
         </div>
       </div>
       <ul className="divide-y">
@@ -47,6 +66,7 @@ export function TrustPrompt({ server }: { server?: string }) {
               )}
             </div>
             <LaunchFacts preview={preview} />
+            <Reveal key={preview.fingerprint} preview={preview} />
           </li>
         ))}
       </ul>

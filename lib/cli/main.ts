@@ -1,4 +1,5 @@
 import { Console } from 'node:console';
+import { resolve } from 'node:path';
 import { InvalidArgumentError, Command as Program } from 'commander';
 import { version } from '../../package.json';
 import { errorInfo } from '../contract/errors';
@@ -85,6 +86,14 @@ command('test <files...>', 'replay saved tests, or all in a folder', () => impor
   .option('--live', 'let models redo each prompt instead of replaying the calls')
   .option('--runs <n>', 'with --live: how often each model tries', wholeNumber(1, 1000))
   .option('--model <ids>', 'with --live: the models to try', commaList);
+
+program
+  .command('tools <file>')
+  .description('serve a file of custom tools over stdio, for any MCP client')
+  .action(async (file: string) => {
+    const { serveTools } = await import('../custom-tools/serve-tools');
+    await serveTools(resolve(file));
+  });
 
 program.parseAsync().catch((error) => {
   console.error(plainText(`plugboard: ${errorInfo(error).message}`));

@@ -4,6 +4,7 @@ import type { NamedEntry, ServerEntry } from '../contract/config';
 import { errorInfo, PlugboardError } from '../contract/errors';
 import { isJsonObject, type JsonObject } from '../contract/json';
 import { maskEntry, maskInvalidEntry, maskSecrets, maskVariables } from './config-secrets';
+import { writeStarter } from './custom-tools';
 import { lineBreakOf, withServerChanged, withServerRemoved, withServersAdded } from './edit-config';
 import { ENABLED_KEYS } from './entry-dialects';
 import { digest, expandEntry } from './expand-entry';
@@ -30,6 +31,7 @@ interface Change {
 function serverNamed({ servers }: ConfigSnapshot, name: string): ProjectServer {
   const server = servers.find((candidate) => candidate.name === name);
   if (!server) throw new PlugboardError('not_found', messages.noSuchServer(name));
+  if (server.toolsFile) throw new PlugboardError('conflict', messages.isToolsFile(server.toolsFile));
   return server;
 }
 
@@ -133,7 +135,25 @@ export class ConfigEditor {
     this.#config.announce();
   }
 
+  /** Writes a starter file, which is trusted. Gives the name of its server. */
+  addCustomTools(): string {
+    const { name, fingerprint } = writeStarter(
+      this.#projectDir,
+      this.#config.specs().map((spec) => spec.name),
+    );
+    this.#config.trust.set(fingerprint, true);
+    this.#config.announce();
+    return name;
+  }
+
   switch(name: string, on: boolean): void {
+    const toolsFile = this.#config.snapshot().servers.find((server) => server.name === name)?.toolsFile;
+    if (toolsFile) {
+      if (on) this.#config.disabledTools.delete(toolsFile);
+      else this.#config.disabledTools.set(toolsFile, true);
+      this.#config.announce();
+      return;
+    }
     this.#patch(name, (raw) => {
       const spelled = ENABLED_KEYS.filter((key) => key in raw).map((key) => [key, on]);
       const patched = { ...raw, ...Object.fromEntries(spelled) };

@@ -122,6 +122,10 @@ export const entryMessages = {
 } satisfies Messages;
 
 export const editMessages = {
+  isToolsFile: (file: string) => ({
+    en: `These are custom tools. Edit, rename or delete ${file} itself.`,
+    zh: `这是自定义工具，请直接编辑、重命名或删除 ${file}。`,
+  }),
   noSuchServer: (name: string) => ({ en: `There is no server named "${name}".`, zh: `没有名为“${name}”的服务器。` }),
   nameTaken: (name: string) => ({
     en: `There is already a server named "${name}".`,

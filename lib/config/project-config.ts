@@ -1,10 +1,11 @@
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import type { ConfigProblem, ConfigView, NamedEntry, ServerEntry } from '../contract/config';
 import { PlugboardError } from '../contract/errors';
 import { isJsonObject, type Json } from '../contract/json';
 import type { Collection } from '../store/documents';
 import type { Store } from '../store/open-store';
 import { previewOf, registerSecrets, secretsOf, valuesOfSecrets } from './config-secrets';
+import { findToolsFiles } from './custom-tools';
 import { withOwnKeys } from './entry-dialects';
 import { digest, type Expansion, expandEntry } from './expand-entry';
 import { FileWatch } from './file-watch';
@@ -37,6 +38,8 @@ export interface ProjectServer {
   expansion?: Expansion;
   trusted: boolean;
   unsaved: boolean;
+  /** The file of custom tools that it serves. Such a server has no entry in the config. */
+  toolsFile?: string;
   spec: ServerSpec;
 }
 
@@ -60,6 +63,8 @@ export class ProjectConfig {
   readonly storedVariables: Collection<string>;
   /** URLs whose `type` Plugboard only guessed, because Claude Code skips an entry that has none. */
   readonly guessedTypes: Collection<true>;
+  /** The files of custom tools that are switched off. */
+  readonly disabledTools: Collection<true>;
   unsaved?: ServerEntry;
   #lastRead: { text: string; document: ConfigDocument } = {
     text: '',
@@ -75,6 +80,7 @@ export class ProjectConfig {
     this.unsaved = options.unsaved;
     this.trust = options.store.documents.collection('trusted-entries');
     this.storedVariables = options.store.documents.collection('variables');
+    this.disabledTools = options.store.documents.collection('disabled-tools');
     this.guessedTypes = options.store.documents.collection('guessed-types');
   }
 
@@ -109,6 +115,7 @@ export class ProjectConfig {
     const { document } = this.#lastRead;
     const sources = this.#sources();
     const servers = document.servers.map((server) => this.#resolve(server, sources));
+    servers.push(...this.#customTools(servers, sources));
     if (this.unsaved) servers.unshift(unsavedServer(this.unsaved, servers, sources));
 
     const { masker } = this.options;
@@ -130,9 +137,10 @@ export class ProjectConfig {
           : document.ownDialect
             ? 'writable'
             : 'foreign',
-      servers: servers.map(({ name, entry, unsaved }) => ({
+      servers: servers.map(({ name, entry, unsaved, toolsFile }) => ({
         name,
         unsaved,
+        toolsFile,
         valid: entry !== undefined,
         pinnedVersion: entry?.protocolVersion,
       })),
@@ -167,12 +175,31 @@ export class ProjectConfig {
   #noteState(): boolean {
     const { text, failure, sources, servers } = this.snapshot();
     const envFiles = servers.flatMap(({ expansion }) => expansion?.envFile?.path ?? []);
-    this.#watch?.follow([this.file, join(this.options.projectDir, '.env'), ...envFiles]);
+    this.#watch?.follow([this.file, this.options.projectDir, join(this.options.projectDir, '.env'), ...envFiles]);
     const outcomes = servers.map(({ spec, expansion }) => [spec, expansion?.fingerprint]);
     const state = digest([text, failure, [...sources.dotenv], sources.dotenvProblem, [...sources.stored], outcomes]);
     const changed = state !== this.#announced;
     this.#announced = state;
     return changed;
+  }
+
+  /** Trust goes by the path, so that saving does not ask again. A named config takes in no file that is merely found. */
+  #customTools(configured: ProjectServer[], sources: VariableSources): ProjectServer[] {
+    const { projectDir, configFile } = this.options;
+    const taken = new Set(configured.map(({ name }) => name));
+    const served = new Set(
+      configured.flatMap(({ entry }) => entry?.args ?? []).map((path) => resolve(projectDir, path)),
+    );
+    return findToolsFiles(projectDir).flatMap(({ name: wanted, file, entry, fingerprint }) => {
+      const trusted = this.trust.get(fingerprint) === true;
+      if (served.has(file) || (configFile && !trusted)) return [];
+      const name = freeName(wanted, (candidate) => taken.has(candidate));
+      taken.add(name);
+      const expansion: Expansion = { entry, variables: [], placeholders: new Map(), fingerprint };
+      const state = this.disabledTools.get(file) ? 'disabled' : 'untrusted';
+      const spec: ServerSpec = trusted && state !== 'disabled' ? launchSpec(name, expansion, sources) : { name, state };
+      return { name, raw: entry, entry, expansion, trusted, unsaved: false, toolsFile: file, spec };
+    });
   }
 
   #sources(): VariableSources {

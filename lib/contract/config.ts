@@ -58,6 +58,8 @@ export interface ConfiguredServer {
   valid: boolean;
   /** Given on the command line, and in no file. */
   unsaved: boolean;
+  /** Set for custom tools, which have no entry. */
+  toolsFile?: string;
   pinnedVersion?: string;
 }
 

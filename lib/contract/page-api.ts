@@ -6,6 +6,7 @@ import { explorerActions } from './actions/explorer';
 import { modelsActions } from './actions/models';
 import { oauthActions } from './actions/oauth';
 import { payloadsActions } from './actions/payloads';
+import { reloadActions } from './actions/reload';
 import { serversActions } from './actions/servers';
 import { testsActions } from './actions/tests';
 import { traceActions } from './actions/trace';
@@ -20,6 +21,7 @@ export const pageApi = {
   models: modelsActions,
   oauth: oauthActions,
   payloads: payloadsActions,
+  reload: reloadActions,
   servers: serversActions,
   tests: testsActions,
   trace: traceActions,

@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { dirname, relative, sep } from 'node:path';
 
 const SOURCE_POSITION = /((?:[A-Za-z]:)?[\\/][^\n]*?\.[cm]?[jt]sx?):(\d+):\d+/;
 
@@ -6,7 +6,7 @@ const SOURCE_POSITION = /((?:[A-Za-z]:)?[\\/][^\n]*?\.[cm]?[jt]sx?):(\d+):\d+/;
 function placeIn(stack: string): string | undefined {
   for (const frame of stack.split('\n')) {
     const [, path, line] = SOURCE_POSITION.exec(frame.replace('file://', '')) ?? [];
-    if (!path || path === process.argv[1]) continue;
+    if (!path || dirname(path) === import.meta.dirname) continue;
     const file = relative(process.cwd(), path);
     if (!file.startsWith('..') && !file.split(sep).includes('node_modules') && !frame.includes('node:'))
       return `${file}:${line}`;

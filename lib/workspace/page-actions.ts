@@ -3,6 +3,7 @@ import { PlugboardError } from '../contract/errors';
 import { type PageApi, pageApi } from '../contract/page-api';
 import { verbatim } from '../contract/text';
 import { validate } from '../contract/validate';
+import { Runs } from '../explorer/runs';
 import type { AgentWorkspace } from './agent-workspace';
 import { appsService } from './services/apps';
 import { chatService } from './services/chat';
@@ -12,6 +13,7 @@ import { explorerService } from './services/explorer';
 import { modelsService } from './services/models';
 import { oauthService } from './services/oauth';
 import { payloadsService } from './services/payloads';
+import { reloadService } from './services/reload';
 import { serversService } from './services/servers';
 import { testsService } from './services/tests';
 import { traceService } from './services/trace';
@@ -24,17 +26,19 @@ function own<Value>(table: object | undefined, name: string): Value | undefined 
 
 /** Runs the page's actions. Every answer is masked and every request unmasked here, so no service can forget to. */
 export function pageActions(workspace: AgentWorkspace) {
+  const runs = new Runs(workspace);
   const services: { [Area in keyof PageApi]: Service<PageApi[Area]> } = {
     apps: appsService(workspace),
     chat: chatService(workspace),
     code: codeService(workspace),
     config: configService(workspace),
-    explorer: explorerService(workspace),
+    explorer: explorerService(workspace, runs),
     models: modelsService(workspace),
     oauth: oauthService(workspace),
     payloads: payloadsService(workspace),
+    reload: reloadService(workspace, runs),
     servers: serversService(workspace),
-    tests: testsService(workspace),
+    tests: testsService(workspace, runs),
     trace: traceService(workspace),
   };
 

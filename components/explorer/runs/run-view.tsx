@@ -1,4 +1,4 @@
-import { Activity, Ellipsis, RotateCw, Square, Star, TextCursorInput, Trash2 } from 'lucide-react';
+import { Activity, Ellipsis, FlaskConical, RotateCw, Square, Star, TextCursorInput, Trash2 } from 'lucide-react';
 import { memo } from 'react';
 import type { Run, RunSummary } from '@/lib/contract/explorer-runs';
 import { stringifyJson } from '@/lib/contract/json';
@@ -9,6 +9,8 @@ import { showInTrace } from '../../client/trace-pane';
 import { ServerQuestions } from '../../questions/server-questions';
 import { PackedJsonView } from '../../results/json-view';
 import { ResultView } from '../../results/result-view';
+import { messages as testMessages } from '../../tests/messages';
+import { saveAsTest } from '../../tests/save-as-test';
 import { Boundary } from '../../ui/boundary';
 import { Button, IconButton } from '../../ui/button';
 import { Input } from '../../ui/fields';
@@ -65,6 +67,9 @@ function RunActions({ run, saved, session }: { run: Run; saved: RunSummary['save
             {t(messages.fillForm)}
           </MenuItem>
         )}
+        <MenuItem icon={FlaskConical} disabled={!run.result} onSelect={() => saveAsTest('tests/saveRun', id)}>
+          {t(testMessages.saveAsTest)}
+        </MenuItem>
         <MenuItem icon={Trash2} danger disabled={run.status === 'running'} onSelect={() => session.remove(id)}>
           {t(messages.deleteRun)}
         </MenuItem>

@@ -5,8 +5,8 @@ import type { Payloads } from '../../store/payloads';
 import { messages } from './messages';
 import type { RecordedCall, Recording } from './record';
 
-export function recordingOfRun(run: Run | undefined, payloads: Payloads): Recording {
-  if (!run?.result) throw new PlugboardError('conflict', messages.nothingToSave);
+export function recordingOfRun(run: Run, payloads: Payloads): Recording {
+  if (!run.result) throw new PlugboardError('conflict', messages.nothingToSave);
   const { server, kind, name } = run.item;
   const request: Omit<RecordedCall, 'result'> =
     kind === 'tool' || kind === 'prompt'

@@ -60,6 +60,16 @@ test('a recording passes on a fresh server, with ids fed forward from JSON and f
   expect((await replay(project)).stdout).toContain('+views: 9007199254740995');
 });
 
+test('ask --save-test writes a test that passes with no model', async () => {
+  const project = written('');
+  const asking = ['ask', 'Add a todo "buy milk"', '--allowed-tools', 'mcp__todo__*', '--save-test', 'case.yaml'];
+  expect((await project.run([...asking, '--config', project.configFile])).code).toBe(0);
+  expect(parseTest(project.read('case.yaml')).test.steps).toMatchObject([
+    { tool: 'add_todo', arguments: { text: 'buy milk' } },
+  ]);
+  expect((await replay(project)).code).toBe(0);
+});
+
 test('a secret becomes a variable', async () => {
   const project = await record(() => ['log_in', { password: 'correct-horse' }]);
   expect(project.read('case.yaml')).not.toContain('correct-horse');

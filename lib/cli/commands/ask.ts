@@ -1,8 +1,9 @@
+import { resolve } from 'node:path';
 import { chatTools } from '../../agent/inspection';
 import { runReport } from '../../agent/run-report';
 import type { ChatEvent } from '../../contract/chat-events';
 import type { ChatSettings } from '../../contract/chat-settings';
-import { PlugboardError } from '../../contract/errors';
+import { errorInfo, PlugboardError } from '../../contract/errors';
 import { OFFLINE_MODEL } from '../../contract/model';
 import { messages } from '../../mcp/messages';
 import { unlessAborted } from '../../mcp/waiting';
@@ -16,6 +17,7 @@ interface AskOptions {
   systemPrompt?: string;
   maxIterations?: number;
   model?: string;
+  saveTest?: string;
 }
 
 /** What the page has switched off stays off, but only the command line allows a tool. */
@@ -72,6 +74,15 @@ function progressLines(event: ChatEvent, showCalls: boolean): string[] {
   return event.blocks.flatMap((block) => (block.type === 'call' ? [`Calling ${block.name}`] : []));
 }
 
+async function saveTest(workspace: AgentWorkspace, chatId: string, file: string): Promise<void> {
+  const [{ recordingOfChat }, { recordTest }, { writeTestText }] = await Promise.all([
+    import('../../checks/tests/from-chat'),
+    import('../../checks/tests/record'),
+    import('../../checks/tests/test-files'),
+  ]);
+  writeTestText(resolve(file), recordTest(workspace, recordingOfChat(workspace.agent, chatId)));
+}
+
 export async function run(context: CommandContext<AskOptions>): Promise<Outcome> {
   const { options, signal } = context;
   const [text = ''] = context.operands;
@@ -97,8 +108,16 @@ export async function run(context: CommandContext<AskOptions>): Promise<Outcome>
     signal.addEventListener('abort', () => agent.stop(id));
     await agent.ended(id);
     const report = runReport(agent.context, id);
+    let failed = report.status !== 'done';
+    if (options.saveTest && !failed) {
+      // The answer is printed even if it makes no test.
+      await saveTest(workspace, id, options.saveTest).catch((error) => {
+        note(errorInfo(error).message);
+        failed = true;
+      });
+    }
     const json = { ...report, error: report.error && masker.maskText(report.error) };
-    return { json, text: () => report.text, failed: report.status !== 'done' };
+    return { json, text: () => report.text, failed };
   } finally {
     await agent.close();
   }

@@ -36,7 +36,10 @@ export async function run({ workspace: { config, masker } }: CommandContext): Pr
   }
 
   return {
-    json: { mcpServers: orderedObject(valid.map(({ name, entry }) => [name, entry])), problems },
+    json: {
+      mcpServers: orderedObject(valid.filter(({ toolsFile }) => !toolsFile).map(({ name, entry }) => [name, entry])),
+      problems,
+    },
     text,
     failed: problems.length > 0,
   };

@@ -40,6 +40,9 @@ export const configActions = {
   switch: action(named.extend({ on: z.boolean() })).answers(),
   /** Null goes back to negotiating. */
   pinProtocol: action(named.extend({ version: z.string().nullable() })).answers(),
+  /** An entry that waits for trust, with nothing masked: a mask must not hide what would run. */
+  reveal: { ...action(z.object({ fingerprint: z.string() })).answers<string>(), verbatim: true },
+  addCustomTools: action(nothing).answers<{ name: string }>(),
   trust: action(z.object({ fingerprints: z.array(z.string()) })).answers(),
 
   text: action(nothing).answers<{ text: string; revision: string }>(),

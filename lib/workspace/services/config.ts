@@ -5,6 +5,7 @@ import { EXAMPLES, exampleEntry, previewStarter, starters } from '../../config/g
 import { draftSecretMoves, parseEntry, previewFound, previewText } from '../../config/import-servers';
 import type { Service } from '../../contract/action';
 import type { configActions } from '../../contract/actions/config';
+import { stringifyJson } from '../../contract/json';
 import type { AgentWorkspace } from '../agent-workspace';
 
 function asMap(pairs: { name: string; value: string }[]): Map<string, string> {
@@ -24,6 +25,14 @@ export function configService({ config }: AgentWorkspace): Service<typeof config
     switch: ({ server, on }) => editor.switch(server, on),
     pinProtocol: ({ server, version }) => editor.pinProtocol(server, version),
     trust: ({ fingerprints }) => editor.trust(fingerprints),
+    reveal({ fingerprint }) {
+      const { entry = {} } =
+        config
+          .snapshot()
+          .servers.find(({ expansion, trusted }) => !trusted && expansion?.fingerprint === fingerprint) ?? {};
+      return stringifyJson(entry, 2);
+    },
+    addCustomTools: () => ({ name: editor.addCustomTools() }),
     text: () => editor.text(),
     saveText: ({ text, revision }) => editor.saveText(text, revision),
     storeVariables: ({ values }) => editor.storeVariables(asMap(values)),

@@ -7,7 +7,7 @@ import type { Repeat } from '../../contract/explorer-runs';
 import { commandLine, invocationOf } from '../../explorer/command-line';
 import { complete } from '../../explorer/complete';
 import { detailsOf, itemsOf } from '../../explorer/items';
-import { Runs } from '../../explorer/runs';
+import type { Runs } from '../../explorer/runs';
 import type { Request } from '../../explorer/send';
 import { Watches } from '../../explorer/watches';
 import { defaultDataDir } from '../../store/data-dir';
@@ -16,10 +16,9 @@ import type { AgentWorkspace } from '../agent-workspace';
 /** A run that ends within this time is answered whole, so the page need not wait for the stream. */
 const QUICK_RUN_MS = 150;
 
-export function explorerService(workspace: AgentWorkspace): Service<typeof explorerActions> {
+export function explorerService(workspace: AgentWorkspace, runs: Runs): Service<typeof explorerActions> {
   const { hub, store, masker, projectDir, configFile, dataDir } = workspace;
   const drafts = store.documents.collection<Draft>('explorer-drafts');
-  const runs = new Runs(workspace);
   const watches = new Watches(runs, store.changes);
 
   async function start(request: Request, repeat?: Repeat) {

@@ -4,10 +4,10 @@ import { recordingOfRun } from '../../checks/tests/from-run';
 import { ProjectTests } from '../../checks/tests/project-tests';
 import type { Service } from '../../contract/action';
 import type { testsActions } from '../../contract/actions/tests';
-import { RunStore } from '../../store/runs';
+import type { Runs } from '../../explorer/runs';
 import type { AgentWorkspace } from '../agent-workspace';
 
-export function testsService(workspace: AgentWorkspace): Service<typeof testsActions> {
+export function testsService(workspace: AgentWorkspace, runs: Runs): Service<typeof testsActions> {
   const { hub, agent, store } = workspace;
   const tests = new ProjectTests(workspace);
   return {
@@ -24,6 +24,6 @@ export function testsService(workspace: AgentWorkspace): Service<typeof testsAct
     stop: ({ file }) => tests.stop(file),
     result: ({ file }) => tests.result(file) ?? null,
     saveChat: ({ id }) => ({ file: tests.save(recordingOfChat(agent, id)) }),
-    saveRun: ({ id }) => ({ file: tests.save(recordingOfRun(new RunStore(store).get(id), store.payloads)) }),
+    saveRun: ({ id }) => ({ file: tests.save(recordingOfRun(runs.get(id), store.payloads)) }),
   };
 }

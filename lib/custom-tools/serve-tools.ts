@@ -1,5 +1,3 @@
-// Serves a project's tools file over stdio. In a process of its own, a handler that loops or exits harms nothing else.
-import { Console } from 'node:console';
 import { basename } from 'node:path';
 import * as mcpServerModule from '@modelcontextprotocol/sdk/server/mcp.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
@@ -47,11 +45,10 @@ function fail(error: unknown): void {
   process.stderr.write(`${describeError(error)}\n`, () => process.exit(1));
 }
 
-// stdout carries the protocol, so a handler's console.log goes to the trace by way of stderr.
-globalThis.console = new Console(process.stderr);
-process.on('uncaughtException', fail);
-
-const file = process.argv[2] ?? '';
-exportsOf(file)
-  .then((exported) => serverAmong(exported, file).connect(new StdioServerTransport()))
-  .catch(fail);
+/** Serves a file of tools over stdio. In a process of its own, a handler that loops or exits harms nothing else. */
+export async function serveTools(file: string): Promise<void> {
+  process.on('uncaughtException', fail);
+  await exportsOf(file)
+    .then((exported) => serverAmong(exported, file).connect(new StdioServerTransport()))
+    .catch(fail);
+}

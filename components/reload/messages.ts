@@ -1,0 +1,23 @@
+import { type Messages, plural } from '@/lib/contract/text';
+
+export const messages = {
+  reloadOnSave: { en: 'Reload on save', zh: '保存时重载' },
+  watching: (files: number) => ({ en: `Watching ${plural(files, 'file')}`, zh: `正在监视 ${files} 个文件` }),
+  rerun: { en: 'then repeat the last call made here, and compare', zh: '随后重复在此发出的上一次调用并比较结果' },
+  whatChanged: { en: 'What changed', zh: '变化' },
+  reloaded: (file: string, when: string) => ({
+    en: `Reloaded at ${when}, after ${file} was saved.`,
+    zh: `${file} 保存后，已于 ${when} 重载。`,
+  }),
+  toolsDiffer: (count: number) => ({
+    en: `${plural(count, 'tool')} ${count === 1 ? 'differs' : 'differ'} from the last connection.`,
+    zh: `有 ${count} 个工具与上次连接时不同。`,
+  }),
+  dismiss: { en: 'Dismiss', zh: '知道了' },
+  added: { en: 'added', zh: '新增' },
+  removed: { en: 'removed', zh: '已移除' },
+  changed: { en: 'changed', zh: '已改变' },
+  lapsed: { en: 'asks for approval again', zh: '需重新批准' },
+  sameResult: { en: 'same result', zh: '结果相同' },
+  otherResult: { en: 'result changed', zh: '结果已改变' },
+} satisfies Messages;

@@ -1,0 +1,158 @@
+import { basename } from 'node:path';
+import type { Agent } from '../agent/agent';
+import { isToolsFile } from '../config/custom-tools';
+import type { Masker } from '../config/masker';
+import type { ReloadSettings, ReloadState } from '../contract/actions/reload';
+import { errorInfo } from '../contract/errors';
+import { forComparing } from '../explorer/for-comparing';
+import type { Runs } from '../explorer/runs';
+import type { Connection } from '../mcp/connection';
+import type { Hub } from '../mcp/hub';
+import type { Collection } from '../store/documents';
+import type { Store } from '../store/open-store';
+import { ApprovedDefinitions } from './approvals';
+import { SourceWatch } from './source-watch';
+import { ToolHistory } from './tool-history';
+
+const MOST_CHANGES_SHOWN = 50;
+/** New tools reach the page before they are compared and stored. */
+const HISTORY_DELAY_MS = 250;
+
+interface ReloaderOptions {
+  hub: Hub;
+  store: Store;
+  masker: Masker;
+  agent: Agent;
+  runs: Runs;
+}
+
+function localLaunch(connection: Connection | undefined) {
+  const spec = connection?.spec;
+  return spec?.state === 'ready' && spec.launch.transport === 'stdio' ? spec.launch : undefined;
+}
+
+/** Restarts a watched server when its source is saved, and keeps track of what changes in any server's tools. */
+export class Reloader {
+  readonly #options: ReloaderOptions;
+  readonly #settings: Collection<Partial<ReloadSettings>>;
+  readonly #history: ToolHistory;
+  readonly #approvals: ApprovedDefinitions;
+  readonly #watches = new Map<string, SourceWatch>();
+  readonly #reloads = new Map<string, NonNullable<ReloadState['last']>>();
+  #timer?: NodeJS.Timeout;
+
+  constructor(options: ReloaderOptions) {
+    const { hub, store, agent } = options;
+    this.#options = options;
+    this.#settings = store.documents.collection('reload-settings');
+    this.#history = new ToolHistory(store.documents.collection('last-tools'));
+    this.#approvals = new ApprovedDefinitions(
+      store.documents.collection('approved-definitions'),
+      agent.context.preferences,
+    );
+    store.changes.subscribe((topic) => {
+      // At once, so that no call can come between a change and the end of its approval.
+      if (topic === 'servers:catalogue' || topic === 'chat:setup')
+        this.#approvals.review(hub, (server) => this.#settingsOf(server).watch);
+      if (topic === 'servers') this.#timer ??= setTimeout(() => this.#catchUp(), HISTORY_DELAY_MS).unref();
+    });
+  }
+
+  state(server: string): ReloadState {
+    const { hub, masker } = this.#options;
+    const differences = this.#history.differences(server);
+    const shown = (tool: unknown) => (tool ? forComparing(masker.mask(tool)) : '');
+    return {
+      ...this.#settingsOf(server),
+      local: localLaunch(hub.find(server)) !== undefined,
+      files: this.#watches.get(server)?.files ?? 0,
+      last: this.#reloads.get(server),
+      changeCount: differences.length,
+      changes: differences.slice(0, MOST_CHANGES_SHOWN).map(({ tool, before, after }) => ({
+        tool,
+        kind: !before ? 'added' : !after ? 'removed' : 'changed',
+        before: shown(before),
+        after: shown(after),
+        lapsed: this.#approvals.hasLapsed(server, tool),
+      })),
+    };
+  }
+
+  changed(): string[] {
+    return this.#options.hub
+      .connections()
+      .flatMap(({ name }) => (this.#history.differences(name).length > 0 ? name : []));
+  }
+
+  configure(server: string, change: Partial<ReloadSettings>): void {
+    this.#settings.set(server, { ...this.#settings.get(server), ...change });
+    this.#syncWatches();
+    this.#publish();
+  }
+
+  dismiss(server: string): void {
+    this.#history.dismiss(server);
+    this.#reloads.delete(server);
+    this.#publish();
+  }
+
+  #settingsOf(server: string): ReloadSettings {
+    const launch = localLaunch(this.#options.hub.find(server));
+    const { watch = launch?.args.some(isToolsFile) ?? false, rerun = false } = this.#settings.get(server) ?? {};
+    return { watch: watch && launch !== undefined, rerun };
+  }
+
+  #catchUp(): void {
+    this.#timer = undefined;
+    try {
+      this.#syncWatches();
+      const connected = this.#options.hub.connections().filter(({ status }) => status === 'connected');
+      if (connected.filter((connection) => this.#history.note(connection)).length > 0) this.#publish();
+    } catch (error) {
+      console.error(`Changes to tools could not be noted: ${errorInfo(error).message}`);
+    }
+  }
+
+  #syncWatches(): void {
+    const { hub } = this.#options;
+    for (const server of new Set([...this.#watches.keys(), ...hub.connections().map(({ name }) => name)])) {
+      const launch = this.#settingsOf(server).watch ? localLaunch(hub.find(server)) : undefined;
+      if (launch === this.#watches.get(server)?.launch) continue;
+      this.#watches.get(server)?.close();
+      if (launch)
+        this.#watches.set(
+          server,
+          new SourceWatch(launch, (file) => void this.#reload(server, file).catch(console.error)),
+        );
+      else this.#watches.delete(server);
+      this.#publish();
+    }
+  }
+
+  async #reload(server: string, file: string): Promise<void> {
+    const { hub, runs } = this.#options;
+    const connection = hub.find(server);
+    // What the person has stopped stays stopped.
+    if (!connection || connection.summary().diagnosis?.code === 'stopped') return;
+    const reload: NonNullable<ReloadState['last']> = { at: Date.now(), file: basename(file) };
+    this.#reloads.set(server, reload);
+    connection.restart();
+    this.#publish();
+    await connection.listed();
+
+    const isLatest = this.#reloads.get(server) === reload && connection.status === 'connected';
+    const earlier =
+      isLatest &&
+      this.#settingsOf(server).rerun &&
+      runs.notable().recent.find(({ item }) => item.server === server && item.kind === 'tool');
+    if (!earlier) return;
+    const again = runs.start(runs.requestOf(earlier.id));
+    await again.finished;
+    reload.runs = { tool: earlier.item.name, before: earlier.id, after: again.id };
+    this.#publish();
+  }
+
+  #publish(): void {
+    this.#options.store.changes.publish('reload');
+  }
+}

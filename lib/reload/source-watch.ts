@@ -1,0 +1,47 @@
+import { statSync } from 'node:fs';
+import { FileWatch } from '../config/file-watch';
+import type { StdioLaunch } from '../config/server-spec';
+import { errorInfo } from '../contract/errors';
+import { sourcesOf } from './source-files';
+
+function stampOf(file: string): string {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  return `${stats?.mtimeMs} ${stats?.size}`;
+}
+
+/** Follows one server's source files. Other files that appear beside them, such as its data, are no change. */
+export class SourceWatch {
+  readonly launch: StdioLaunch;
+  readonly #onChange: (file: string) => void;
+  readonly #watch = new FileWatch(() => this.#look());
+  #stamps?: Map<string, string>;
+
+  constructor(launch: StdioLaunch, onChange: (file: string) => void) {
+    this.launch = launch;
+    this.#onChange = onChange;
+    this.#look();
+  }
+
+  get files(): number {
+    return this.#stamps?.size ?? 0;
+  }
+
+  close(): void {
+    this.#watch.close();
+  }
+
+  #look(): void {
+    const before = this.#stamps;
+    try {
+      const { files, folders } = sourcesOf(this.launch);
+      this.#stamps = new Map(files.map((file) => [file, stampOf(file)]));
+      this.#watch.follow([...files, ...folders]);
+    } catch (error) {
+      console.error(`The source of a server cannot be watched: ${errorInfo(error).message}`);
+    }
+    const changed =
+      before &&
+      [...(this.#stamps?.keys() ?? []), ...before.keys()].find((file) => before.get(file) !== this.#stamps?.get(file));
+    if (changed) this.#onChange(changed);
+  }
+}

@@ -1,0 +1,57 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import type { Connection } from '../mcp/connection';
+import type { Collection } from '../store/documents';
+
+export interface Difference {
+  tool: string;
+  before?: Tool;
+  after?: Tool;
+}
+
+function differences(before: Tool[], after: Tool[]): Difference[] {
+  const [old, present] = [before, after].map((tools) => new Map(tools.map((tool) => [tool.name, tool])));
+  return [...new Set([...after, ...before].map(({ name }) => name))]
+    .map((tool) => ({ tool, before: old?.get(tool), after: present?.get(tool) }))
+    .filter((pair) => JSON.stringify(pair.before) !== JSON.stringify(pair.after));
+}
+
+interface Known {
+  /** Tells one connection from the next. */
+  startedAt?: number;
+  /** The tools of the connection before, unless the person has seen the difference. */
+  baseline?: Tool[];
+  tools: Tool[];
+  differences: Difference[];
+}
+
+/** How each server's tools differ from those of its last connection, also across restarts of Plugboard. */
+export class ToolHistory {
+  readonly #stored: Collection<Tool[]>;
+  readonly #known = new Map<string, Known>();
+
+  constructor(stored: Collection<Tool[]>) {
+    this.#stored = stored;
+  }
+
+  /** Takes a look at a connected server, and says whether its tools are new to it. */
+  note(connection: Connection): boolean {
+    const { name, startedAt } = connection.summary();
+    const { tools } = connection.catalogue;
+    const earlier = this.#known.get(name);
+    if (earlier?.tools === tools) return false;
+    const baseline =
+      earlier && earlier.startedAt === startedAt ? earlier.baseline : (earlier?.tools ?? this.#stored.get(name));
+    this.#known.set(name, { startedAt, baseline, tools, differences: baseline ? differences(baseline, tools) : [] });
+    this.#stored.set(name, tools);
+    return true;
+  }
+
+  differences(server: string): Difference[] {
+    return this.#known.get(server)?.differences ?? [];
+  }
+
+  dismiss(server: string): void {
+    const known = this.#known.get(server);
+    if (known) Object.assign(known, { baseline: undefined, differences: [] });
+  }
+}
