@@ -67,12 +67,15 @@ function OpenApp({ state, onReload, ...props }: ToolAppProps & { state: ViewStat
   return (
     <dialog
       ref={dialog}
-      role={full ? undefined : 'group'}
       aria-label={t(messages.appOf(tool))}
       onCancel={() => state.fullScreen.set(false)}
       // The page behind has shortcuts of its own, Esc among them.
       onKeyDown={(event) => full && event.stopPropagation()}
-      className="static flex max-h-none w-full max-w-none flex-col overflow-hidden rounded-md border bg-canvas text-ink open:fixed open:inset-0 open:h-full open:rounded-none open:border-0"
+      className={clsx(
+        'flex max-h-none w-full max-w-none flex-col overflow-hidden bg-canvas text-ink',
+        full ? 'fixed inset-0 h-full' : 'static',
+        !full && chatId === undefined && 'rounded-md border',
+      )}
     >
       <AppHeader state={state} onReload={onReload} />
       <ErrorNotice error={error} className="m-2" />
@@ -109,9 +112,11 @@ function OpenApp({ state, onReload, ...props }: ToolAppProps & { state: ViewStat
 export function AppPanel(props: ToolAppProps) {
   const [{ state, count }, setLoad] = useState(() => ({ state: new ViewState(), count: 0 }));
   const reload = () => setLoad({ state: new ViewState(), count: count + 1 });
+  const closed = useSignal(state.phase) === 'closed';
   return (
-    <div>
-      {useSignal(state.phase) === 'closed' ? (
+    // In a call's card it reaches the edges, over the padding of its row.
+    <div className={clsx(props.chatId !== undefined && !closed && '-mx-3 -my-2')}>
+      {closed ? (
         <Button size="sm" icon={AppWindow} onClick={reload}>
           {t(messages.show)}
         </Button>

@@ -1,5 +1,6 @@
 import { Hand } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
+import { stringifyJson } from '@/lib/contract/json';
 import { ArgumentList } from '../chat/transcript/argument-list';
 import { messages as chatMessages } from '../chat/transcript/messages';
 import { t } from '../client/locale';
@@ -17,8 +18,10 @@ const wording = {
 };
 
 function Details({ ask }: { ask: Ask }) {
-  if (ask.kind === 'call')
-    return Object.keys(ask.arguments.value).length > 0 && <ArgumentList packed={ask.arguments} />;
+  if (ask.kind === 'call') {
+    const json = stringifyJson(ask.arguments);
+    return json !== '{}' && <ArgumentList packed={{ value: ask.arguments, bytes: json.length }} />;
+  }
   const warnings = ask.kind === 'link' ? ask.address.warnings : [];
   return (
     <>

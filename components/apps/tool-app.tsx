@@ -17,13 +17,17 @@ export interface ToolAppProps extends AppCall, CallState {
   tool: string;
 }
 
+export function useHasApp(server: string | undefined, tool: string | undefined): boolean {
+  // Every call asks the same, so that a page full of calls shares one request.
+  const { data: tools } = useQuery('apps/tools', {}, { topics: ['servers:catalogue'] });
+  return tools?.some((each) => each.server === server && each.tool === tool) === true;
+}
+
 /** The user interface that a tool brings, for one call of it. For any other tool it draws and loads nothing. */
 export function ToolApp(props: ToolAppProps) {
   const { server, tool, callId, running, result } = props;
-  // Every call asks the same, so that a page full of calls shares one request.
-  const { data: tools } = useQuery('apps/tools', {}, { topics: ['servers:catalogue'] });
+  const hasApp = useHasApp(server, tool);
   const [seenRunning, setSeenRunning] = useState<string>();
   if (running && seenRunning !== callId) setSeenRunning(callId);
-  const hasApp = tools?.some((each) => each.server === server && each.tool === tool);
   return hasApp && (result || seenRunning === callId) ? <AppPanel key={callId} {...props} /> : null;
 }

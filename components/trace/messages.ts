@@ -62,6 +62,7 @@ export const messages = {
     en: 'Sent unchecked, under a new id. A method that starts with notifications/ gets no id and no reply.',
     zh: '不经校验、以新的 id 发送。以 notifications/ 开头的方法没有 id，也没有响应。',
   },
+  app: { en: 'app', zh: '应用' },
   send: { en: 'Send', zh: '发送' },
   notificationSent: { en: 'The notification was sent.', zh: '通知已发送。' },
   noServer: { en: 'No server is connected', zh: '没有已连接的服务器' },
@@ -74,6 +75,7 @@ export const groupNames = {
   output: { en: 'stderr, stdout', zh: 'stderr、stdout' },
   http: { en: 'HTTP', zh: 'HTTP' },
   connection: { en: 'Connection', zh: '连接' },
+  apps: { en: 'Apps', zh: '应用' },
   problems: { en: 'Problems', zh: '问题' },
 } satisfies Messages;
 

@@ -31,7 +31,7 @@ export function messageOf({ kind, direction, cut, text }: TraceEntry): JsonObjec
 }
 
 export function resendable(entry: TraceEntry): RawRequest | undefined {
-  const { method, params } = (entry.direction === 'out' && messageOf(entry)) || {};
+  const { method, params } = (entry.direction === 'out' && !entry.app && messageOf(entry)) || {};
   if (typeof method !== 'string') return undefined;
   return { server: entry.server, method, params: params === undefined ? '' : stringifyJson(params, 2) };
 }

@@ -34,7 +34,7 @@ function colourOf({ kind, status, level = '' }: TraceRow): string | undefined {
 function Cells({ row }: { row: TraceRow }) {
   const { kind, method, subject, summary, durationMs, bytes, repeats } = row;
   const colour = colourOf(row);
-  const name = kind === 'log' ? 'log' : (method?.replace(/^notifications\//, '') ?? kind);
+  const name = kind === 'log' ? 'log' : (method?.replace(/^(?:ui\/)?notifications\//, '') ?? kind);
   return (
     <>
       <span className="shrink-0 text-faint @max-xl:hidden">{clockTime(row.time)}</span>
@@ -46,6 +46,7 @@ function Cells({ row }: { row: TraceRow }) {
           colour ?? (kind === 'request' ? 'text-ink' : 'text-muted'),
         )}
       >
+        {row.app && <Badge className="mr-1.5 font-sans">{t(messages.app)}</Badge>}
         {name}
       </span>
       {repeats && <Badge tone="accent">×{repeats.toLocaleString('en')}</Badge>}

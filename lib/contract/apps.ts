@@ -1,5 +1,4 @@
 import type { JsonObject } from './json';
-import type { Packed } from './payload';
 
 /** Everything that the page may frame is under this path, on the views' own origin. */
 export const APP_PATH = '/plugboard-app/';
@@ -38,7 +37,7 @@ export interface OpenedApp {
 
 export interface ApprovalNeeded {
   /** Masked, to be shown. */
-  arguments: Packed<JsonObject>;
+  arguments: JsonObject;
   /** The server wants a person's approval every time. */
   insists: boolean;
 }

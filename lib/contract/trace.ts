@@ -4,7 +4,16 @@ import type { Text } from './text';
 export type TraceKind = 'request' | 'reply' | 'notification' | 'log' | 'stderr' | 'stdout' | 'http' | 'lifecycle';
 
 /** What the trace can be narrowed to. */
-export const TRACE_GROUPS = ['calls', 'notifications', 'logs', 'output', 'http', 'connection', 'problems'] as const;
+export const TRACE_GROUPS = [
+  'calls',
+  'notifications',
+  'logs',
+  'output',
+  'http',
+  'connection',
+  'apps',
+  'problems',
+] as const;
 export type TraceGroup = (typeof TRACE_GROUPS)[number];
 
 export const SEVERE_LEVELS = new Set(['error', 'critical', 'alert', 'emergency']);
@@ -31,6 +40,8 @@ export interface TraceRow {
   callId?: string;
   kind: TraceKind;
   direction?: 'in' | 'out';
+  /** A message between the page and the view of one of the server's apps. */
+  app?: boolean;
   /** Of a frame or its request, or of an HTTP request. */
   method?: string;
   /** The tool, prompt or URI that a request is about. */

@@ -6,7 +6,14 @@ export type Observation = {
   /** The chat call or explorer run that caused this, where that is known. Replies inherit it from their request. */
   callId?: string;
 } & (
-  | { kind: 'frame'; direction: 'in' | 'out'; text: string; message: unknown }
+  | {
+      kind: 'frame';
+      direction: 'in' | 'out';
+      text: string;
+      message: unknown;
+      /** The app's view that the page exchanged this with, if it never went to the server. */
+      view?: string;
+    }
   | (HttpExchange & {
       kind: 'http';
       /** The frame that this request carried, as it was recorded, so that the two are shown together. */

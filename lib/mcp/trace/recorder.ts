@@ -14,6 +14,7 @@ const LONGEST_IN_MEMORY = 256_000;
 const KEPT_START = 16_000;
 /** How far back an HTTP exchange looks for a frame that is no request. */
 const RECENT_ENTRIES = 500;
+const VIEWS_PAIRED = 100;
 
 type Observed<Kind> = Extract<Observation, { kind: Kind }>;
 
@@ -23,6 +24,8 @@ export class Recorder {
   readonly #payloads: Payloads;
   readonly #presenter: Presenter;
   readonly #pairings = new Map<string, Pairing>();
+  /** Each view of an app numbers its own requests. Least recently heard first. */
+  readonly #viewPairings = new Map<string, Pairing>();
 
   constructor(log: EntryLog, payloads: Payloads, presenter: Presenter) {
     this.#log = log;
@@ -41,16 +44,26 @@ export class Recorder {
       this.#pairings.set(seen.server, pairing);
     }
     if (seen.kind === 'abandoned') pairing.giveUp('out', seen.requestId, seen.status);
-    else if (seen.kind === 'frame') this.#frame(seen, pairing);
+    else if (seen.kind === 'frame') this.#frame(seen, seen.view ? this.#pairingOfView(seen.view) : pairing);
     else if (seen.kind === 'http') this.#http(seen, pairing);
     else if (seen.kind === 'lifecycle') this.#lifecycle(seen, pairing);
     else this.#add(newEntry(seen, seen.kind, stripVTControlCharacters(seen.text)));
+  }
+
+  #pairingOfView(view: string): Pairing {
+    const pairings = this.#viewPairings;
+    const pairing = pairings.get(view) ?? new Pairing();
+    pairings.delete(view);
+    pairings.set(view, pairing);
+    if (pairings.size > VIEWS_PAIRED) pairings.delete(pairings.keys().next().value as string);
+    return pairing;
   }
 
   #frame(seen: Observed<'frame'>, pairing: Pairing): void {
     const message = objectOr(seen.message);
     const entry = newEntry(seen, 'notification', seen.text);
     entry.direction = seen.direction;
+    if (seen.view) entry.app = true;
     classify(entry, message);
     if (entry.kind === 'request') pairing.noteRequest(entry, message.id, objectOr(message.params));
     else if (entry.kind === 'reply') pairing.noteReply(entry, message.id);

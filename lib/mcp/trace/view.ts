@@ -13,6 +13,7 @@ const groups: Record<TraceGroup, (entry: Entry) => boolean> = {
   output: ({ kind }) => kind === 'stderr' || kind === 'stdout',
   http: ({ kind }) => kind === 'http',
   connection: ({ kind }) => kind === 'lifecycle',
+  apps: ({ app }) => app === true,
   // Not requests, whose status changes after they have been filtered: their replies stand for them.
   problems: ({ kind, status, level = '' }) =>
     kind === 'stdout' || SEVERE_LEVELS.has(level) || (kind !== 'request' && status === 'error'),

@@ -36,7 +36,7 @@ export function appsService(workspace: AgentWorkspace): Service<typeof appsActio
     async callTool({ name, arguments: args, approval, ...call }, signal) {
       const access = new AppAccess(agent, call);
       const { asks, insists } = access.toTool(name);
-      if (asks && !approval) return { asks: { arguments: masker.mask(store.payloads.pack(args)), insists } };
+      if (asks && !approval) return { asks: { arguments: masker.mask(args), insists } };
       if (approval === 'always') access.allowAlways(name);
       const result = await hub.connection(call.server).callTool(name, args, { callId: call.callId, signal });
       return { result: objectOr(result) };
@@ -55,8 +55,7 @@ export function appsService(workspace: AgentWorkspace): Service<typeof appsActio
 
     record({ server, callId, viewId, frames }) {
       for (const frame of frames) {
-        const seen = { kind: 'frame', server, callId, view: viewId, text: stringifyJson(frame.message) } as const;
-        traffic.record({ ...seen, ...frame });
+        traffic.record({ kind: 'frame', server, callId, view: viewId, text: stringifyJson(frame.message), ...frame });
       }
     },
   };
