@@ -1,4 +1,6 @@
 import Libsql from 'libsql';
+import { PlugboardError } from '../contract/errors';
+import { messages } from './messages';
 
 export type SqlValue = string | number | null;
 
@@ -9,8 +11,11 @@ export type SqlValue = string | number | null;
 export class Database {
   readonly #connection: Libsql.Database;
   readonly #statements = new Map<string, Libsql.Statement>();
+  readonly #file: string;
+  #damage?: PlugboardError;
 
   constructor(file: string) {
+    this.#file = file;
     this.#connection = new Libsql(file);
     // NORMAL in WAL mode loses nothing when the process is killed; only a power cut can drop the newest commits.
     this.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
@@ -18,16 +23,16 @@ export class Database {
   }
 
   exec(sql: string): void {
-    this.#connection.exec(sql);
+    this.#explained(() => this.#connection.exec(sql));
   }
 
   run(sql: string, values: SqlValue[] = []): { changes: number; lastRowId: number } {
-    const { changes, lastInsertRowid } = this.#prepare(sql).run(checked(values));
+    const { changes, lastInsertRowid } = this.#explained(() => this.#prepare(sql).run(checked(values)));
     return { changes, lastRowId: Number(lastInsertRowid) };
   }
 
   all<Row>(sql: string, values: SqlValue[] = []): Row[] {
-    return this.#prepare(sql).all(checked(values)) as Row[];
+    return this.#explained(() => this.#prepare(sql).all(checked(values))) as Row[];
   }
 
   get<Row>(sql: string, values: SqlValue[] = []): Row | undefined {
@@ -51,6 +56,22 @@ export class Database {
 
   close(): void {
     this.#connection.close();
+  }
+
+  /** Once damage shows, the file is only read, so that what is left of it can be recovered. */
+  #explained<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (cause) {
+      // libsql gives some errors no code.
+      const said = cause instanceof Error ? cause.message : '';
+      if (/disk is full/.test(said)) throw new PlugboardError('internal', messages.diskFull(this.#file), { cause });
+      if (this.#damage && /readonly database/.test(said)) throw this.#damage;
+      if (!/image is malformed|is not a database/.test(said)) throw cause;
+      this.#damage = new PlugboardError('internal', messages.damaged(this.#file), { cause });
+      this.#connection.exec('PRAGMA query_only = ON');
+      throw this.#damage;
+    }
   }
 
   #prepare(sql: string): Libsql.Statement {

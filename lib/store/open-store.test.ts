@@ -25,7 +25,7 @@ test('a damaged database is named and left as it is', () => {
   const project = testProject();
   const file = join(projectDataDir(project.dataDir, project.dir), 'plugboard.db');
   writeFileSync(file, 'not a database, but perhaps the only copy of something');
-  expect(() => testWorkspace({}, { project })).toThrow(`Cannot open ${file}`);
+  expect(() => testWorkspace({}, { project })).toThrow(`${file} is damaged`);
   expect(readFileSync(file, 'utf8')).toBe('not a database, but perhaps the only copy of something');
 });
 

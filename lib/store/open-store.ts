@@ -1,10 +1,11 @@
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorInfo, PlugboardError } from '../contract/errors';
+import { errorInfo, isPlugboardError, PlugboardError } from '../contract/errors';
 import { Changes } from './changes';
-import { projectDataDir } from './data-dir';
+import { projectDataDir, writingTo } from './data-dir';
 import { Database } from './database';
 import { Documents } from './documents';
+import { messages } from './messages';
 import { migrate } from './migrate';
 import type { Masking } from './payload-mask';
 import { Payloads } from './payloads';
@@ -12,22 +13,15 @@ import { Payloads } from './payloads';
 export type Store = ReturnType<typeof openStore>;
 
 function openDatabase(file: string): Database {
+  // SQLite gives its journal files the mode of this one.
+  writingTo(file, () => closeSync(openSync(file, 'a', 0o600)));
   try {
-    // SQLite gives its journal files the mode of this one.
-    closeSync(openSync(file, 'a', 0o600));
     const database = new Database(file);
     migrate(database);
     return database;
   } catch (cause) {
-    const { text } = errorInfo(cause);
-    throw new PlugboardError(
-      'internal',
-      {
-        en: `Cannot open ${file}: ${text.en}\nThe file was left as it is. To start afresh, move it away or use another --data-dir.`,
-        zh: `无法打开 ${file}：${text.zh}\n该文件未被改动。如需重新开始，请将其移走或改用其他 --data-dir。`,
-      },
-      { cause },
-    );
+    if (isPlugboardError(cause)) throw cause;
+    throw new PlugboardError('internal', messages.cannotOpen(file, errorInfo(cause).message), { cause });
   }
 }
 

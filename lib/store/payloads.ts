@@ -2,9 +2,10 @@ import { randomUUID } from 'node:crypto';
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PlugboardError } from '../contract/errors';
-import { parseJson, stringifyJson } from '../contract/json';
+import { parseJson, stringifyJson, withinDepth } from '../contract/json';
 import { type Packed, type PayloadPart, valueAt } from '../contract/payload';
 import { PagedText } from '../contract/payload-text';
+import { writingTo } from './data-dir';
 import { type Masking, maskEncoded } from './payload-mask';
 import { noteGarbage } from './payload-memory';
 import { preview } from './payload-preview';
@@ -47,7 +48,15 @@ export class Payloads {
     const bytes = json.length;
     if (bytes <= LARGEST_INLINE_BYTES) return { value, bytes };
     const id = randomUUID();
-    writeFileSync(this.#newFile(id), json, { mode: 0o600 });
+    writingTo(this.folder, () => {
+      try {
+        writeFileSync(this.#newFile(id), json, { mode: 0o600 });
+      } catch (error) {
+        // The part that was written would take the last room on the disk.
+        this.remove(id);
+        throw error;
+      }
+    });
     noteGarbage(bytes);
     return { ...preview(value, this.#masker), id, bytes };
   }
@@ -107,7 +116,10 @@ export class Payloads {
     const found = valueAt(this.read(id), path);
     if (found === undefined) throw gone();
     if (typeof found === 'string' && !formatted) return maskEncoded(this.#masker, found);
-    return maskEncoded(this.#masker, stringifyJson(typeof found === 'string' ? parseHeld(found) : found, 2));
+    return maskEncoded(
+      this.#masker,
+      stringifyJson(typeof found === 'string' ? withinDepth(parseHeld(found)) : found, 2),
+    );
   }
 
   #closeLater(name: string): NodeJS.Timeout {

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { keptRandom } from '../store/data-dir';
+import { sweepPayloadsSoon } from '../store/payload-sweep';
 import { withAgent } from './agent-workspace';
 import { eventStream } from './event-stream';
 import { pageActions } from './page-actions';
@@ -20,5 +21,6 @@ export function serveWorkspace(options: WorkspaceOptions): ServedWorkspace {
   const connect = () => hub.sync(config.specs());
   config.watch(connect);
   connect();
+  sweepPayloadsSoon(workspace.store);
   return served;
 }

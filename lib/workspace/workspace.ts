@@ -1,4 +1,4 @@
-import { mkdirSync, realpathSync, statSync } from 'node:fs';
+import { realpathSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Masker } from '../config/masker';
 import { ProjectConfig, type ProjectConfigOptions } from '../config/project-config';
@@ -35,7 +35,6 @@ export function openWorkspace(options: WorkspaceOptions) {
   const projectDir = existingFolder(options.projectDir);
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
   const configFile = options.configFile && resolve(options.configFile);
-  mkdirSync(dataDir, { recursive: true, mode: 0o700 });
   const masker = new Masker(keptRandom(join(dataDir, 'mask-key')));
   const store = openStore(dataDir, projectDir, masker);
   const config = new ProjectConfig({ projectDir, configFile, unsaved, env, store, masker });

@@ -1,0 +1,20 @@
+import type { Messages } from '../contract/text';
+
+export const messages = {
+  diskFull: (path: string) => ({
+    en: `The disk is full, so nothing more can be stored in ${path}. Free some space and try again; what was stored before is safe.`,
+    zh: `磁盘已满，无法继续写入 ${path}。请释放空间后重试，已保存的内容不受影响。`,
+  }),
+  cannotWrite: (path: string, cause: string) => ({
+    en: `Cannot write to ${path} (${cause}). If that place is read-only or not yours, use another --data-dir.`,
+    zh: `无法写入 ${path}（${cause}）。如果该位置为只读或不属于你，请改用其他 --data-dir。`,
+  }),
+  cannotOpen: (file: string, cause: string) => ({
+    en: `Cannot open ${file}: ${cause}\nThe file was left as it is. Check that its disk has room, or use another --data-dir.`,
+    zh: `无法打开 ${file}：${cause}\n该文件未被改动。请检查磁盘是否还有空间，或改用其他 --data-dir。`,
+  }),
+  damaged: (file: string) => ({
+    en: `${file} is damaged, so Plugboard leaves it as it is. To start afresh, stop Plugboard and move it away with its folder, or use another --data-dir.`,
+    zh: `${file} 已损坏，Plugboard 不会再改动它。如需重新开始，请停止 Plugboard 并将它连同所在文件夹移走，或改用其他 --data-dir。`,
+  }),
+} satisfies Messages;
