@@ -66,3 +66,11 @@ test('the start of a secret at the end of streamed text is held back', () => {
     1, 8, 0, 0,
   ]);
 });
+
+test('a stored call teaches its credentials, but no ordinary word, lookup key or field of a result', () => {
+  const masker = new Masker('key');
+  const args = { password: 'hunter2-2027', token: 'ethereum', key: 'reports-2027-january' };
+  const said = 'hunter2-2027 ethereum reports-2027-january next-1234567';
+  const { result } = masker.mask({ other: { token: 'next-1234567' }, arguments: { value: args }, result: said });
+  expect(result).toBe(`${masker.maskFor('hunter2-2027')} ethereum reports-2027-january next-1234567`);
+});

@@ -13,12 +13,20 @@ const VARIABLE_REFERENCE = /\$\{[^}]*\}|\{env:[^}]*\}/;
 /** A shorter secret is masked only under its own name: replacing it everywhere would garble ordinary text. */
 const SHORTEST_SEARCHED = 6;
 const MOST_REMEMBERED = 50_000;
+/** A call's credential is searched for only if no ordinary word or sentence could be taken for it. */
+const KEY_SHAPED = /^(?=.*[^A-Za-z])[^\s;|&`()<>]{8,4000}$/;
+const MOST_FROM_CALLS = 500;
 
-function mapStrings(value: unknown, change: (text: string, name: string) => string, name = ''): unknown {
-  if (typeof value === 'string') return change(value, name);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, name));
+const isStandIn = (text: string) => text.includes('••••') || VARIABLE_REFERENCE.test(text);
+
+type Change = (text: string, name: string, isArgument: boolean) => string;
+
+function mapStrings(value: unknown, change: Change, name = '', isArgument = false): unknown {
+  if (typeof value === 'string') return change(value, name, isArgument);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, name, isArgument));
   if (typeof value !== 'object' || value === null) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change, key)]));
+  const inside = isArgument || name === 'arguments';
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change, key, inside)]));
 }
 
 /**
@@ -29,6 +37,7 @@ export class Masker {
   readonly #key: string;
   readonly #secretByMask = new Map<string, string>();
   readonly #searched = new Set<string>();
+  readonly #fromCalls = new Set<string>();
   #pattern: RegExp | undefined;
 
   /** `key` keeps masks the same across restarts, and keeps a mask from confirming a guess at its secret. */
@@ -46,6 +55,14 @@ export class Masker {
       this.maskFor(form);
     }
     this.#pattern = undefined;
+  }
+
+  /** Has the credentials among a call's arguments masked wherever the server repeats them. */
+  addArguments(args: unknown): void {
+    mapStrings(args, (text, name) => {
+      if (looksLikeCredential(name, text)) this.#addFromCall(text, name);
+      return text;
+    });
   }
 
   /** The mask that stands for one secret. */
@@ -82,9 +99,12 @@ export class Masker {
 
   /** A copy with every string masked as text, and with credentials under names like `password` masked whole. */
   mask<Value>(value: Value): Value {
-    return mapStrings(value, (text, name) => {
+    return mapStrings(value, (text, name, isArgument) => {
       if (exactDigits(text)) return text;
-      return looksLikeCredential(name, text) ? this.#maskWhole(text) : this.maskText(text);
+      if (!looksLikeCredential(name, text)) return this.maskText(text);
+      // After a restart, a stored call teaches its secrets again, just before its result is masked.
+      if (isArgument) this.#addFromCall(text, name);
+      return this.#maskWhole(text);
     }) as Value;
   }
 
@@ -93,8 +113,16 @@ export class Masker {
     return mapStrings(value, (text) => text.replace(MASK, (mask) => this.#secretFor(mask))) as Value;
   }
 
+  #addFromCall(text: string, name: string): void {
+    const bare = text.replace(AUTHORIZATION_SCHEME, '');
+    if (name === 'key' || !KEY_SHAPED.test(bare) || exactDigits(bare) || isStandIn(bare)) return;
+    if (this.#fromCalls.size === MOST_FROM_CALLS) return;
+    this.#fromCalls.add(bare);
+    this.add(bare);
+  }
+
   #maskWhole(text: string): string {
-    if (text.includes('••••') || VARIABLE_REFERENCE.test(text)) return text;
+    if (isStandIn(text)) return text;
     const scheme = AUTHORIZATION_SCHEME.exec(text)?.[0] ?? '';
     return scheme + this.maskFor(text.slice(scheme.length));
   }
