@@ -1,5 +1,5 @@
 import { errorInfo, httpStatus, PlugboardError } from '@/lib/contract/errors';
-import { parseJson, stringifyJson } from '@/lib/contract/json';
+import { parseJson, stringifyJson, withinDepth } from '@/lib/contract/json';
 import { type ServedWorkspace, servedWorkspace } from '@/lib/workspace/served';
 import { guard } from './guard';
 
@@ -54,8 +54,12 @@ export async function readBody(request: Request): Promise<unknown> {
     refuseIfTooLarge(bytes);
     chunks.push(chunk);
   }
+  return withinDepth(parseBody(new TextDecoder().decode(Buffer.concat(chunks))));
+}
+
+function parseBody(text: string): unknown {
   try {
-    return parseJson(new TextDecoder().decode(Buffer.concat(chunks)) || '{}');
+    return parseJson(text || '{}');
   } catch (cause) {
     const { message } = errorInfo(cause);
     throw new PlugboardError('bad_request', {

@@ -1,5 +1,5 @@
 import { errorInfo } from '../contract/errors';
-import { isJsonObject, type JsonObject, parseJson } from '../contract/json';
+import { isJsonObject, type JsonObject, parseJson, withinDepth } from '../contract/json';
 import type { Workspace } from '../workspace/workspace';
 
 export interface CommonOptions {
@@ -37,5 +37,5 @@ export function parseArguments(json: string | undefined): JsonObject {
     throw new UsageError(`--args is not JSON: ${errorInfo(error).message}`);
   }
   if (!isJsonObject(value)) throw new UsageError('--args must be a JSON object, such as \'{"city":"Oslo"}\'.');
-  return value;
+  return withinDepth(value);
 }

@@ -4,9 +4,12 @@
  * the wire, the screen, the model and a command's output.
  */
 
+import { PlugboardError } from './errors';
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
+const DEEPEST = 1000;
 // A Unicode noncharacter, which the standard reserves for a program's internal use.
 const MARK = '\uFDD0';
 const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?`;
@@ -53,6 +56,28 @@ export function restoreNumbers(json: string): string {
 
 export function parseJson<Value = Json>(json: string): Value {
   return JSON.parse(protectNumbers(json));
+}
+
+function nestsDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return (
+    levels === 0 || (Array.isArray(value) ? value : Object.values(value)).some((item) => nestsDeeper(item, levels - 1))
+  );
+}
+
+/** Every edge asks this of what comes in, so that the code inside may walk a value by recursion. */
+export function depthFault(value: unknown): PlugboardError | undefined {
+  if (!nestsDeeper(value, DEEPEST)) return undefined;
+  return new PlugboardError('too_large', {
+    en: `The JSON is nested more than ${DEEPEST} levels deep, which is the most that Plugboard accepts.`,
+    zh: `JSON 嵌套超过 ${DEEPEST} 层，已超出 Plugboard 的上限。`,
+  });
+}
+
+export function withinDepth<Value>(value: Value): Value {
+  const fault = depthFault(value);
+  if (fault) throw fault;
+  return value;
 }
 
 export function stringifyJson(value: unknown, indent?: number): string {

@@ -47,6 +47,11 @@ export const messages = {
     en: `The server sent a message larger than ${megabytes} MB, which is the most that Plugboard accepts.`,
     zh: `服务器发送的消息超过 ${megabytes} MB，已超出 Plugboard 的上限。`,
   }),
+  notReading: { en: 'The server has stopped reading its input.', zh: '服务器已停止读取输入。' },
+  notReadingFix: {
+    en: 'Look in the trace for a loop that sends requests and never waits for a reply.',
+    zh: '请在跟踪中查找不断发送请求却从不等待回复的循环。',
+  },
   longStderrLine: { en: '[A line longer than 1 MB was left out.]', zh: '[已省略一行超过 1 MB 的内容。]' },
   resultNotObject: { en: 'The server sent a result that is not an object.', zh: '服务器返回的结果不是对象。' },
   notAReply: {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
 import { PlugboardError } from '../contract/errors';
-import { isJsonObject, type JsonObject, stringifyJson } from '../contract/json';
+import { depthFault, isJsonObject, type JsonObject, stringifyJson } from '../contract/json';
 import type { Call } from './call';
 import { isRequestId, objectOr, parseMessages, type RequestId } from './json-rpc';
 import { messages } from './messages';
@@ -137,6 +137,7 @@ export class Wire {
     const received = parseMessages(text);
     const cause = this.callOf(stream);
     for (const message of received) {
+      if (this.#refuseIfTooDeep(message, stream)) continue;
       const frame = received.length === 1 ? text : stringifyJson(message);
       const callId = (cause ?? this.#progressOf(message))?.options.callId;
       this.observe({ kind: 'frame', direction: 'in', text: frame, message, callId });
@@ -174,6 +175,14 @@ export class Wire {
     this.failRequest(undefined, failure);
     for (const listener of this.#failListeners) listener(failure);
     void this.#client?.close();
+  }
+
+  #refuseIfTooDeep(message: JsonObject, stream: RequestId | undefined): boolean {
+    const fault = depthFault(message);
+    if (!fault) return false;
+    this.observe({ kind: 'stdout', text: fault.message });
+    if (message.method === undefined) this.failRequest(isRequestId(message.id) ? message.id : stream, fault);
+    return true;
   }
 
   #abandon(requestId: RequestId, status: 'cancelled' | 'unanswered'): void {

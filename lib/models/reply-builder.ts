@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isJsonObject, type JsonObject, parseJson } from '../contract/json';
+import { isJsonObject, type JsonObject, parseJson, withinDepth } from '../contract/json';
 import type { AssistantBlock, ModelDelta, ModelOutcome, ModelRequest, StopReason, Usage } from '../contract/model';
 import type { Text } from '../contract/text';
 import { messages } from './messages';
@@ -10,7 +10,7 @@ export const newToolUseId = () => `toolu_${randomUUID().replaceAll('-', '')}`;
 
 function parseArguments(json: string): JsonObject | undefined {
   try {
-    const value = parseJson(json);
+    const value = withinDepth(parseJson(json));
     return isJsonObject(value) ? value : undefined;
   } catch {
     return undefined;

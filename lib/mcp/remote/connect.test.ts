@@ -173,6 +173,21 @@ describe('diagnosis', () => {
     expect(await echo((await settled({ url, caFile: 'ca.pem' }, { project })).connection)).toBe('{"a":1}');
   });
 
+  test('the proxy is skipped for this machine, and for hosts in NO_PROXY', async () => {
+    const server = await quirkyHttp();
+    const refuse = (_, socket) => socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+    const { origin } = await listen(createServer().on('connect', refuse));
+    async function status(host, NO_PROXY) {
+      const url = server.url.replace('127.0.0.1', host);
+      return (await settled({ url }, { env: { HTTP_PROXY: origin, NO_PROXY } })).connection.summary().status;
+    }
+    expect(await status('127.0.0.1', 'other.test')).toBe('connected');
+    // This address reaches the same server, but is not on Plugboard's own list.
+    expect(await status('0.0.0.0', 'other.test')).toBe('failed');
+    expect(await status('0.0.0.0', 'other.test, 0.0.0.0')).toBe('connected');
+    expect(await status('0.0.0.0', '*')).toBe('connected');
+  });
+
   test('a proxy is used, and named when it refuses', async () => {
     const server = await quirkyHttp();
     const proxy = createServer().on('connect', ({ url }, socket) => {

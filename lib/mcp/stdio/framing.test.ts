@@ -91,3 +91,12 @@ test.each([
   await expect(first).rejects.toMatchObject({ code: 'too_large' });
   expect((await second).result).toEqual({});
 });
+
+test('a message nested too deeply fails its own request only', async () => {
+  const { wire, feed } = reader();
+  const [first, second] = [1, 2].map((id) => wire.exchange({ id, method: 'ping' }));
+  const reply = (id, depth) => `{"id":${id},"result":${'{"a":'.repeat(depth)}1${'}'.repeat(depth)}}\n`;
+  feed(reply(1, 100_000) + reply(2, 999), [65_536]);
+  await expect(first).rejects.toThrow('more than 1000 levels');
+  expect((await second).result).toHaveProperty('a.a.a');
+});

@@ -33,7 +33,7 @@ export function stdoutReader(wire: Wire, onStray: (text: string) => void, limit 
       try {
         read(line);
       } catch (error) {
-        // A message can be too deep to handle. Thrown from a stream's listener, that would end Plugboard.
+        // Thrown from a stream's listener, this would end Plugboard.
         wire.failRequest(undefined, error);
       }
     },

@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import type { Readable } from 'node:stream';
 import { stripVTControlCharacters } from 'node:util';
 import type { StdioLaunch } from '../../config/server-spec';
 import { diagnoseExit, diagnoseSpawn } from '../diagnosis/process';
@@ -7,7 +8,7 @@ import { findings } from '../findings';
 import type { Attempt } from '../link';
 import { messages } from '../messages';
 import { within } from '../waiting';
-import { Wire } from '../wire';
+import { type Observe, Wire } from '../wire';
 import { serverEnvironment } from './environment';
 import { stdoutReader } from './framing';
 import { LineSplitter } from './line-splitter';
@@ -22,6 +23,8 @@ const PARTIAL_LINE_MS = 1000;
 const TERMINATION_MS = 1000;
 /** A grandchild may hold the pipes open after the server has exited. */
 const LAST_OUTPUT_MS = 200;
+const TURN_MS = 2;
+const MOST_UNREAD_MESSAGES = 100_000;
 
 /** Only Windows needs help, to run `.cmd` shims such as `npx` with their arguments intact. */
 export async function spawnerFor(platform: NodeJS.Platform): Promise<typeof spawn> {
@@ -37,6 +40,30 @@ function readStderr(attempt: Attempt): LineSplitter {
     attempt.onStderr();
   };
   return new LineSplitter(LONGEST_STDERR_LINE, { onLine, onOverflow: () => onLine(messages.longStderrLine.en) });
+}
+
+/** Node reads megabytes from a pipe in one turn, so a flood would keep every other server and the page waiting. */
+function readInTurns(stream: Readable, read: (chunk: Buffer) => void): void {
+  stream.on('data', (chunk) => {
+    const startedAt = performance.now();
+    read(chunk);
+    if (performance.now() - startedAt < TURN_MS) return;
+    stream.pause();
+    setImmediate(() => stream.resume());
+  });
+}
+
+/** A server that sends requests and never reads would have the replies pile up in memory. */
+function wireTo({ stdin }: ChildProcessWithoutNullStreams, observe: Observe): Wire {
+  let unread = 0;
+  const onRead = () => unread--;
+  async function send(_: unknown, text: string): Promise<void> {
+    if (++unread <= MOST_UNREAD_MESSAGES) stdin.write(`${text}\n`, onRead);
+    else
+      wire.fail(new ServerFailure({ code: 'not_reading', summary: messages.notReading, fix: messages.notReadingFix }));
+  }
+  const wire = new Wire({ send }, observe);
+  return wire;
 }
 
 async function endTree(child: ChildProcessWithoutNullStreams, closed: Promise<boolean>, graceMs: number) {
@@ -78,16 +105,16 @@ export async function startProcess(
     throw new ServerFailure(diagnoseSpawn(error, launch, env));
   }
   const release = child.pid === undefined ? undefined : guardTree({ pid: child.pid, since });
-  const wire = new Wire({ send: async (_, text) => void child.stdin.write(`${text}\n`) }, observe);
+  const wire = wireTo(child, observe);
   const output = stdoutReader(wire, (text) => {
     observe({ kind: 'stdout', text });
     attempt.onFinding(findings.strayOutput);
   });
   const errors = readStderr(attempt);
-  child.stdout.on('data', (chunk) => output.push(chunk));
+  readInTurns(child.stdout, (chunk) => output.push(chunk));
   // A prompt or a progress bar has no newline to wait for.
   const showPartialLine = setTimeout(() => errors.flush(), PARTIAL_LINE_MS).unref();
-  child.stderr.on('data', (chunk) => {
+  readInTurns(child.stderr, (chunk) => {
     errors.push(chunk);
     showPartialLine.refresh();
   });

@@ -1,7 +1,7 @@
 import type { Service } from '../../contract/action';
 import type { traceActions } from '../../contract/actions/trace';
 import { errorInfo, PlugboardError } from '../../contract/errors';
-import { isJsonObject, type JsonObject, parseJson } from '../../contract/json';
+import { isJsonObject, type JsonObject, parseJson, withinDepth } from '../../contract/json';
 import type { AgentWorkspace } from '../agent-workspace';
 
 function paramsIn(text: string): JsonObject | undefined {
@@ -9,7 +9,7 @@ function paramsIn(text: string): JsonObject | undefined {
   let reason = '';
   try {
     const params = parseJson(text);
-    if (isJsonObject(params)) return params;
+    if (isJsonObject(params)) return withinDepth(params);
   } catch (error) {
     reason = ` ${errorInfo(error).message}`;
   }
