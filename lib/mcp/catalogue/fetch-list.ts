@@ -26,7 +26,7 @@ export interface Listing {
 export type FetchPage = (method: string, params?: JsonObject) => Promise<JsonObject>;
 
 /** Every item of a list, once. Whatever goes wrong becomes a finding, and what was read by then is kept. */
-export async function fetchList(name: ListName, fetchPage: FetchPage): Promise<Listing> {
+export async function fetchList(name: ListName, modern: boolean, fetchPage: FetchPage): Promise<Listing> {
   const { method, identity } = LISTS[name];
   const items = new Map<string, JsonObject>();
   const cursors = new Set<string>();
@@ -44,7 +44,8 @@ export async function fetchList(name: ListName, fetchPage: FetchPage): Promise<L
         else if (items.has(id)) duplicates.push(findings.duplicateItem(method, id));
         else items.set(id, item as JsonObject);
       }
-      if (typeof nextCursor !== 'string' || nextCursor === '') return listing(duplicates);
+      // 2026-07-28 makes an empty cursor a cursor. Older servers end a list with one.
+      if (typeof nextCursor !== 'string' || (nextCursor === '' && !modern)) return listing(duplicates);
       if (cursors.has(nextCursor)) return listing([findings.cursorLoop(method)]);
       if (cursors.size >= MOST_PAGES || position >= MOST_ITEMS)
         return listing([findings.listTooLong(method, items.size)]);

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { quirky, quirkyHttp, settled } from '../../testing/quirky';
+import { fetchList } from './fetch-list';
 
 const codes = (connection) => connection.details().findings.map(({ code }) => code);
 const each = (count) => ({ tools: count, resources: count, resourceTemplates: count, prompts: count });
@@ -17,6 +18,12 @@ test('a cursor that repeats gives everything once, and a finding on each list', 
   await connection.listed();
   expect(connection.summary().counts).toEqual(each(6));
   expect(codes(connection)).toEqual(Array(4).fill('cursor_loop'));
+});
+
+test('an empty cursor ends a list only before 2026-07-28', async () => {
+  const pages = async (_, params) => (params ? { tools: [{ name: 'b' }] } : { tools: [{ name: 'a' }], nextCursor: '' });
+  expect((await fetchList('tools', false, pages)).items).toEqual([{ name: 'a' }]);
+  expect((await fetchList('tools', true, pages)).items).toEqual([{ name: 'a' }, { name: 'b' }]);
 });
 
 test.each([false, true])('malformed tools and a missing list cost nothing else (modern: %s)', async (modern) => {

@@ -115,7 +115,7 @@ export class LiveCatalogue {
     const session = this.#session;
     if (!session.capabilities[LISTS[name].capability]) return;
     const list = this.#lists[name];
-    let listing = await fetchList(name, (method, params) =>
+    let listing = await fetchList(name, session.modern, (method, params) =>
       session.run({ timeoutMs: LIST_TIMEOUT_MS }, (call) => session.send(call, method, params)),
     );
     // An old list is more use than part of a new one.
