@@ -47,8 +47,11 @@ export const messages = {
     en: `The server sent a message larger than ${megabytes} MB, which is the most that Plugboard accepts.`,
     zh: `服务器发送的消息超过 ${megabytes} MB，已超出 Plugboard 的上限。`,
   }),
-  notReading: { en: 'The server has stopped reading its input.', zh: '服务器已停止读取输入。' },
-  notReadingFix: {
+  requestFlood: {
+    en: 'The server sends requests far faster than it reads the replies.',
+    zh: '服务器发送请求的速度远超其读取回复的速度。',
+  },
+  requestFloodFix: {
     en: 'Look in the trace for a loop that sends requests and never waits for a reply.',
     zh: '请在跟踪中查找不断发送请求却从不等待回复的循环。',
   },

@@ -3,6 +3,7 @@ import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcont
 import { PlugboardError } from '../contract/errors';
 import { depthFault, isJsonObject, type JsonObject, stringifyJson } from '../contract/json';
 import type { Call } from './call';
+import { ServerFailure } from './diagnosis/server-failure';
 import { isRequestId, objectOr, parseMessages, type RequestId } from './json-rpc';
 import { messages } from './messages';
 import type { Observation } from './traffic';
@@ -29,6 +30,7 @@ interface Pending {
 /** The client keeps track of these itself. Other notifications skip its schemas, as they may come in floods. */
 const FOR_THE_CLIENT = new Set(['notifications/cancelled', 'notifications/subscriptions/acknowledged']);
 const INTERNAL_ERROR = -32603;
+const MOST_REPLIES_ON_THEIR_WAY = 200;
 const QUIET_MS = 2000;
 const QUIET_STEP_MS = 10;
 
@@ -65,6 +67,7 @@ export class Wire {
   readonly #failListeners: ((failure: unknown) => void)[] = [];
   #client?: Transport;
   #sending?: Call;
+  #repliesOnTheirWay = 0;
 
   constructor(carrier: Carrier, observe: Observe) {
     this.#carrier = carrier;
@@ -114,7 +117,8 @@ export class Wire {
     this.observe({ kind: 'frame', direction: 'out', text, message, callId: call?.options.callId });
     if (cancelled !== undefined) this.#pending.delete(String(cancelled));
     const { id } = message;
-    if (!isRequestId(id) || message.method === undefined) return this.#carrier.send(message, text, options);
+    if (message.method === undefined) return this.#sendReply(message, text, options);
+    if (!isRequestId(id)) return this.#carrier.send(message, text, options);
 
     return new Promise((done, fail) => {
       this.#pending.set(String(id), { id, call, onReply, done, fail });
@@ -175,6 +179,17 @@ export class Wire {
     this.failRequest(undefined, failure);
     for (const listener of this.#failListeners) listener(failure);
     void this.#client?.close();
+  }
+
+  /** A server that asks faster than it takes replies would have them pile up, over HTTP with a socket each. */
+  async #sendReply(message: JsonObject, text: string, options: TransportSendOptions): Promise<void> {
+    if (this.#repliesOnTheirWay === MOST_REPLIES_ON_THEIR_WAY) {
+      return this.fail(
+        new ServerFailure({ code: 'request_flood', summary: messages.requestFlood, fix: messages.requestFloodFix }),
+      );
+    }
+    this.#repliesOnTheirWay++;
+    await this.#carrier.send(message, text, options).finally(() => this.#repliesOnTheirWay--);
   }
 
   #refuseIfTooDeep(message: JsonObject, stream: RequestId | undefined): boolean {

@@ -29,6 +29,10 @@ export function startEverything(type = 'http', port = 0) {
   return startOnLoopback(publishedServer('everything', type === 'sse' ? 'sse' : 'streamableHttp'), type, port);
 }
 
+export function startUnruly() {
+  return startOnLoopback(fixtureServer('unruly'), 'http', 0);
+}
+
 /** `servers/modern.mjs` over HTTP. For stdio, use `fixtureServer('modern')`. */
 export function startModern(port = 0) {
   return startOnLoopback(fixtureServer('modern', '--http'), 'http', port);

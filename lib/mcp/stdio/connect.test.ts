@@ -127,3 +127,9 @@ test('only a changed server reconnects, and a removed one ends', async () => {
   expect(startedPids(project)).toHaveLength(4);
   await expect.poll(() => startedPids(project).filter(isRunning)).toHaveLength(2);
 });
+
+test('a server that floods requests and reads no reply is ended', async () => {
+  const { connection } = await settled(fixtureServer('unruly'));
+  await expect(connection.callTool('flood', { kind: 'requests' })).rejects.toThrow('faster than it reads');
+  expect(connection.summary()).toMatchObject({ status: 'failed', diagnosis: { code: 'request_flood' } });
+});

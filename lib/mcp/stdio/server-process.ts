@@ -8,7 +8,7 @@ import { findings } from '../findings';
 import type { Attempt } from '../link';
 import { messages } from '../messages';
 import { within } from '../waiting';
-import { type Observe, Wire } from '../wire';
+import { Wire } from '../wire';
 import { serverEnvironment } from './environment';
 import { stdoutReader } from './framing';
 import { LineSplitter } from './line-splitter';
@@ -24,7 +24,6 @@ const TERMINATION_MS = 1000;
 /** A grandchild may hold the pipes open after the server has exited. */
 const LAST_OUTPUT_MS = 200;
 const TURN_MS = 2;
-const MOST_UNREAD_MESSAGES = 100_000;
 
 /** Only Windows needs help, to run `.cmd` shims such as `npx` with their arguments intact. */
 export async function spawnerFor(platform: NodeJS.Platform): Promise<typeof spawn> {
@@ -51,19 +50,6 @@ function readInTurns(stream: Readable, read: (chunk: Buffer) => void): void {
     stream.pause();
     setImmediate(() => stream.resume());
   });
-}
-
-/** A server that sends requests and never reads would have the replies pile up in memory. */
-function wireTo({ stdin }: ChildProcessWithoutNullStreams, observe: Observe): Wire {
-  let unread = 0;
-  const onRead = () => unread--;
-  async function send(_: unknown, text: string): Promise<void> {
-    if (++unread <= MOST_UNREAD_MESSAGES) stdin.write(`${text}\n`, onRead);
-    else
-      wire.fail(new ServerFailure({ code: 'not_reading', summary: messages.notReading, fix: messages.notReadingFix }));
-  }
-  const wire = new Wire({ send }, observe);
-  return wire;
 }
 
 async function endTree(child: ChildProcessWithoutNullStreams, closed: Promise<boolean>, graceMs: number) {
@@ -105,7 +91,8 @@ export async function startProcess(
     throw new ServerFailure(diagnoseSpawn(error, launch, env));
   }
   const release = child.pid === undefined ? undefined : guardTree({ pid: child.pid, since });
-  const wire = wireTo(child, observe);
+  const write = (text: string) => new Promise<void>((written) => child.stdin.write(`${text}\n`, () => written()));
+  const wire = new Wire({ send: (_, text) => write(text) }, observe);
   const output = stdoutReader(wire, (text) => {
     observe({ kind: 'stdout', text });
     attempt.onFinding(findings.strayOutput);
