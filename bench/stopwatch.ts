@@ -40,14 +40,14 @@ export function installStopwatch(usableText: string): void {
         if (control && next.shift()) control.click();
         const done = changes.some((change) =>
           change.type === 'characterData'
-            ? holds([change.target], shown)
+            ? holds([change.target], shown) || (gone !== undefined && change.oldValue?.includes(gone))
             : holds(change.addedNodes, shown) || holds(change.removedNodes, gone),
         );
         if (!done) return;
         observer.disconnect();
         void afterNextFrame().then(resolve);
       });
-      observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: next.length > 0 });
+      observer.observe(document, { subtree: true, childList: true, characterDataOldValue: true, attributes: next.length > 0 });
     });
   }
 
