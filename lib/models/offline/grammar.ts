@@ -19,6 +19,19 @@ export const ACTIONS = new Map(
   Object.entries(VERBS).flatMap(([action, verbs]) => splitWords(verbs).map(({ term }) => [term, action as Action])),
 );
 
+/** Verbs that a particle turns into another: to check something off is not to check it. */
+export const PHRASAL_VERBS = new Map(
+  Object.entries({
+    complete: 'check off, tick off, cross off, cross out, wrap up',
+    add: 'note down, jot down, put down',
+    delete: 'throw away, throw out, get rid',
+    get: 'bring up, pull up',
+  }).flatMap(([verb, phrases]) => phrases.split(', ').map((phrase) => [phrase, verb])),
+);
+
+/** In a question, these ask for what something holds. */
+export const CONTENT_WORDS = words('say says contain contains inside 说 写 写着 讲');
+
 export const QUESTION_WORDS = words(
   'what whats which who whose when where how 哪些 有哪些 什么 有什么 是什么 是谁 多少 怎么样',
 );

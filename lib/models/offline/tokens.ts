@@ -1,6 +1,6 @@
 import { type Json, parseJson } from '../../contract/json';
 import { splitWords, termsOf } from '../words/words';
-import { ACTIONS } from './grammar';
+import { ACTIONS, JOINING_WORDS, LIST_WORDS, PHRASAL_VERBS, SEQUENCE_WORDS } from './grammar';
 
 export type LiteralKind = 'quoted' | 'json' | 'sql' | 'url' | 'email' | 'date' | 'glob' | 'path' | 'code' | 'number';
 
@@ -108,6 +108,23 @@ function* bracketed(message: string): Generator<[number, number]> {
   }
 }
 
+/** Gives a phrasal verb that opens a request, and its particle, the meaning of the plain verb. */
+function withPlainVerbs(tokens: Token[]): Token[] {
+  const joins = ({ lower }: Token) => [SEQUENCE_WORDS, LIST_WORDS, JOINING_WORDS].some((set) => set.has(lower));
+  const last = tokens.findLast(({ kind }) => kind !== 'mark');
+  let opens = true;
+  for (const [at, token] of tokens.entries()) {
+    for (const particle of opens ? [tokens[at + 1], last] : []) {
+      const verb = PHRASAL_VERBS.get(`${token.lower} ${particle?.lower}`);
+      if (!verb) continue;
+      for (const part of [token, particle]) Object.assign(part ?? {}, { text: verb, term: termsOf(verb)[0] });
+      break;
+    }
+    opens = joins(token) || (opens && token.stop);
+  }
+  return tokens;
+}
+
 export function tokenize(message: string): Token[] {
   const tokens: Token[] = [];
   let at = 0;
@@ -117,7 +134,7 @@ export function tokenize(message: string): Token[] {
     tokens.push(...withLiterals(message, at, start), literal('json', json, start, end));
     at = end;
   }
-  return [...tokens, ...withLiterals(message, at, message.length)];
+  return withPlainVerbs([...tokens, ...withLiterals(message, at, message.length)]);
 }
 
 /** For quoted text, which may be a path with spaces in it. */

@@ -1,5 +1,5 @@
 import { HAN, relatedTerms, termsOf } from '../words/words';
-import { ACTIONS, type Action, ASIDES, QUESTION_WORDS } from './grammar';
+import { ACTIONS, type Action, ASIDES, CONTENT_WORDS, QUESTION_WORDS } from './grammar';
 import { type Clause, isColon, isLiteral, PATH_LIKE, type Token } from './tokens';
 
 const MOST_WORDS = 40;
@@ -20,10 +20,21 @@ export function headOf({ tokens }: Clause): Token[] {
   return end < 0 ? tokens : [...tokens.slice(0, end), ...sql];
 }
 
+function isQuestion(head: Token[]): boolean {
+  return head.some((token, at) => QUESTION_WORDS.has(token.lower) && (at === 0 || HAN.test(token.text)));
+}
+
+/** "What does it say?" asks for it to be read. */
+function unspokenWords(head: Token[]): string {
+  return isQuestion(head) && head.some(({ lower }) => CONTENT_WORDS.has(lower)) ? 'read content' : '';
+}
+
 export function searchText(clause: Clause): string {
-  return headOf(clause)
+  const head = headOf(clause);
+  return head
     .slice(0, MOST_WORDS)
     .map((token) => (token.kind === 'word' || token.kind === 'code' ? token.text : impliedWords(token) || token.term))
+    .concat(unspokenWords(head))
     .filter(Boolean)
     .join(' ');
 }
@@ -43,13 +54,13 @@ export function wishOf(clause: Clause): Wish {
   // After 把 the object comes first and the verb last.
   const inverted = head.some(({ lower }) => lower === '把' || lower === '将');
   const verb = (inverted ? verbs.at(-1) : verbs[0])?.term;
-  const question = head.some((token, at) => QUESTION_WORDS.has(token.lower) && (at === 0 || HAN.test(token.text)));
+  const question = isQuestion(head);
   const ordered = inverted ? words.toReversed() : words;
   const terms = ordered.flatMap((token) =>
     token.kind === 'mark' ? token.term : termsOf(isLiteral(token) ? impliedWords(token) : token.text),
   );
   return {
-    terms: [...new Set(terms)].slice(0, MOST_WORDS),
+    terms: [...new Set([...termsOf(unspokenWords(head)), ...terms])].slice(0, MOST_WORDS),
     verb,
     action: question ? undefined : ACTIONS.get(verb ?? ''),
     question,
