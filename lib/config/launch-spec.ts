@@ -86,7 +86,7 @@ function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Laun
 export function launchSpec(name: string, expansion: Expansion, sources: VariableSources): ServerSpec {
   const diagnosis = unmetNeeds(expansion, sources);
   if (diagnosis) return { name, state: 'invalid', diagnosis };
-  const { timeout = 0, startTimeout, protocolVersion } = expansion.entry;
+  const { timeout = 0, startTimeout, protocolVersion, alwaysLoad } = expansion.entry;
   try {
     return {
       name,
@@ -95,6 +95,7 @@ export function launchSpec(name: string, expansion: Expansion, sources: Variable
       startTimeoutMs: startTimeout || undefined,
       callTimeoutMs: timeout >= SHORTEST_CALL_TIMEOUT_MS ? timeout : undefined,
       protocolVersion,
+      alwaysLoad,
       emptyVariables: expansion.variables.filter(({ value }) => value === '').map((variable) => variable.name),
     };
   } catch (error) {

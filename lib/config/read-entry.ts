@@ -94,7 +94,7 @@ const readers = new Map<string, (value: Json, field: string) => Json>([
   ['startTimeout', duration],
   ['protocolVersion', (value, field) => oneOf(PROTOCOL_VERSIONS, value, field)],
   ['headersHelper', () => refuse(messages.headersHelper)],
-  ...['disabled', ...ENABLED_KEYS].map((key) => [key, boolean] as const),
+  ...['disabled', 'alwaysLoad', ...ENABLED_KEYS].map((key) => [key, boolean] as const),
 ]);
 
 /** Throws unless this is an address that Plugboard can connect to. */

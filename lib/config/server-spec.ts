@@ -42,6 +42,8 @@ export interface ReadyServer {
   callTimeoutMs?: number;
   /** Speak this version instead of negotiating one. */
   protocolVersion?: string;
+  /** Its tools never wait for tool search. */
+  alwaysLoad?: boolean;
   /** Variables that the entry uses and that expanded to nothing, which may explain a 401. */
   emptyVariables: string[];
 }

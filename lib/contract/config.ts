@@ -18,6 +18,7 @@ export type ServerEntry = {
   timeout?: number;
   startTimeout?: number;
   protocolVersion?: string;
+  alwaysLoad?: boolean;
 };
 
 export interface NamedEntry {
