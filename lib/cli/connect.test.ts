@@ -35,7 +35,7 @@ test('list gives every server in file order, and fails if one does', async () =>
   });
 });
 
-test('call starts one server, once, and fetches no list', async () => {
+test('call starts one server, once, and fetches no list before it', async () => {
   const { run, project } = commands({ other: quirky(), server: quirky() });
   const { stdout } = await run('call', 'server', 'seen');
   expect(stdout).toBe('server/discover\ninitialize\nnotifications/initialized\ntools/call\n');
@@ -54,6 +54,13 @@ test('call prints the result whole, and its exit code tells how it went', async 
     stderr: expect.stringContaining('The servers are: server'),
   });
   expect((await run('call', 'server', 'echo', '--args', '[]')).code).toBe(2);
+});
+
+test('call gives a result that misses its outputSchema, with the finding', async () => {
+  const { run } = commands({ server: quirky() });
+  const { code, stdout, stderr } = await run('call', 'server', 'sum', '--args', '{"total":"three"}', '--json');
+  expect([code, JSON.parse(stdout).structuredContent]).toEqual([0, { total: 'three' }]);
+  expect(stderr).toMatch(/sum does not match its outputSchema/);
 });
 
 test('a config that was merely found starts nothing', async () => {

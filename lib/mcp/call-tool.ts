@@ -14,6 +14,8 @@ import { unlessAborted, within } from './waiting';
 const HEADER_MISMATCH = -32020;
 const TASK_TTL_MS = 60 * 60_000;
 const CATCH_UP_MS = 2000;
+/** A result with no structured content seldom has a schema, so a slow list may hold it up only briefly. */
+const UNLIKELY_SCHEMA_MS = 250;
 const ERROR_CHARACTERS_READ = 4000;
 
 /** One tool call from its first request to its result, as a task if the server wants that. */
@@ -67,10 +69,15 @@ export async function callTool(session: Session, catalogue: LiveCatalogue, call:
   const task = taskIn(session, result);
   if (task) result = await followTask(session, call, task);
 
-  const outputSchema = catalogue.tool(name)?.outputSchema;
-  if (result.isError) suspectCredentials(JSON.stringify(result.content ?? ''));
-  else if (outputSchema) report((await import('./catalogue/check-output')).checkOutput(name, outputSchema, result));
+  const definition = catalogue.tool(name);
   // Whoever acts on this result should see the tools that the call itself added.
   await within(CATCH_UP_MS, catalogue.caughtUp(['tools']));
+  if (result.isError) {
+    suspectCredentials(JSON.stringify(result.content ?? ''));
+    return result;
+  }
+  const patienceMs = result.structuredContent === undefined ? UNLIKELY_SCHEMA_MS : CATCH_UP_MS;
+  const { outputSchema } = definition ?? (await within(patienceMs, catalogue.lookUpTool(name))) ?? {};
+  if (outputSchema) report((await import('./catalogue/check-output')).checkOutput(name, outputSchema, result));
   return result;
 }

@@ -1,9 +1,11 @@
 import type { Finding } from '../contract/servers';
 import type { Text } from '../contract/text';
 
-function finding(code: string, severity: Finding['severity'], summary: Text, fix?: Text, tool?: string): Finding {
+function finding(code: string, severity: Finding['severity'], summary: Text, fix: Text, tool?: string): Finding {
   return { code, severity, summary, fix, tool };
 }
+
+const endPages = { en: 'Leave nextCursor out of the last page.', zh: '最后一页不应包含 nextCursor。' };
 
 /** Everything that a connection can find wrong with its server. */
 export const findings = {
@@ -34,14 +36,30 @@ export const findings = {
       zh: '请提供字符串类型的 name 和 version。更严格的客户端会拒绝连接。',
     },
   ),
-  missingResultType: finding('missing_result_type', 'error', {
-    en: 'The server sends results without the resultType that 2026-07-28 requires.',
-    zh: '服务器返回的结果缺少 2026-07-28 要求的 resultType。',
-  }),
+  missingResultType: finding(
+    'missing_result_type',
+    'error',
+    {
+      en: 'The server sends results without the resultType that 2026-07-28 requires.',
+      zh: '服务器返回的结果缺少 2026-07-28 要求的 resultType。',
+    },
+    {
+      en: 'Add "resultType": "complete" to every final result.',
+      zh: '请在每个最终结果中加上 "resultType": "complete"。',
+    },
+  ),
   credentials: (code: string, fix: Text) =>
     finding(code, 'warning', { en: 'The server may lack its credentials.', zh: '服务器可能没有拿到凭据。' }, fix),
   listFailed: (method: string, reason: Text) =>
-    finding('list_failed', 'warning', { en: `${method} failed: ${reason.en}`, zh: `${method} 失败：${reason.zh}` }),
+    finding(
+      'list_failed',
+      'warning',
+      { en: `${method} failed: ${reason.en}`, zh: `${method} 失败：${reason.zh}` },
+      {
+        en: 'Answer it with a list, even an empty one, or do not declare the capability.',
+        zh: '请返回一个列表（可以为空），或者不要声明该能力。',
+      },
+    ),
   cursorLoop: (method: string) =>
     finding(
       'cursor_loop',
@@ -50,23 +68,39 @@ export const findings = {
         en: `${method} repeats a cursor, so its pages never end.`,
         zh: `${method} 返回了重复的游标，分页永远不会结束。`,
       },
-      { en: 'Leave nextCursor out of the last page.', zh: '最后一页不应包含 nextCursor。' },
+      endPages,
     ),
   listTooLong: (method: string, count: number) =>
-    finding('list_too_long', 'warning', {
-      en: `${method} does not end. Only its first ${count} items are shown.`,
-      zh: `${method} 没有尽头，仅显示前 ${count} 项。`,
-    }),
+    finding(
+      'list_too_long',
+      'warning',
+      {
+        en: `${method} does not end. Only its first ${count} items are shown.`,
+        zh: `${method} 没有尽头，仅显示前 ${count} 项。`,
+      },
+      endPages,
+    ),
   unnamedItem: (method: string, position: number, field: string) =>
-    finding('malformed_item', 'error', {
-      en: `Item ${position} of ${method} has no "${field}", and is left out.`,
-      zh: `${method} 的第 ${position} 项缺少 "${field}"，已被忽略。`,
-    }),
+    finding(
+      'malformed_item',
+      'error',
+      {
+        en: `Item ${position} of ${method} has no "${field}", and is left out.`,
+        zh: `${method} 的第 ${position} 项缺少 "${field}"，已被忽略。`,
+      },
+      { en: `Give every item a "${field}" that is text and not empty.`, zh: `请为每一项提供非空的文本 "${field}"。` },
+    ),
   duplicateItem: (method: string, name: string) =>
-    finding('duplicate_item', 'warning', {
-      en: `${method} has "${name}" more than once. The first is used.`,
-      zh: `${method} 中“${name}”出现了多次，将使用第一个。`,
-    }),
+    finding(
+      'duplicate_item',
+      'warning',
+      {
+        en: `${method} has "${name}" more than once. The first is used.`,
+        zh: `${method} 中“${name}”出现了多次，将使用第一个。`,
+      },
+      { en: 'Rename or remove the others.', zh: '请重命名或删除其余的。' },
+      method === 'tools/list' ? name : undefined,
+    ),
   badSchema: (tool: string, field: 'inputSchema' | 'outputSchema') =>
     finding(
       field === 'inputSchema' ? 'bad_input_schema' : 'bad_output_schema',
@@ -127,7 +161,7 @@ export const findings = {
         en: `The result of ${tool} could not be checked against its outputSchema: ${reason.en}`,
         zh: `无法按 outputSchema 检查 ${tool} 的结果：${reason.zh}`,
       },
-      undefined,
+      { en: 'Simplify the schema, and keep every $ref inside it.', zh: '请简化 Schema，并让所有 $ref 都指向其内部。' },
       tool,
     ),
 };
