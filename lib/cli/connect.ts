@@ -3,6 +3,7 @@ import type { Progress } from '../contract/servers';
 import type { CallOptions } from '../mcp/call';
 import type { Connection } from '../mcp/connection';
 import { messages } from '../mcp/messages';
+import { unlessAborted } from '../mcp/waiting';
 import type { CommandContext } from './command';
 import { plainText } from './terminal';
 
@@ -21,6 +22,19 @@ export function startServer({ workspace: { config, hub } }: CommandContext, name
     );
   hub.sync([spec], { lists });
   return hub.connection(name);
+}
+
+/** Starts the named server, or all, and waits until each has listed what it offers or has failed. */
+export async function listedServers(context: CommandContext, name?: string): Promise<Connection[]> {
+  const { config, hub } = context.workspace;
+  config.assertReadable();
+  if (name === undefined) hub.sync(config.specs());
+  else startServer(context, name, true);
+  const connections = hub.connections();
+  await unlessAborted(Promise.all(connections.map((connection) => connection.listed())), context.signal).catch(() => {
+    throw new PlugboardError('cancelled', messages.cancelled);
+  });
+  return connections;
 }
 
 function progressLine({ progress, total, message, task }: Progress): string {

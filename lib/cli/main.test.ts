@@ -19,6 +19,11 @@ test('a failure with --json is one document on stdout', async () => {
   expect(JSON.parse(stdout).error.message).toMatch(/nowhere does not exist/);
 });
 
+test('so is wrong usage', async () => {
+  const { code, stdout } = await testProject().run(['call', 'only-a-server', '--json']);
+  expect([code, JSON.parse(stdout).error]).toEqual([2, { code: 'usage', message: "missing required argument 'tool'" }]);
+});
+
 test('no terminal escape reaches the output', () => {
   const text = 'a\u001b[2J\u001b]52;c;aGk=\u0007b\u009b1mc\rd\n\te';
   expect(plainText(text)).toBe('abcd\n\te');

@@ -1,10 +1,11 @@
 import { Console } from 'node:console';
+import { writeSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { InvalidArgumentError, Command as Program } from 'commander';
 import { version } from '../../package.json';
 import { errorInfo } from '../contract/errors';
 import type { Command } from './run-command';
-import { plainText } from './terminal';
+import { plainJson, plainText } from './terminal';
 
 // Libraries log with `console`; stdout is kept for a command's own output.
 globalThis.console = new Console(process.stderr);
@@ -37,6 +38,13 @@ function command(usage: string, description: string, load: () => Promise<{ run: 
     .command(usage)
     .description(description)
     .option('--json', 'print one JSON document')
+    .exitOverride(({ exitCode, message }) => {
+      if (exitCode !== 0 && process.argv.includes('--json')) {
+        const error = { code: 'usage', message: message.replace(/^error: /, '') };
+        writeSync(process.stdout.fd, `${plainJson(JSON.stringify({ error }, null, 2))}\n`);
+      }
+      process.exit(exitCode === 0 ? 0 : 2);
+    })
     .action(async function (this: Program) {
       const [{ runCommand }, { run }] = await Promise.all([import('./run-command'), load()]);
       process.exit(await runCommand(run, this.args, this.optsWithGlobals()));

@@ -28,7 +28,7 @@ export async function runCommand(command: Command, operands: string[], options: 
     const context = { workspace, operands, options: options as never, signal: interrupt.signal };
     const outcome = await Promise.race([command(context), interruption(interrupt.signal)]);
     if (options.json) await printJson(outcome.json);
-    else await write(process.stdout, readable(outcome.text()));
+    else await write(process.stdout, readable(outcome.text()).replace(/^\n$/, ''));
     return outcome.failed ? 1 : 0;
   } catch (thrown) {
     const { code, message, details } = errorInfo(thrown);

@@ -3,6 +3,7 @@ import { text as readText } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { scripted } from '../../testing/chat';
 import { exampleServer } from '../../testing/project';
+import { quirky, startedPids } from '../../testing/quirky';
 import { plainTool, said, silence } from '../../testing/scripted-server';
 import { startStandIn, toolUse } from '../../testing/stand-in';
 import { testProject } from '../../testing/workspace';
@@ -46,6 +47,28 @@ test('runs the calls of the last round, and exits 1', async () => {
   const { s, api, project, args } = await setUp([toolUse('mcp__s__read')], () => said('ok'));
   const { code, stdout } = await project.run([...args, '--max-iterations', '1'], api.env);
   expect([code, JSON.parse(stdout).status, s.calls.length]).toEqual([1, 'max_iterations', 1]);
+});
+
+test('starts no server that the run cannot use', async () => {
+  const { s, api, project } = await setUp(['Hello.']);
+  const config = project.writeServers({ s: s.entry, other: quirky() });
+  const rules = ['--allowed-tools', 'mcp__s__*', '--disallowed-tools', 'mcp__other__echo'];
+  expect(await project.run(['ask', 'Hi', '--config', config, ...rules], api.env)).toEqual({
+    code: 0,
+    stdout: 'Hello.\n',
+    stderr: '',
+  });
+  expect(startedPids(project)).toEqual([]);
+});
+
+test('reports a failure before the run in the shape of any other', async () => {
+  const { code, stdout } = await testProject().run(['ask', 'Hi', '--json', '--config', 'missing.json']);
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({
+    status: 'error',
+    toolCalls: [],
+    error: expect.stringContaining('missing.json'),
+  });
 });
 
 test('Ctrl-C stops the run', async () => {

@@ -1,7 +1,11 @@
 import { resolve } from 'node:path';
 import { chatTools } from '../../agent/inspection';
 import { runReport } from '../../agent/run-report';
-import type { ChatEvent } from '../../contract/chat-events';
+import { OWN_TOOL_NAMES } from '../../agent/tools/own-tools';
+import { READ_RESOURCE } from '../../agent/tools/permissions';
+import { parseRule, type RuleList } from '../../agent/tools/rules';
+import type { ServerSpec } from '../../config/server-spec';
+import { type ChatEvent, noUsage } from '../../contract/chat-events';
 import type { ChatSettings } from '../../contract/chat-settings';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { OFFLINE_MODEL } from '../../contract/model';
@@ -21,8 +25,9 @@ interface AskOptions {
 }
 
 /** What the page has switched off stays off, but only the command line allows a tool. */
-function settingsFor(options: AskOptions, defaults: ChatSettings): Partial<ChatSettings> {
+function settingsFor(options: AskOptions, defaults: ChatSettings): ChatSettings {
   return {
+    ...defaults,
     allowedTools: options.allowedTools ?? [],
     disallowedTools: [...defaults.disallowedTools, ...(options.disallowedTools ?? [])],
     permissions: defaults.permissions.filter(({ permission }) => permission === 'off'),
@@ -32,21 +37,44 @@ function settingsFor(options: AskOptions, defaults: ChatSettings): Partial<ChatS
   };
 }
 
-async function connect({ config, configFile, hub }: AgentWorkspace, signal: AbortSignal): Promise<void> {
+function serversNamed(rule: string, specs: ServerSpec[], list: RuleList): string[] | undefined {
+  const servers = specs.map(({ name }) => ({ name, tools: [] }));
+  return parseRule(rule, servers, list)?.servers.map(({ name }) => name);
+}
+
+/** The servers that the run can use. A rule that names none needs them all, if only to suggest what it meant. */
+function neededServers(specs: ServerSpec[], { allowedTools, pinnedResources }: ChatSettings): string[] {
+  const allowed = allowedTools
+    .filter((rule) => rule === READ_RESOURCE || !OWN_TOOL_NAMES.includes(rule))
+    .flatMap((rule) => serversNamed(rule, specs, 'allowedTools') ?? specs.map(({ name }) => name));
+  return [...allowed, ...pinnedResources.map(({ server }) => server)];
+}
+
+/** Gives the servers that were left alone: one that the run cannot use must not hold it up. */
+async function connect(
+  { config, configFile, hub }: AgentWorkspace,
+  settings: ChatSettings,
+  signal: AbortSignal,
+): Promise<ServerSpec[]> {
   config.assertReadable();
   const specs = config.specs();
   // With --config, only the project's custom tools can be untrusted, and the run goes on without them.
   if (!configFile && specs.some(({ state }) => state === 'untrusted')) {
     throw new PlugboardError('forbidden', messages.untrusted);
   }
-  hub.sync(specs);
+  const needed = neededServers(specs, settings);
+  hub.sync(specs.filter(({ name }) => needed.includes(name)));
   // After Ctrl-C the run is stopped as soon as it starts, and reported as any other.
   await unlessAborted(Promise.all(hub.connections().map((each) => each.listed())), signal).catch(() => {});
+  return specs.filter(({ name }) => !needed.includes(name));
 }
 
-async function warnings({ agent, hub, models }: AgentWorkspace, settings: Partial<ChatSettings>): Promise<string[]> {
-  const { problems, servers } = await chatTools(agent, { settings });
-  const hasTools = servers.some(({ tools }) => tools.length > 0);
+async function warnings(
+  { agent, hub, models }: AgentWorkspace,
+  settings: ChatSettings,
+  unused: ServerSpec[],
+): Promise<string[]> {
+  const { problems } = await chatTools(agent, { settings });
   return [
     ...models.warnings().map((text) => text.en),
     ...((settings.model ?? models.defaultReference()) === OFFLINE_MODEL
@@ -56,10 +84,12 @@ async function warnings({ agent, hub, models }: AgentWorkspace, settings: Partia
       const { name, error } = each.summary();
       return error ? [`${name} is not connected: ${error}`] : [];
     }),
-    ...problems.map(({ text, suggestions }) =>
-      suggestions.length ? `${text.en} Did you mean ${suggestions.join(' or ')}?` : text.en,
-    ),
-    ...(hasTools && !settings.allowedTools?.length
+    ...problems
+      .filter(({ rule, list }) => !serversNamed(rule, unused, list))
+      .map(({ text, suggestions }) =>
+        suggestions.length ? `${text.en} Did you mean ${suggestions.join(' or ')}?` : text.en,
+      ),
+    ...(unused.length && !settings.allowedTools.length
       ? ["No MCP tool is offered. Allow some, as in --allowed-tools 'mcp__SERVER__*'."]
       : []),
   ];
@@ -93,8 +123,8 @@ export async function run(context: CommandContext<AskOptions>): Promise<Outcome>
   const note = (line: string) => process.stderr.write(`plugboard: ${plainText(masker.maskText(line))}\n`);
   try {
     const settings = settingsFor(options, preferences.defaults());
-    await connect(workspace, signal);
-    for (const line of await warnings(workspace, settings)) note(line);
+    const unused = await connect(workspace, settings, signal);
+    for (const line of await warnings(workspace, settings, unused)) note(line);
     const { id } = agent.create(settings);
     let seen = 0;
     chats.events.subscribe(() => {
@@ -118,6 +148,11 @@ export async function run(context: CommandContext<AskOptions>): Promise<Outcome>
     }
     const json = { ...report, error: report.error && masker.maskText(report.error) };
     return { json, text: () => report.text, failed };
+  } catch (thrown) {
+    // A script reads the same shape whether or not the run began.
+    const error = masker.maskText(errorInfo(thrown).message);
+    note(error);
+    return { json: { status: 'error', text: '', toolCalls: [], usage: noUsage, error }, text: () => '', failed: true };
   } finally {
     await agent.close();
   }

@@ -1,18 +1,11 @@
 import { examine } from '../../checks/doctor/doctor';
 import { plural } from '../../contract/text';
-import { unlessAborted } from '../../mcp/waiting';
 import type { CommandContext, Outcome } from '../command';
-import { startServer } from '../connect';
+import { listedServers } from '../connect';
 
 export async function run(context: CommandContext): Promise<Outcome> {
-  const { config, hub, masker } = context.workspace;
-  const [only] = context.operands;
-  config.assertReadable();
-  if (only === undefined) hub.sync(config.specs());
-  else startServer(context, only, true);
-  const connections = hub.connections().filter(({ status }) => status !== 'disabled');
-  await unlessAborted(Promise.all(connections.map((connection) => connection.listed())), context.signal);
-
+  const { masker } = context.workspace;
+  const connections = (await listedServers(context, context.operands[0])).filter(({ status }) => status !== 'disabled');
   const findings = connections.flatMap((connection) =>
     masker.mask(examine(connection)).map(({ summary, fix, ...finding }) => ({
       server: connection.name,

@@ -1,9 +1,7 @@
-import { PlugboardError } from '../../contract/errors';
 import type { Connection } from '../../mcp/connection';
 import { messages } from '../../mcp/messages';
-import { unlessAborted } from '../../mcp/waiting';
 import type { CommandContext, Outcome } from '../command';
-import { startServer } from '../connect';
+import { listedServers } from '../connect';
 
 const LONGEST_ALIGNED_NAME = 40;
 const DESCRIPTION_CHARACTERS = 90;
@@ -44,16 +42,8 @@ function serverText(connection: Connection, mask: (text: string) => string): str
 }
 
 export async function run(context: CommandContext): Promise<Outcome> {
-  const { config, hub, masker } = context.workspace;
-  const [server] = context.operands;
-  config.assertReadable();
-  if (server === undefined) hub.sync(config.specs());
-  else startServer(context, server, true);
-  const connections = hub.connections();
-  await unlessAborted(Promise.all(connections.map((connection) => connection.listed())), context.signal).catch(() => {
-    throw new PlugboardError('cancelled', messages.cancelled);
-  });
-
+  const { masker } = context.workspace;
+  const connections = await listedServers(context, context.operands[0]);
   const servers = connections.map((connection) => {
     const { name, status, error, transport, protocolVersion, findings } = masker.mask(connection.details());
     const found = findings.map(({ summary, fix, ...finding }) => ({ ...finding, message: summary.en, fix: fix?.en }));
