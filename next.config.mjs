@@ -11,5 +11,5 @@ export default {
   poweredByHeader: false,
   devIndicators: false,
   agentRules: false,
-  experimental: { agentUpgrade: false, isrFlushToDisk: false },
+  experimental: { agentUpgrade: false, isrFlushToDisk: false, preloadEntriesOnStart: false },
 };

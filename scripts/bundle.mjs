@@ -3,6 +3,23 @@ import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 import { root } from './project.mjs';
 
+/**
+ * Leaves out two parts of libraries that Plugboard never runs, and that were a third of what a command loads: zod's
+ * translations, and the validator that the MCP client's strict calls use (ours are lenient, and check results apart).
+ * @type {import('esbuild').Plugin}
+ */
+const withoutUnused = {
+  name: 'without-unused',
+  setup({ onLoad }) {
+    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: "export { default as en } from './en.js';",
+    }));
+    onLoad({ filter: /client[\\/]dist[\\/]shimsNode\.mjs$/ }, () => ({
+      contents: 'export const CORS_IS_POSSIBLE = false; export class DefaultJsonSchemaValidator {}',
+    }));
+  },
+};
+
 /** @type {import('esbuild').BuildOptions} */
 const forNode = {
   absWorkingDir: root,
@@ -13,6 +30,7 @@ const forNode = {
   mainFields: ['module', 'main'],
   outExtension: { '.js': '.mjs' },
   minify: true,
+  plugins: [withoutUnused],
   // npm installs these two for the user's platform.
   external: ['libsql', 'jiti'],
   // Bundled CommonJS packages still expect these names, and `require` for Node's own modules.

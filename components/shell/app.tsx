@@ -7,7 +7,9 @@ import { clearTokenFromAddress, token } from '../client/token';
 import { useMounted } from '../client/use-mounted';
 import { shieldInputMethod } from '../ui/keys';
 import { TokenPrompt } from './token-prompt';
-import { Workbench } from './workbench';
+
+// The server draws none of it, and starts sooner for not loading it. A dynamic import would cost the browser a round trip.
+const { Workbench }: typeof import('./workbench') = typeof window === 'undefined' ? {} : require('./workbench');
 
 export function App() {
   const mounted = useMounted();

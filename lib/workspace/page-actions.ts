@@ -7,7 +7,6 @@ import { Runs } from '../explorer/runs';
 import type { AgentWorkspace } from './agent-workspace';
 import { appsService } from './services/apps';
 import { chatService } from './services/chat';
-import { codeService } from './services/code';
 import { configService } from './services/config';
 import { explorerService } from './services/explorer';
 import { modelsService } from './services/models';
@@ -15,7 +14,6 @@ import { oauthService } from './services/oauth';
 import { payloadsService } from './services/payloads';
 import { reloadService } from './services/reload';
 import { serversService } from './services/servers';
-import { testsService } from './services/tests';
 import { traceService } from './services/trace';
 
 type Handler = (body: unknown, signal: AbortSignal) => unknown;
@@ -24,13 +22,19 @@ function own<Value>(table: object | undefined, name: string): Value | undefined 
   return table && Object.hasOwn(table, name) ? (table as Record<string, Value>)[name] : undefined;
 }
 
+/** For a service whose libraries would slow every start. */
+function onFirstUse<Loaded>(load: () => Promise<Loaded>): () => Promise<Loaded> {
+  let loading: Promise<Loaded> | undefined;
+  return () => (loading ??= load());
+}
+
 /** Runs the page's actions. Every answer is masked and every request unmasked here, so no service can forget to. */
 export function pageActions(workspace: AgentWorkspace) {
   const runs = new Runs(workspace);
-  const services: { [Area in keyof PageApi]: Service<PageApi[Area]> } = {
+  const services: { [Area in keyof PageApi]: Service<PageApi[Area]> | (() => Promise<Service<PageApi[Area]>>) } = {
     apps: appsService(workspace),
     chat: chatService(workspace),
-    code: codeService(workspace),
+    code: onFirstUse(async () => (await import('./services/code')).codeService(workspace)),
     config: configService(workspace),
     explorer: explorerService(workspace, runs),
     models: modelsService(workspace),
@@ -38,13 +42,14 @@ export function pageActions(workspace: AgentWorkspace) {
     payloads: payloadsService(workspace),
     reload: reloadService(workspace, runs),
     servers: serversService(workspace),
-    tests: testsService(workspace, runs),
+    tests: onFirstUse(async () => (await import('./services/tests')).testsService(workspace, runs)),
     trace: traceService(workspace),
   };
 
   return async (area: string, name: string, body: unknown, signal: AbortSignal): Promise<unknown> => {
     const action = own<Action>(own(pageApi, area), name);
-    const handler = own<Handler>(own(services, area), name);
+    const service = own<object>(services, area);
+    const handler = own<Handler>(typeof service === 'function' ? await service() : service, name);
     if (!action || !handler) throw new PlugboardError('not_found', verbatim(`There is no action ${area}/${name}.`));
     if (action.verbatim) return handler(validate(action.body, body), signal);
     const { masker } = workspace;
