@@ -1,4 +1,4 @@
-import type { Decision, NewMessage } from '../contract/actions/chat';
+import type { Decision, NewMessage, Step } from '../contract/actions/chat';
 import type { ChatDetails, ChatSummary } from '../contract/chat';
 import type { ChatSettings } from '../contract/chat-settings';
 import { errorInfo, PlugboardError } from '../contract/errors';
@@ -13,6 +13,7 @@ import { messages } from './messages';
 import { Preferences } from './preferences';
 import { closeBrokenRun } from './recovery';
 import { type Ending, openSession, Run, type Session } from './run';
+import { endPause } from './stepping';
 import { shorten } from './text';
 
 const MOST_IDLE_SESSIONS = 8;
@@ -46,10 +47,17 @@ export class Agent {
   }
 
   /** Also closes the chat's run if the process that had it is gone. */
-  summary({ id, title, createdAt, updatedAt, owner }: ChatRow): ChatSummary {
+  summary({ id, title, createdAt, updatedAt, owner, branch }: ChatRow): ChatSummary {
     const run = this.#runs.get(id)?.run;
     const isRunning = run !== undefined || (owner !== null && !this.#recovered(id, owner));
-    return { id, title, createdAt, updatedAt, status: run?.isWaiting ? 'waiting' : isRunning ? 'running' : 'idle' };
+    return {
+      id,
+      title,
+      createdAt,
+      updatedAt,
+      branch,
+      status: run?.isWaiting ? 'waiting' : isRunning ? 'running' : 'idle',
+    };
   }
 
   session(id: string): Session {
@@ -68,19 +76,28 @@ export class Agent {
     Object.assign(this.session(id), { settings }, 'model' in change && { rejected: new Map() });
   }
 
-  /** Resolves once the run has started. */
-  async send(id: string, message: NewMessage): Promise<void> {
-    this.#refuseIfBusy(id);
-    const preparing = new AbortController();
-    this.#preparing.set(id, preparing);
-    let prepared: PreparedMessage;
+  /** Resolves once the run has started. If one of the chats refuses the message, none gets it. */
+  async send(id: string, message: NewMessage, alsoIn: string[] = []): Promise<void> {
+    const chats = [...new Set([id, ...alsoIn])].map((id) => ({ id, preparing: new AbortController() }));
+    for (const { id } of chats) this.#refuseIfBusy(id);
+    let prepared: PreparedMessage[];
     try {
-      prepared = await prepareMessage(this.context, this.session(id), message, preparing.signal);
+      for (const { id, preparing } of chats) this.#preparing.set(id, preparing);
+      prepared = await Promise.all(
+        chats.map(({ id, preparing }) => prepareMessage(this.context, this.session(id), message, preparing.signal)),
+      );
     } finally {
-      this.#preparing.delete(id);
+      for (const { id } of chats) this.#preparing.delete(id);
     }
-    this.#start(id, runLoop, prepared);
-    if (preparing.signal.aborted) this.stop(id);
+    for (const [index, { id, preparing }] of chats.entries()) {
+      this.#start(id, runLoop, prepared[index]);
+      if (preparing.signal.aborted) this.stop(id);
+    }
+  }
+
+  /** Starts a run with a message whose attachments have been read before. */
+  sendPrepared(id: string, message: PreparedMessage): void {
+    this.#start(id, runLoop, message);
   }
 
   resume(id: string): void {
@@ -98,6 +115,10 @@ export class Agent {
 
   decide(id: string, decision: Decision): void {
     decide(this.#runs.get(id)?.run, decision);
+  }
+
+  step(id: string, step: Step): void {
+    endPause(this.#runs.get(id)?.run, step);
   }
 
   stop(id: string): void {

@@ -8,15 +8,7 @@ import type { Run, Subject } from './run';
 /** Waits for the person. Undefined if the run is stopped first. */
 export function askApproval(run: Run, callId: string, subject: Subject): Promise<Decision | undefined> {
   run.log.append({ type: 'approval_asked', callId });
-  return new Promise((resolve) => {
-    const settle = (decision?: Decision) => {
-      run.approvals.delete(callId);
-      run.announce();
-      resolve(decision);
-    };
-    run.approvals.set(callId, { subject, settle });
-    run.announce();
-  });
+  return run.waitFor(run.approvals, callId, { subject });
 }
 
 function record(run: Run, decision: Decision): void {

@@ -16,7 +16,7 @@ import { digest } from './text';
 
 /** The share of the model's context that one message may take, and that one attached file may. */
 const LARGEST_MESSAGE = 0.9;
-const LARGEST_FILE = 0.5;
+export const LARGEST_FILE = 0.5;
 const PINNED_WAIT_MS = 5000;
 
 type Request = NewMessage['attachments'][number] & { pinned?: boolean };
@@ -34,7 +34,7 @@ export interface PreparedMessage {
   warnings: Text[];
 }
 
-function asMaterial(block: Content): Content {
+export function asMaterial(block: Content): Content {
   return block.type === 'text' ? textBlock(`<attachment>\n${block.text}\n</attachment>`) : block;
 }
 
@@ -42,17 +42,23 @@ export function resourceContent({ contents }: ReadResourceResult): ContentBlock[
   return [contents ?? []].flat().map((resource) => ({ type: 'resource', resource }));
 }
 
+/** Turns that a server wrote for the assistant are quoted, not passed off as the model's own. */
+export function promptForModel(turns: { role?: unknown; content?: unknown }[]): Content[] {
+  const isDialogue = turns.some(({ role }) => role === 'assistant');
+  return turns.flatMap(({ role, content }) => contentForModel(isDialogue ? [`[${role}]`, content].flat() : content));
+}
+
+export function fileForModel(name: string, content: unknown[]): Content[] {
+  return contentForModel([`[Attached file: ${name}]`, ...content]);
+}
+
 async function read({ hub, store }: AgentContext, request: Request, signal?: AbortSignal): Promise<Read> {
   if (request.kind === 'prompt') {
     const result = await hub.connection(request.server).getPrompt(request.name, request.arguments, { signal });
     const turns = [result.messages ?? []].flat().filter((turn) => isJsonObject(turn));
-    // Turns that a server wrote for the assistant are quoted, not passed off as the model's own.
-    const isDialogue = turns.some(({ role }) => role === 'assistant');
     return {
       label: request.name,
-      content: turns.flatMap(({ role, content }) =>
-        contentForModel(isDialogue ? [`[${role}]`, content].flat() : content),
-      ),
+      content: promptForModel(turns),
       attach: () => ({ ...request, content: store.payloads.pack({ messages: turns }) }),
     };
   }
@@ -68,7 +74,7 @@ async function read({ hub, store }: AgentContext, request: Request, signal?: Abo
   const content = [fileContent(name, Buffer.from(data, 'base64'))];
   return {
     label: name,
-    content: contentForModel([`[Attached file: ${name}]`, ...content]),
+    content: fileForModel(name, content),
     attach: () => ({ kind, name, content: store.payloads.pack({ content }) }),
   };
 }

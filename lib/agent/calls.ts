@@ -1,44 +1,21 @@
-import type { CallOutcome, EventOf } from '../contract/chat-events';
 import { errorInfo, PlugboardError } from '../contract/errors';
-import { stringifyJson } from '../contract/json';
 import type { Progress } from '../contract/servers';
 import type { Text } from '../contract/text';
 import type { CallOptions } from '../mcp/call';
 import type { Model } from '../models/model';
 import { askApproval } from './approvals';
-import type { ChatLog } from './chat-log';
+import { type Ended, withArgumentsNote, withoutResult, withResult } from './call-ends';
 import { resultLimit } from './limits';
 import { messages } from './messages';
-import { type Content, resultForModel, textBlock, withinTokens } from './model-content';
 import { type Answer, callOwnTool } from './own-calls';
 import type { RequestedCall } from './round';
 import type { Run, Subject } from './run';
-import { shorten } from './text';
+import { pauseAfter, pauseBefore, pausesAt } from './stepping';
 import { insistsOnApproval, READ_RESOURCE, RESOURCE_READING } from './tools/permissions';
 import { suggestions } from './tools/rule-problems';
 import type { Toolbox } from './tools/toolbox';
 
 const PROGRESS_MS = 50;
-const LONGEST_ERROR = 8000;
-
-type ResultFields = Omit<EventOf<'result'>, 'type' | 'callId' | 'seq' | 'at'>;
-
-interface Ended extends ResultFields {
-  /** What the model is told. */
-  content: Content[];
-}
-
-export function withoutResult(outcome: CallOutcome, error: Text): Ended {
-  return { outcome, error, content: [textBlock(shorten(error.en, LONGEST_ERROR).trim() || 'The call failed.')] };
-}
-
-export function recordResult(log: ChatLog, callId: string, { content, ...fields }: Ended): void {
-  const references = fields.loaded?.map((name) => ({ type: 'tool_reference' as const, tool_name: name }));
-  log.append(
-    { type: 'result', callId, ...fields },
-    { result: { content: references ?? content, ...(fields.outcome !== 'ok' && { is_error: true }) } },
-  );
-}
 
 /** Throws if the call may not run. Otherwise gives what the person must approve first, if anything. */
 function authorize(toolbox: Toolbox, call: RequestedCall): Subject | undefined {
@@ -86,12 +63,11 @@ function progressWriter(run: Run, callId: string) {
   };
 }
 
-async function execute(run: Run, model: Model, call: RequestedCall): Promise<Ended> {
+async function execute(run: Run, model: Model, call: RequestedCall, limit: number): Promise<Ended> {
   const { context, log, signal } = run;
   const { callId } = call;
   const toolbox = run.toolbox(model.capabilities);
   const tool = toolbox.byName.get(call.name);
-  const limit = resultLimit(context.env, model.capabilities.contextTokens, tool);
   const progress = progressWriter(run, callId);
   const options: CallOptions = {
     callId,
@@ -119,33 +95,35 @@ async function execute(run: Run, model: Model, call: RequestedCall): Promise<End
     progress.end();
     run.questions.delete(callId);
   }
-  const { result, loaded } = answer;
-  return {
-    outcome: result.isError === true ? 'tool_error' : 'ok',
-    ms: elapsed(),
-    result: context.store.payloads.pack(result),
-    loaded,
-    ...withinTokens(resultForModel(result), limit),
-  };
+  return { ...withResult(context.store.payloads, answer.result, limit), ms: elapsed(), loaded: answer.loaded };
 }
 
 /** Takes one call from the model's request to its end, whatever that is. */
 export async function runCall(run: Run, model: Model, requested: RequestedCall): Promise<Ended> {
+  const { context, signal } = run;
+  const { callId } = requested;
   let call = requested;
   const check = () => authorize(run.toolbox(model.capabilities), call);
   try {
-    const subject = run.signal.aborted ? undefined : check();
-    const decision = subject && (await askApproval(run, call.callId, subject));
-    if (run.signal.aborted) return withoutResult('cancelled', messages.cancelledBeforeRunning);
+    const subject = signal.aborted ? undefined : check();
+    const pauses = pausesAt(run, call, 'before');
+    // An approval already shows the call and lets it be edited, so it serves as the pause.
+    const decision = subject && (await askApproval(run, callId, { ...subject, insists: subject.insists || pauses }));
+    const step = pauses && !subject ? await pauseBefore(run, callId) : undefined;
+    if (signal.aborted) return withoutResult('cancelled', messages.cancelledBeforeRunning);
     if (decision?.decision === 'deny') return withoutResult('denied', messages.denied(decision.reason?.trim()));
-    if (decision?.arguments) call = { ...call, arguments: decision.arguments };
-    // The tool may have been switched off while the call waited.
-    if (decision) check();
+    const edited = decision?.arguments ?? step?.edit;
+    if (edited) call = { ...call, arguments: edited };
+    // The tool may have been switched off while the call waited, and an edit may name another server.
+    const needed = (decision || step) && check();
+    if (needed && needed.server !== subject?.server) return withoutResult('not_run', messages.needsApprovalNow);
   } catch (error) {
     return withoutResult('not_run', errorInfo(error).text);
   }
-  const ended = await execute(run, model, call);
-  if (call === requested) return ended;
-  const note = `[The user changed the arguments to ${shorten(stringifyJson(call.arguments), LONGEST_ERROR)}]`;
-  return { ...ended, content: [...ended.content, textBlock(note)] };
+  const tool = run.toolbox(model.capabilities).byName.get(call.name);
+  const limit = resultLimit(context.env, model.capabilities.contextTokens, tool);
+  const told = (ended: Ended) => (call === requested ? ended : withArgumentsNote(ended, call.arguments));
+  const ended = told(await execute(run, model, call, limit));
+  const edit = pausesAt(run, call, 'after') && (await pauseAfter(run, callId, ended))?.edit;
+  return edit ? told({ ...withResult(context.store.payloads, edit, limit), ms: ended.ms, edited: true }) : ended;
 }

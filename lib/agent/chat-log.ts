@@ -33,8 +33,8 @@ export class ChatLog {
     return this.#seq === this.#chats.events.lastSeq(this.chatId);
   }
 
-  append(body: ChatEventBody, forModel?: ForModel): ChatEvent {
-    const event = { seq: this.#seq + 1, at: Date.now(), ...body };
+  append(body: ChatEventBody, forModel?: ForModel, at = Date.now()): ChatEvent {
+    const event = { seq: this.#seq + 1, at, ...body };
     this.#chats.events.append(this.chatId, { event, forModel }, this.#replacedBy(event));
     this.#seq = event.seq;
     if (event.type === 'compacted') this.#history = new History();

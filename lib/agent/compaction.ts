@@ -84,6 +84,11 @@ async function summarize(run: Run, model: Model) {
   return { summary: transcript(run.log.history, summaryTokens), usage: noUsage };
 }
 
+export function summaryForModel(summary: string, request: Content[]): Content[] {
+  const next = request.length ? "\n\nThe user's latest message follows. Go on from where the summary ends." : '';
+  return [textBlock(`<summary>\nThis replaces the conversation so far.\n\n${summary}${next}\n</summary>`), ...request];
+}
+
 /** Replaces the model's history with a summary. A run that is under way keeps the person's message word for word. */
 export async function compact(run: Run, model: Model, { keepRequest }: { keepRequest: boolean }): Promise<void> {
   const { history } = run.log;
@@ -92,11 +97,7 @@ export async function compact(run: Run, model: Model, { keepRequest }: { keepReq
   const { summary, usage } = summarized;
   const limit = Math.floor(model.capabilities.contextTokens * KEPT_REQUEST);
   const request = keepRequest ? withinTokens(history.request as Content[], limit).content : [];
-  const next = request.length ? "\n\nThe user's latest message follows. Go on from where the summary ends." : '';
-  const user = [
-    textBlock(`<summary>\nThis replaces the conversation so far.\n\n${summary}${next}\n</summary>`),
-    ...request,
-  ];
+  const user = summaryForModel(summary, request);
   const tokensAfter = user.reduce((sum, block) => sum + blockTokens(block), 0);
   run.usage = addUsage(run.usage, usage);
   run.log.append({ type: 'compacted', summary, usage, tokensBefore: history.tokens, tokensAfter }, { user });

@@ -3,7 +3,7 @@ import type { CallTarget } from '../contract/chat-events';
 import { errorInfo } from '../contract/errors';
 import type { ModelDelta } from '../contract/model';
 import { textStart } from '../contract/payload';
-import type { Run } from './run';
+import { newCallId, type Run } from './run';
 import type { Toolbox } from './tools/toolbox';
 
 const FLUSH_MS = 25;
@@ -82,7 +82,11 @@ export class Draft {
 
   #target(name: string): CallTarget {
     const tool = this.#toolbox.byName.get(name);
-    return { callId: this.#run.newCallId(), name, ...(tool && { server: tool.server, tool: tool.source.name }) };
+    return {
+      callId: newCallId(this.#run.log.chatId),
+      name,
+      ...(tool && { server: tool.server, tool: tool.source.name }),
+    };
   }
 
   #flushOrStop(): void {

@@ -101,7 +101,8 @@ export async function roundExchange(agent: Agent, chatId: string, round: number)
     throw new PlugboardError('not_found', messages.noSuchRound);
   const reply = chats.events.next<ForModel>(chatId, 'reply', round);
   const history = readHistory(chats, chatId, reply ? reply.event.seq - 1 : Number.MAX_SAFE_INTEGER);
-  const { prompt = '', tools = '', loaded = [], options = {} } = history.setup ?? {};
+  if (!history.setup) throw new PlugboardError('not_found', messages.importedRound);
+  const { prompt, tools, loaded, options } = history.setup;
   const request = buildRequest(history, {
     prompt: chats.parts.read(prompt),
     tools: chats.parts.read(tools),

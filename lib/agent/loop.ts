@@ -4,7 +4,8 @@ import type { Text } from '../contract/text';
 import type { Hub } from '../mcp/hub';
 import { unlessAborted, within } from '../mcp/waiting';
 import type { Model } from '../models/model';
-import { recordResult, runCall, withoutResult } from './calls';
+import { recordResult, withoutResult } from './call-ends';
+import { runCall } from './calls';
 import { compact, needsCompaction } from './compaction';
 import { configuredResultLimit, MOST_REPEATS, Repeats } from './limits';
 import { messages } from './messages';
@@ -30,7 +31,7 @@ function serversSoonReady(hub: Hub): Promise<unknown> {
 /** A call may have changed its server's tools, and the model's next round should see that. */
 function changesRead(hub: Hub, calls: RequestedCall[]): Promise<unknown> {
   const called = hub.connections().filter(({ name }) => calls.some(({ server }) => server === name));
-  return within(RELIST_WAIT_MS, Promise.all(called.map((connection) => connection.listed())));
+  return within(RELIST_WAIT_MS, Promise.all(called.map((connection) => connection.listed(['tools']))));
 }
 
 export function currentModel(run: Run): Promise<Model> {

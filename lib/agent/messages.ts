@@ -136,4 +136,17 @@ export const messages = {
     en: `MAX_MCP_OUTPUT_TOKENS is "${value}". It must be a whole number above 0.`,
     zh: `MAX_MCP_OUTPUT_TOKENS 的值是“${value}”，应为大于 0 的整数。`,
   }),
+  notPaused: { en: 'This call is no longer paused there.', zh: '此调用已不在该处暂停。' },
+  needsApprovalNow: {
+    en: 'The call was not run: after the changes made while it waited, it needs an approval that it did not have.',
+    zh: '调用未执行：等待期间所做的更改使它需要另行批准。',
+  },
+  notAForkPoint: {
+    en: 'A branch starts at a message, at a round, or at the end of a run.',
+    zh: '分支只能从某条消息、某一轮或某次运行的结尾开始。',
+  },
+  importedRound: {
+    en: 'This round was imported. A chat file does not hold the requests that were sent.',
+    zh: '这一轮是导入的，对话文件不包含当时发出的请求。',
+  },
 } satisfies Messages;

@@ -25,8 +25,9 @@ export class Preferences {
     this.#always = store.documents.collection('always-allowed');
   }
 
+  /** They never pause, since commands, scripts and live tests start from them with nobody there to go on. */
   defaults(): ChatSettings {
-    return { ...initialSettings, ...this.#defaults.get('settings') };
+    return { ...initialSettings, ...this.#defaults.get('settings'), stepping: initialSettings.stepping };
   }
 
   setDefaults(change: Partial<ChatSettings>): void {

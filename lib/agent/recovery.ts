@@ -1,13 +1,14 @@
 import { addUsage, noUsage } from '../contract/chat-events';
 import { foldEvents } from '../contract/chat-timeline';
 import type { ChatStore } from '../store/chat-store';
-import { recordResult, withoutResult } from './calls';
+import { recordResult, withoutResult } from './call-ends';
 import { ChatLog } from './chat-log';
+import type { ForModel } from './history';
 import { messages } from './messages';
 import { recordUnfinished } from './round';
 import type { Ending } from './run';
 
-/** Closes a run that broke off: its open round, its calls without a result, and then the run itself. Nothing is run again. */
+/** Closes a run that broke off: its open round, its calls without a result, and then the run itself. Nothing is run again, and a call that was paused with its answer keeps it. */
 export function closeBrokenRun(chats: ChatStore, chatId: string, ending: Ending): void {
   const start = chats.events.lastSeq(chatId, ['run_started']);
   const events = chats.events.after(chatId, start);
@@ -23,6 +24,12 @@ export function closeBrokenRun(chats: ChatStore, chatId: string, ending: Ending)
   }
   for (const entry of entries) {
     if (entry.type !== 'call' || entry.state === 'ended' || entry.state === 'writing') continue;
+    const pause = events.findLast((event) => event.type === 'paused' && event.callId === entry.callId);
+    if (pause && entry.answer) {
+      const held = chats.events.next<ForModel>(chatId, 'paused', pause.seq - 1);
+      log.append({ type: 'result', callId: entry.callId, ...entry.answer }, held?.forModel);
+      continue;
+    }
     const why = entry.state === 'running' ? messages.interruptedWhileRunning : messages.interruptedBeforeRunning;
     recordResult(log, entry.callId, withoutResult('interrupted', why));
   }

@@ -55,6 +55,12 @@ export function buildRequest(history: History, { prompt, tools, loaded, options 
   return { ...(prompt.system && { system: prompt.system }), messages, ...(all.length && { tools: all }), ...options };
 }
 
+/** A model cannot be asked to go on from its own last words. */
+export function nudgeFor(history: History): ForModel | undefined {
+  if (history.messages.at(-1)?.role !== 'assistant') return undefined;
+  return { user: [textBlock('<note>Continue from where you stopped.</note>')] };
+}
+
 /** Stores what is new in these parts, and says what the history needs before they can be sent with it. */
 export function prepareHistory(run: Run, model: Model, parts: RequestParts): ForModel | undefined {
   const { chatId, history } = run.log;
@@ -67,11 +73,7 @@ export function prepareHistory(run: Run, model: Model, parts: RequestParts): For
     options: parts.options,
     bindsThinking: ['adaptive', 'always'].includes(model.capabilities.thinking),
   };
-  // A model cannot be asked to go on from its own last words.
-  const nudge =
-    history.messages.at(-1)?.role === 'assistant'
-      ? { user: [textBlock('<note>Continue from where you stopped.</note>')] }
-      : undefined;
+  const nudge = nudgeFor(history);
   if (isDeepStrictEqual(setup, before)) return nudge;
 
   const known = new Set(before && [before.prompt, before.tools, ...before.loaded]);

@@ -17,6 +17,8 @@ const MOST_RETRIES = 4;
 const FIRST_RETRY_MS = 500;
 const LONGEST_WAIT_MS = 120_000;
 const MOST_REJECTED_TOOLS = 25;
+/** A reply that stopped for one of these reasons is shown, but kept out of the model's history. */
+export const DISCARDED_REPLIES = ['refusal', 'schema_enforcement_failed'];
 
 export interface RequestedCall extends CallTarget {
   arguments: JsonObject;
@@ -29,7 +31,7 @@ export type RoundOutcome =
 
 /** An API refuses a turn that is empty or that ends in thinking. */
 function replayable({ content, stopReason }: ModelReply): AssistantBlock[] {
-  if (stopReason === 'refusal' || stopReason === 'schema_enforcement_failed') return [];
+  if (DISCARDED_REPLIES.includes(stopReason)) return [];
   return content
     .slice(0, content.findLastIndex((block) => !isThinking(block)) + 1)
     .map((block) => (isThinking(block) ? block : wellFormedJson(block)));

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import type { Decision } from '../contract/actions/chat';
+import type { Decision, Step } from '../contract/actions/chat';
 import { noUsage, type RunStatus } from '../contract/chat-events';
 import type { ChatSettings } from '../contract/chat-settings';
 import type { ModelCapabilities } from '../contract/model';
@@ -19,7 +19,7 @@ export interface Ending {
 
 /** What an approval is for. */
 export interface Subject extends ToolRef {
-  /** Its server wants each call approved on its own. */
+  /** Each call is approved on its own, because its server wants that or the chat pauses before it. */
   insists?: boolean;
 }
 
@@ -40,6 +40,10 @@ export function openSession(context: AgentContext, chatId: string): Session {
   };
 }
 
+export function newCallId(chatId: string): string {
+  return `${chatId}.${randomBytes(6).toString('hex')}`;
+}
+
 export function chatOfCall(callId: string): string {
   return callId.split('.')[0] ?? '';
 }
@@ -54,6 +58,8 @@ export class Run {
   usage = noUsage;
   /** The calls that wait for the person's approval. */
   readonly approvals = new Map<string, { subject: Subject; settle(decision?: Decision): void }>();
+  /** The calls at which the run has paused. */
+  readonly pauses = new Map<string, { pause: Step['pause']; settle(step?: Step): void }>();
   /** The calls whose server waits for the person's answer. */
   readonly questions = new Set<string>();
   readonly #abort = new AbortController();
@@ -68,7 +74,7 @@ export class Run {
   }
 
   get isWaiting(): boolean {
-    return this.approvals.size + this.questions.size > 0;
+    return this.approvals.size + this.pauses.size + this.questions.size > 0;
   }
 
   /** How the run ends, once it has been told to. */
@@ -78,16 +84,29 @@ export class Run {
 
   stop(ending: Ending): void {
     this.#abort.abort(ending);
-    for (const { settle } of this.approvals.values()) settle();
+    for (const { settle } of [...this.approvals.values(), ...this.pauses.values()]) settle();
+  }
+
+  /** Waits for the person's answer about a call. Undefined if the run is stopped first. */
+  waitFor<Answer, About>(
+    waiting: Map<string, About & { settle(answer?: Answer): void }>,
+    callId: string,
+    about: About,
+  ): Promise<Answer | undefined> {
+    return new Promise((resolve) => {
+      const settle = (answer?: Answer) => {
+        waiting.delete(callId);
+        this.announce();
+        resolve(answer);
+      };
+      waiting.set(callId, { ...about, settle });
+      this.announce();
+    });
   }
 
   toolbox(capabilities: ModelCapabilities): Toolbox {
     const { settings, rejected, toolbox } = this.session;
     return toolbox({ settings, capabilities, skills: this.skills, rejected });
-  }
-
-  newCallId(): string {
-    return `${this.log.chatId}.${randomBytes(6).toString('hex')}`;
   }
 
   /** Tells the page that the chat's status may have changed. */

@@ -32,6 +32,10 @@ export interface CallTarget {
 export interface Call extends CallTarget {
   /** As the server would get them. */
   arguments: Packed<JsonObject>;
+  /** In a branch's copy of a call: the id under which it ran, and which the trace knows. */
+  ranAs?: string;
+  /** It came from a file, and never ran here. */
+  imported?: true;
 }
 
 export type ReplyBlock = { type: 'text' | 'thinking'; text: string } | ({ type: 'call' } & Call);
@@ -49,6 +53,21 @@ export type CallOutcome =
   /** Plugboard ended in the middle. The call may have had its effect, and is never run again by itself. */
   | 'interrupted';
 
+export interface CallEnd {
+  outcome: CallOutcome;
+  /** What the tool answered, whole. Set when the outcome is `ok` or `tool_error`. */
+  result?: Packed<CallToolResult>;
+  /** Why there is no result. */
+  error?: Text;
+  ms?: number;
+  /** Set if the model got only the start. Both figures are estimates. */
+  cut?: { tokens: number; keptTokens: number };
+  /** The tools that a `tool_search` loaded, by the names that the model uses. */
+  loaded?: string[];
+}
+
+export type BranchChange = 'message' | 'model' | 'systemPrompt' | 'tools';
+
 export type RunStatus =
   'done' | 'max_iterations' | 'stopped' | 'error' | 'token_budget' | 'repeated_failure' | 'interrupted';
 
@@ -57,7 +76,9 @@ export type RunStatus =
  *
  *     message? run_started (round_started delta* retry* reply (approval_asked approval)? call_started progress* result)* run_ended
  *
- * The events of a round's calls interleave. Every call in a `reply` gets exactly one `result`, and every run a `run_ended`.
+ * A stepped call also has `paused resumed` before `call_started`, and `paused` before `result`. The events of a round's
+ * calls interleave. Every call in a `reply` gets exactly one `result`, and every run a `run_ended`, unless a branch
+ * parts from it between two rounds.
  */
 export type ChatEventBody =
   | { type: 'message'; text: string; attachments: Attachment[] }
@@ -81,20 +102,14 @@ export type ChatEventBody =
     }
   | { type: 'call_started'; callId: string }
   | { type: 'progress'; callId: string; progress: Progress }
-  | {
-      type: 'result';
-      callId: string;
-      outcome: CallOutcome;
-      /** What the tool answered, whole. Set when the outcome is `ok` or `tool_error`. */
-      result?: Packed<CallToolResult>;
-      /** Why there is no result. */
-      error?: Text;
-      ms?: number;
-      /** Set if the model got only the start. Both figures are estimates. */
-      cut?: { tokens: number; keptTokens: number };
-      /** The tools that a `tool_search` loaded, by the names that the model uses. */
-      loaded?: string[];
-    }
+  /** Waits for the person: before the call or, with `answer`, after it and before the model is told. */
+  | { type: 'paused'; callId: string; answer?: CallEnd }
+  /** Ends a pause before a call. `arguments` is set if the person edited them. */
+  | { type: 'resumed'; callId: string; arguments?: Packed<JsonObject> }
+  /** If it is `edited`, this is what the model was told, and the real answer is in the call's `paused`. */
+  | ({ type: 'result'; callId: string; edited?: true } & CallEnd)
+  /** All before this is a copy from the chat `from`, which is number `fromBranch` in its family, made for the chat `to`. */
+  | { type: 'forked'; from: string; fromBranch: number; to: string; changed: BranchChange[] }
   /** Something that the person should know, such as a refusal or a tool that the model API rejected. */
   | { type: 'notice'; level: 'info' | 'warning'; text: Text }
   /** From here on the model gets `summary` in place of everything earlier. The figures are estimates. */

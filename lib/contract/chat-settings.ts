@@ -9,6 +9,14 @@ export interface PermissionChoice {
   permission: Permission;
 }
 
+/** Where a run waits for the person to look at a call, and perhaps to change it. */
+export interface Stepping {
+  before: boolean;
+  after: boolean;
+  /** Empty stands for every tool. */
+  tools: { server: string; tool: string }[];
+}
+
 /**
  * A chat's set-up. A change takes effect from the next round. A tool's permission comes from the first of these that
  * covers it: `disallowedTools`, a choice for the tool, a choice for its server, `allowedTools`, "always allow".
@@ -35,6 +43,7 @@ export interface ChatSettings {
   disabledSkills: string[];
   /** Read before each message, and sent to the model whenever they have changed. */
   pinnedResources: { server: string; uri: string }[];
+  stepping: Stepping;
 }
 
 export const initialSettings: ChatSettings = {
@@ -50,6 +59,7 @@ export const initialSettings: ChatSettings = {
   toolSearch: null,
   disabledSkills: [],
   pinnedResources: [],
+  stepping: { before: false, after: false, tools: [] },
 };
 
 export const TOOL_SEARCH_MODE = /^(?:true|false|auto(?::(100|\d{1,2}))?)$/;

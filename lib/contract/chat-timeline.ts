@@ -1,4 +1,4 @@
-import type { CallTarget, ChatEvent, EventOf } from './chat-events';
+import type { Call, CallEnd, CallTarget, ChatEvent, EventOf } from './chat-events';
 import type { JsonObject } from './json';
 import type { Packed } from './payload';
 import type { Progress } from './servers';
@@ -23,21 +23,32 @@ export interface TextEntry extends Row {
   streaming: boolean;
 }
 
-export interface CallEntry extends Row, CallTarget {
+export interface CallEntry extends Row, CallTarget, Pick<Call, 'ranAs' | 'imported'> {
   type: 'call';
-  state: 'writing' | 'queued' | 'approval' | 'running' | 'ended';
+  state: 'writing' | 'queued' | 'approval' | 'paused_before' | 'running' | 'paused_after' | 'ended';
   /** The arguments' JSON so far, while the model writes it. */
   partialArguments: string;
-  /** What the model asked for. If the person edited them, what was sent is `approval.arguments`. */
+  /** What the model asked for. */
   arguments?: Packed<JsonObject>;
+  /** What the person sent instead, from an approval or a pause. */
+  editedArguments?: Packed<JsonObject>;
+  wasPaused?: boolean;
   approval?: EventOf<'approval'>;
   startedAt?: number;
   progress?: Progress;
+  /** How the call really ended, whatever the person made of it. */
+  answer?: CallEnd;
+  /** What the model was told. */
   result?: EventOf<'result'>;
 }
 
 export type TimelineEntry =
-  RoundEntry | TextEntry | CallEntry | (Row & EventOf<'message' | 'notice' | 'compacted' | 'run_ended'>);
+  RoundEntry | TextEntry | CallEntry | (Row & EventOf<'message' | 'notice' | 'compacted' | 'forked' | 'run_ended'>);
+
+export const sentArguments = (call: CallEntry) => call.editedArguments ?? call.arguments;
+
+export const waitsForPerson = ({ state }: CallEntry) =>
+  state === 'approval' || state === 'paused_before' || state === 'paused_after';
 
 function changeCall(entries: TimelineEntry[], callId: string, change: Partial<CallEntry>): void {
   const index = entries.findLastIndex((entry) => entry.id === callId);
@@ -100,7 +111,17 @@ function apply(entries: TimelineEntry[], event: ChatEvent): void {
       changeCall(entries, event.callId, { state: 'approval' });
       break;
     case 'approval':
-      changeCall(entries, event.callId, { state: 'queued', approval: event });
+      changeCall(entries, event.callId, { state: 'queued', approval: event, editedArguments: event.arguments });
+      break;
+    case 'paused':
+      changeCall(entries, event.callId, {
+        state: event.answer ? 'paused_after' : 'paused_before',
+        wasPaused: true,
+        answer: event.answer,
+      });
+      break;
+    case 'resumed':
+      changeCall(entries, event.callId, { state: 'queued', editedArguments: event.arguments });
       break;
     case 'call_started':
       changeCall(entries, event.callId, { state: 'running', startedAt: event.at });
@@ -109,7 +130,7 @@ function apply(entries: TimelineEntry[], event: ChatEvent): void {
       changeCall(entries, event.callId, { progress: event.progress });
       break;
     case 'result':
-      changeCall(entries, event.callId, { state: 'ended', result: event });
+      changeCall(entries, event.callId, { state: 'ended', result: event, ...(!event.edited && { answer: event }) });
       break;
     default:
       entries.push({ ...event, id: String(event.seq) });

@@ -4,7 +4,7 @@ import type { Packed } from './payload';
 import type { ServerStatus } from './servers';
 import type { Text } from './text';
 
-/** `waiting` is for the person: an approval, or a server's question. */
+/** `waiting` is for the person: an approval, a pause, or a server's question. */
 export type ChatStatus = 'idle' | 'running' | 'waiting';
 
 export interface ChatSummary {
@@ -14,6 +14,8 @@ export interface ChatSummary {
   status: ChatStatus;
   createdAt: number;
   updatedAt: number;
+  /** Its place among the chats that were forked from one another. The first is 1. */
+  branch: number;
   /** In search results: the words around the match. */
   excerpt?: string;
 }
@@ -21,6 +23,13 @@ export interface ChatSummary {
 export interface ChatDetails extends ChatSummary {
   settings: ChatSettings;
 }
+
+export const MOST_SIDE_BY_SIDE = 3;
+export const LARGEST_IMPORT_MB = 40;
+export const importTooLarge: Text = {
+  en: `A chat file may be ${LARGEST_IMPORT_MB} MB at most.`,
+  zh: `对话文件不能超过 ${LARGEST_IMPORT_MB} MB。`,
+};
 
 /** A stretch of the log. It never starts inside a round, so it can be folded on its own. */
 export interface EventPage {

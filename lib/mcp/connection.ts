@@ -118,10 +118,10 @@ export class Connection {
     return this.#life.settled();
   }
 
-  /** The same, and then waits for lists that are slow or have changed. */
-  async listed(): Promise<void> {
+  /** The same, and then waits for lists that are slow or have changed: for these, or for all. */
+  async listed(lists?: (keyof Catalogue)[]): Promise<void> {
     await this.settled();
-    await this.#life.state.live?.catalogue.caughtUp();
+    await this.#life.state.live?.catalogue.caughtUp(lists);
   }
 
   async refresh(): Promise<void> {

@@ -1,5 +1,5 @@
 import type { EventPage } from '../contract/chat';
-import type { ChatEvent } from '../contract/chat-events';
+import type { ChatEvent, EventOf } from '../contract/chat-events';
 import { indexEvent } from './chat-search';
 import type { Database, SqlValue } from './database';
 
@@ -72,6 +72,14 @@ export class ChatEventStore {
       from,
       upTo,
     ]);
+  }
+
+  upTo<ForModel>(chatId: string, seq: number): StoredEvent<ForModel>[] {
+    return this.#stored('chat_id = ? AND seq <= ? ORDER BY seq', [chatId, seq]);
+  }
+
+  ofType<Type extends EventType>(chatId: string, type: Type): EventOf<Type>[] {
+    return this.#events('chat_id = ? AND type = ? ORDER BY seq', [chatId, type]) as EventOf<Type>[];
   }
 
   /** The first event of this type after `seq`. */

@@ -22,6 +22,14 @@ export class ChatParts {
     return id;
   }
 
+  /** Keeps one chat's parts for as long as another is there. */
+  share(from: string, to: string): void {
+    this.#database.run('INSERT INTO chat_part_uses SELECT ?, part_id FROM chat_part_uses WHERE chat_id = ?', [
+      to,
+      from,
+    ]);
+  }
+
   idOf(value: object): string {
     const id = this.#ids.get(value) ?? createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 24);
     this.#ids.set(value, id);

@@ -1,19 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import type { ChatEvent } from '../contract/chat-events';
 import type { ChatSettings } from '../contract/chat-settings';
 import { PlugboardError } from '../contract/errors';
 import type { Packed } from '../contract/payload';
 import { ChatEventStore } from './chat-event-store';
 import { ChatOwners } from './chat-owners';
 import { ChatParts } from './chat-parts';
+import { packedIn } from './chat-payloads';
 import { findTerm, unindexChat } from './chat-search';
 import type { Database } from './database';
 import type { Collection } from './documents';
 import type { Store } from './open-store';
 
 const MOST_VIEWED = 8;
-const COLUMNS = 'id, title, created_at AS createdAt, updated_at AS updatedAt, owner';
+const COLUMNS = 'id, title, created_at AS createdAt, updated_at AS updatedAt, owner, family, branch';
 
 export interface ChatRow {
   id: string;
@@ -22,17 +22,13 @@ export interface ChatRow {
   updatedAt: number;
   /** The process that is running it. */
   owner: string | null;
+  /** The id of the chat from which it descends, or its own. */
+  family: string;
+  branch: number;
 }
 
-function packedIn(event: ChatEvent): (Packed | undefined)[] {
-  if (event.type === 'message') return event.attachments.map((attachment) => attachment.content);
-  if (event.type === 'reply') return event.blocks.map((block) => (block.type === 'call' ? block.arguments : undefined));
-  if (event.type === 'approval') return [event.arguments];
-  return event.type === 'result' ? [event.result] : [];
-}
-
-function toRow({ id, title, createdAt, updatedAt, owner }: ChatRow): ChatRow {
-  return { id, title: JSON.parse(title), createdAt, updatedAt, owner };
+function toRow({ id, title, createdAt, updatedAt, owner, family, branch }: ChatRow): ChatRow {
+  return { id, title: JSON.parse(title), createdAt, updatedAt, owner, family, branch };
 }
 
 function noSuchChat(): PlugboardError {
@@ -61,17 +57,22 @@ export class ChatStore {
     this.owners = new ChatOwners(join(store.folder, 'owners'));
   }
 
-  create(settings: ChatSettings): string {
+  /** With `source`, the chat is the next branch in that one's family, and starts with its title. */
+  create(settings: ChatSettings, source?: string): string {
     const [id, now] = [randomBytes(8).toString('hex'), Date.now()];
-    this.#database.run('INSERT INTO chats VALUES (?, ?, ?, ?, NULL, ?)', [
-      id,
-      '""',
-      now,
-      now,
-      JSON.stringify(settings),
-    ]);
+    const { title = '', family = id } = source === undefined ? {} : this.get(source);
+    this.#database.run(
+      'INSERT INTO chats SELECT ?, ?, ?, ?, NULL, ?, ?, coalesce(max(branch), 0) + 1 FROM chats WHERE family = ?',
+      [id, JSON.stringify(title), now, now, JSON.stringify(settings), family, family],
+    );
     this.announce(id);
     return id;
+  }
+
+  /** The chats that were forked from one another, oldest first. */
+  family(id: string): ChatRow[] {
+    const sql = `SELECT ${COLUMNS} FROM chats WHERE family = ? ORDER BY branch`;
+    return this.#database.all<ChatRow>(sql, [this.get(id).family]).map(toRow);
   }
 
   get(id: string): ChatRow {

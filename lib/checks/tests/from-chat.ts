@@ -1,9 +1,9 @@
 import type { Agent } from '../../agent/agent';
-import { foldEvents } from '../../contract/chat-timeline';
+import { foldEvents, sentArguments } from '../../contract/chat-timeline';
 import type { JsonObject } from '../../contract/json';
 import type { RecordedCall, Recording } from './record';
 
-/** A chat's messages, and the calls that a server answered, in the order in which the model asked for them. */
+/** A chat's messages, and the calls that a server answered, in the order in which the model asked for them. An edited result is left aside for the real one, since a replay meets the real server. */
 export function recordingOfChat(agent: Agent, chatId: string): Recording {
   const { chats, store } = agent.context;
   const { title, settings } = agent.get(chatId);
@@ -11,7 +11,7 @@ export function recordingOfChat(agent: Agent, chatId: string): Recording {
   const calls = entries.flatMap((entry): RecordedCall[] => {
     if (entry.type !== 'call') return [];
     const { server, tool } = entry;
-    const [sent, result] = [entry.approval?.arguments ?? entry.arguments, entry.result?.result];
+    const [sent, result] = [sentArguments(entry), entry.answer?.result];
     if (server === undefined || tool === undefined || !sent || !result) return [];
     return [
       {

@@ -10,11 +10,13 @@ import type {
   RoundExchange,
   SkillSummary,
 } from '../chat';
+import { MOST_SIDE_BY_SIDE } from '../chat';
 import { type ChatSettings, TOOL_SEARCH_MODE } from '../chat-settings';
 import { isJsonObject, type JsonObject } from '../json';
 import { efforts } from '../model';
 
 const rules = z.array(z.string().max(500)).max(20_000);
+const jsonObject = z.custom<JsonObject>(isJsonObject, 'expected an object');
 const resource = z.object({ server: z.string(), uri: z.string() });
 
 /** Any of a chat's settings. What is left out stays as it is. */
@@ -34,6 +36,11 @@ export const settingsChange = z
     toolSearch: z.string().regex(TOOL_SEARCH_MODE, 'expected true, false, auto or auto:N').nullable(),
     disabledSkills: z.array(z.string()),
     pinnedResources: z.array(resource).max(100),
+    stepping: z.object({
+      before: z.boolean(),
+      after: z.boolean(),
+      tools: z.array(z.object({ server: z.string(), tool: z.string() })),
+    }),
   })
   .partial();
 
@@ -70,10 +77,30 @@ const decision = z.object({
   /** Told to the model with a denial. */
   reason: z.string().optional(),
   /** Sent in place of the model's. */
-  arguments: z.custom<JsonObject>(isJsonObject, 'expected an object').optional(),
+  arguments: jsonObject.optional(),
 });
 
 export type Decision = z.output<typeof decision>;
+
+const step = z.object({
+  callId: z.string(),
+  /** Which of the call's two pauses this ends, so that a second click cannot end the next one unseen. */
+  pause: z.enum(['before', 'after']),
+  /** The arguments to send, or the MCP result to give the model. Without it, nothing is changed. */
+  edit: jsonObject.optional(),
+});
+
+export type Step = z.output<typeof step>;
+
+const fork = chat.extend({
+  /** The `seq` of a message or a round to do again, or of a run's end to go on from. By default, the chat's end. */
+  at: z.int().optional(),
+  /** Replaces the words of that message. Its attachments stay as they were read. */
+  text: z.string().optional(),
+  settings: settingsChange.optional(),
+});
+
+export type ForkRequest = z.output<typeof fork>;
 
 /**
  * Topics: `chat:list` for `list`; `chat:ID` for a chat's title, status and settings; `chat:setup` for defaults, presets
@@ -95,14 +122,38 @@ export const chatActions = {
   delete: action(chat).answers(),
   configure: action(chat.extend({ settings: settingsChange })).answers(),
 
-  /** Answers once the run has started. If the chat is busy or an attachment cannot be read, nothing is stored. */
-  send: action(chat.extend({ message: newMessage })).answers(),
+  /**
+   * Answers once the run has started, here and in each chat of `alsoIn`. If one is busy or an attachment cannot be
+   * read, nothing is stored in any.
+   */
+  send: action(
+    chat.extend({
+      message: newMessage,
+      alsoIn: z
+        .array(z.string())
+        .max(MOST_SIDE_BY_SIDE - 1)
+        .default([]),
+    }),
+  ).answers(),
   /** Continue, or Retry: a run with no new message. */
   resume: action(chat).answers(),
   stop: action(chat).answers(),
   decide: action(chat.extend(decision.shape)).answers(),
+  step: action(chat.extend(step.shape)).answers(),
   /** A run that replaces the model's history with a summary. This also happens by itself near the context limit. */
   compact: action(chat).answers(),
+
+  /** Makes a branch. From a message or a round, it answers once the branch's run has started. */
+  fork: action(fork).answers<ChatDetails>(),
+  /** The chats that were forked from one another, this one included, oldest first. Follow `chat:list`. */
+  family: action(chat).answers<ChatDetails[]>(),
+  /** The first `seq` that these chats do not all share. */
+  parting: action(z.object({ ids: z.array(z.string()).min(2).max(MOST_SIDE_BY_SIDE) })).answers<{ seq: number }>(),
+
+  exportJson: action(chat).answers<object>(),
+  exportMarkdown: action(chat.extend({ locale: z.enum(['en', 'zh']).default('en') })).answers<{ text: string }>(),
+  /** `text` is an exported JSON file. A mask in it must never turn into the secret that it stands for. */
+  import: { ...action(z.object({ text: z.string() })).answers<{ id: string }>(), verbatim: true },
 
   /** Follow `servers`, `models`, `chat:setup` and `chat:ID`. */
   tools: action(setup).answers<ChatTools>(),

@@ -5,8 +5,11 @@ export const chats = `
     created_at INTEGER NOT NULL,
     updated_at INTEGER NOT NULL,
     owner TEXT,
-    settings TEXT NOT NULL
+    settings TEXT NOT NULL,
+    family TEXT NOT NULL,
+    branch INTEGER NOT NULL
   );
+  CREATE INDEX chats_by_family ON chats (family, branch);
   CREATE INDEX chats_by_time ON chats (updated_at);
 
   CREATE TABLE chat_events (

@@ -1,7 +1,10 @@
 import { listChats } from '../../agent/chat-list';
+import { forkChat, partingOf } from '../../agent/fork';
 import { chatTools, contextMeter, roundExchange } from '../../agent/inspection';
 import { chatOfCall } from '../../agent/run';
 import { findSkills, openSkill, skillNamed } from '../../agent/skills';
+import { exportChat } from '../../agent/transfer/export';
+import { importChat } from '../../agent/transfer/import';
 import type { Service } from '../../contract/action';
 import type { chatActions } from '../../contract/actions/chat';
 import type { AgentWorkspace } from '../agent-workspace';
@@ -18,11 +21,23 @@ export function chatService({ agent }: AgentWorkspace): Service<typeof chatActio
     delete: ({ id }) => agent.delete(id),
     configure: ({ id, settings }) => agent.configure(id, settings),
 
-    send: ({ id, message }) => agent.send(id, message),
+    send: ({ id, message, alsoIn }) => agent.send(id, message, alsoIn),
     resume: ({ id }) => agent.resume(id),
     stop: ({ id }) => agent.stop(id),
     decide: ({ id, ...decision }) => agent.decide(id, decision),
+    step: ({ id, ...step }) => agent.step(id, step),
     compact: ({ id }) => agent.compact(id),
+
+    fork: (request) => forkChat(agent, request),
+    family: ({ id }) => chats.family(id).map((row) => agent.get(row.id)),
+    parting: ({ ids }) => ({ seq: partingOf(chats, ids) }),
+
+    exportJson: ({ id }) => exportChat(agent, id),
+    exportMarkdown: async ({ id, locale }) => {
+      const { chatMarkdown } = await import('../../agent/transfer/markdown');
+      return { text: chatMarkdown(exportChat(agent, id), locale) };
+    },
+    import: async ({ text }) => ({ id: await importChat(agent, text) }),
 
     tools: (setup) => chatTools(agent, setup),
     context: (setup) => contextMeter(agent, setup),

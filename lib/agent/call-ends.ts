@@ -1,0 +1,46 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import type { CallEnd, CallOutcome } from '../contract/chat-events';
+import { type JsonObject, stringifyJson } from '../contract/json';
+import type { Text } from '../contract/text';
+import type { Payloads } from '../store/payloads';
+import type { ChatLog } from './chat-log';
+import type { ForModel } from './history';
+import { type Content, resultForModel, textBlock, withinTokens } from './model-content';
+import { shorten } from './text';
+
+const LONGEST_NOTE = 8000;
+
+export interface Ended extends CallEnd {
+  /** What the model is told. */
+  content: Content[];
+  edited?: true;
+}
+
+export function withoutResult(outcome: CallOutcome, error: Text): Ended {
+  return { outcome, error, content: [textBlock(shorten(error.en, LONGEST_NOTE).trim() || 'The call failed.')] };
+}
+
+/** `limit` is how many tokens of it the model gets. */
+export function withResult(payloads: Payloads, result: CallToolResult | JsonObject, limit: number): Ended {
+  return {
+    outcome: result.isError === true ? 'tool_error' : 'ok',
+    result: payloads.pack(result as CallToolResult),
+    ...withinTokens(resultForModel(result), limit),
+  };
+}
+
+export function withArgumentsNote(ended: Ended, sent: JsonObject): Ended {
+  const note = `[The user changed the arguments to ${shorten(stringifyJson(sent), LONGEST_NOTE)}]`;
+  return { ...ended, content: [...ended.content, textBlock(note)] };
+}
+
+/** What goes into the event, and what into the model's history. */
+export function splitEnd({ content, ...end }: Ended): [Omit<Ended, 'content'>, ForModel] {
+  const references = end.loaded?.map((name) => ({ type: 'tool_reference' as const, tool_name: name }));
+  return [end, { result: { content: references ?? content, ...(end.outcome !== 'ok' && { is_error: true }) } }];
+}
+
+export function recordResult(log: ChatLog, callId: string, ended: Ended, at?: number): void {
+  const [end, forModel] = splitEnd(ended);
+  log.append({ type: 'result', callId, ...end }, forModel, at);
+}

@@ -1,0 +1,130 @@
+import { z } from 'zod';
+import { importTooLarge, LARGEST_IMPORT_MB } from '../../contract/chat';
+import { errorInfo, PlugboardError } from '../../contract/errors';
+import { isJsonObject, type JsonObject, parseJson } from '../../contract/json';
+import { efforts } from '../../contract/model';
+import type { Text } from '../../contract/text';
+import { shorten } from '../text';
+import { messages } from './messages';
+
+export const FORMAT = 'plugboard-chat';
+export const VERSION = 1;
+
+const MOST_STEPS = 50_000;
+const DEEPEST = 500;
+
+const object = z.custom<JsonObject>(isJsonObject, 'expected an object');
+const words = z.object({ en: z.string(), zh: z.string() });
+const count = z.number().min(0).max(Number.MAX_SAFE_INTEGER);
+const usage = z.object({ inputTokens: count, outputTokens: count, cacheReadTokens: count, cacheWriteTokens: count });
+const at = z.iso.datetime({ offset: true });
+
+const attachment = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('file'), name: z.string(), content: z.array(object) }),
+  z.object({ kind: z.literal('resource'), server: z.string(), uri: z.string(), content: z.array(object) }),
+  z.object({
+    kind: z.literal('prompt'),
+    server: z.string(),
+    name: z.string(),
+    arguments: z.record(z.string(), z.string()),
+    messages: z.array(object),
+  }),
+]);
+
+const end = z.union(
+  [
+    z.object({ outcome: z.enum(['ok', 'tool_error']), result: object }),
+    z.object({ outcome: z.enum(['failed', 'denied', 'not_run', 'cancelled', 'interrupted']), error: words }),
+  ],
+  'expected an outcome with its result or its error',
+);
+
+const call = z.object({
+  type: z.literal('call'),
+  name: z.string(),
+  server: z.string().optional(),
+  tool: z.string().optional(),
+  arguments: object,
+  editedArguments: object.optional(),
+  /** Absent if it was never sent. */
+  startedAt: at.optional(),
+  ms: count.optional(),
+  answer: end,
+  /** What the person gave the model in place of `answer`. */
+  editedResult: object.optional(),
+});
+
+const entry = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('message'), at, text: z.string(), attachments: z.array(attachment).max(120) }),
+  z.object({
+    type: z.literal('round'),
+    at,
+    model: z.string(),
+    stopReason: z.string(),
+    usage,
+    ms: count,
+    blocks: z
+      .array(z.discriminatedUnion('type', [z.object({ type: z.enum(['text', 'thinking']), text: z.string() }), call]))
+      .max(1000),
+  }),
+  z.object({ type: z.literal('notice'), at, level: z.enum(['info', 'warning']), text: words }),
+  z.object({ type: z.literal('compacted'), at, summary: z.string(), tokensBefore: count, tokensAfter: count, usage }),
+  z.object({
+    type: z.literal('run_ended'),
+    at,
+    status: z.enum(['done', 'max_iterations', 'stopped', 'error', 'token_budget', 'repeated_failure', 'interrupted']),
+    reason: words.optional(),
+    usage,
+  }),
+]);
+
+/** It has no place for permissions, pinned resources or pauses, so no file can bring any. */
+const chatFile = z.object({
+  format: z.literal(FORMAT),
+  version: z.literal(VERSION),
+  title: z.string(),
+  settings: z.object({
+    model: z.string().min(1).nullable(),
+    effort: z.enum(efforts).nullable(),
+    thinking: z.boolean(),
+    systemPrompt: z.string(),
+  }),
+  entries: z.array(entry).refine(([first]) => first?.type === 'message', 'expected a message first'),
+});
+
+export type ChatFile = z.output<typeof chatFile>;
+export type FileEntry = z.output<typeof entry>;
+export type FileCall = z.output<typeof call>;
+export type FileEnd = z.output<typeof end>;
+export type FileAttachment = z.output<typeof attachment>;
+
+const refusal = (text: Text) => new PlugboardError('bad_request', text);
+
+function isTooDeep(value: unknown, depth = 0): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth > DEEPEST || Object.values(value).some((item) => isTooDeep(item, depth + 1));
+}
+
+function stepsIn(entries: unknown): number {
+  const blocksOf = (each: unknown) => (isJsonObject(each) && Array.isArray(each.blocks) ? each.blocks.length : 0);
+  return Array.isArray(entries) ? entries.reduce((sum, each) => sum + 1 + blocksOf(each), 0) : 0;
+}
+
+export function parseChatFile(text: string): ChatFile {
+  if (Buffer.byteLength(text) > LARGEST_IMPORT_MB * 1e6) throw new PlugboardError('too_large', importTooLarge);
+  if (text.includes('\0')) throw refusal(messages.notUtf8);
+  let value: unknown;
+  try {
+    value = parseJson(text);
+  } catch (error) {
+    throw refusal(messages.notJson(shorten(errorInfo(error).message, 200)));
+  }
+  if (!isJsonObject(value) || value.format !== FORMAT) throw refusal(messages.notAChat);
+  if (typeof value.version === 'number' && value.version > VERSION) throw refusal(messages.newer(value.version));
+  if (stepsIn(value.entries) > MOST_STEPS) throw new PlugboardError('too_large', messages.tooLong(MOST_STEPS));
+  if (isTooDeep(value)) throw refusal(messages.tooDeep(DEEPEST));
+  const parsed = chatFile.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join('.')}: ${message}`);
+  throw refusal(messages.damaged(faults.join('; ')));
+}

@@ -1,0 +1,150 @@
+import { MASK } from '../../config/masker';
+import { type Attachment, type Call, noUsage, type ReplyBlock } from '../../contract/chat-events';
+import type { AssistantBlock } from '../../contract/model';
+import type { Text } from '../../contract/text';
+import type { Payloads } from '../../store/payloads';
+import type { Agent } from '../agent';
+import { asMaterial, fileForModel, LARGEST_FILE, promptForModel } from '../attachments';
+import { recordResult, splitEnd, withArgumentsNote, withoutResult, withResult } from '../call-ends';
+import { ChatLog } from '../chat-log';
+import { summaryForModel } from '../compaction';
+import { resultLimit } from '../limits';
+import { type Content, contentForModel, textBlock, withinTokens } from '../model-content';
+import { nudgeFor } from '../request';
+import { DISCARDED_REPLIES } from '../round';
+import { newCallId } from '../run';
+import { shorten, wellFormedJson } from '../text';
+import { type FileAttachment, type FileCall, type FileEntry, parseChatFile } from './chat-file';
+import { messages } from './messages';
+
+const LONGEST_TITLE = 200;
+
+interface Target {
+  log: ChatLog;
+  payloads: Payloads;
+  /** How many tokens the model gets of a result, and of an attached file. */
+  limits: { result: number; file: number };
+}
+
+type EntryOf<Type> = Extract<FileEntry, { type: Type }>;
+
+function attach({ payloads, limits }: Target, file: FileAttachment): { attachment: Attachment; told: Content[] } {
+  if (file.kind === 'prompt') {
+    const { messages, ...about } = file;
+    const attachment = { ...about, content: payloads.pack({ messages }) } as unknown as Attachment;
+    return { attachment, told: withinTokens(promptForModel(messages), limits.result).content };
+  }
+  const { content, ...about } = file;
+  const capped =
+    file.kind === 'file'
+      ? withinTokens(fileForModel(file.name, content), limits.file)
+      : withinTokens(contentForModel(content), limits.result);
+  const attachment = { ...about, content: payloads.pack({ content }) } as unknown as Attachment;
+  return { attachment, told: capped.content.map(asMaterial) };
+}
+
+function addMessage(target: Target, { text, attachments, at }: EntryOf<'message'>): void {
+  const attached = attachments.map((each) => attach(target, each));
+  const user = [...attached.flatMap(({ told }) => told), ...(text.trim() ? [textBlock(text)] : [])];
+  target.log.append(
+    { type: 'message', text, attachments: attached.map(({ attachment }) => attachment) },
+    { user: user.length ? user : [textBlock('(An empty message.)')] },
+    Date.parse(at),
+  );
+}
+
+function addCall({ log, payloads, limits }: Target, callId: string, call: FileCall, repliedAt: number): void {
+  const { editedArguments, editedResult, answer, ms } = call;
+  const startedAt = call.startedAt ? Date.parse(call.startedAt) : repliedAt;
+  const endedAt = startedAt + (ms ?? 0);
+  if (editedArguments) {
+    log.append({ type: 'resumed', callId, arguments: payloads.pack(editedArguments) }, undefined, startedAt);
+  }
+  if (call.startedAt) log.append({ type: 'call_started', callId }, undefined, startedAt);
+  let ended =
+    'result' in answer
+      ? withResult(payloads, answer.result, limits.result)
+      : withoutResult(answer.outcome, answer.error);
+  if (editedResult) {
+    log.append({ type: 'paused', callId, answer: splitEnd({ ...ended, ms })[0] }, undefined, endedAt);
+    ended = { ...withResult(payloads, editedResult, limits.result), edited: true };
+  }
+  recordResult(log, callId, { ...(editedArguments ? withArgumentsNote(ended, editedArguments) : ended), ms }, endedAt);
+}
+
+function addRound(target: Target, round: EntryOf<'round'>, number: number): void {
+  const { log, payloads } = target;
+  const { model, stopReason, usage, ms } = round;
+  const at = Date.parse(round.at);
+  const calls = new Map<string, FileCall>();
+  // Thinking is only shown: no API takes it back without its signature.
+  const assistant: AssistantBlock[] = [];
+  const blocks = round.blocks.map((block): ReplyBlock => {
+    if (block.type !== 'call') {
+      if (block.type === 'text' && block.text.trim()) assistant.push(textBlock(block.text));
+      return block;
+    }
+    const { name, server, tool, arguments: input } = block;
+    const call: Call = {
+      callId: newCallId(log.chatId),
+      name,
+      server,
+      tool,
+      arguments: payloads.pack(input),
+      imported: true,
+    };
+    calls.set(call.callId, block);
+    assistant.push(wellFormedJson({ type: 'tool_use', id: `toolu_${call.callId.replace('.', '')}`, name, input }));
+    return { type: 'call', ...call };
+  });
+  const isTold = assistant.length > 0 && !DISCARDED_REPLIES.includes(stopReason);
+  log.append({ type: 'round_started', number, model, toolCount: 0 }, nudgeFor(log.history), at);
+  log.append({ type: 'reply', blocks, stopReason, usage, ms }, isTold ? { assistant } : undefined, at + ms);
+  for (const [callId, call] of calls) addCall(target, callId, call, at + ms);
+}
+
+/** The model's history is built again from what the chat shows, so a file cannot tell the model anything unseen. */
+function addEntries(target: Target, entries: FileEntry[]): void {
+  const { log } = target;
+  let rounds = 0;
+  for (const [index, entry] of entries.entries()) {
+    if (entry.type === 'message' || entry.type === 'run_ended') rounds = 0;
+    if (entry.type === 'message') addMessage(target, entry);
+    else if (entry.type === 'round') addRound(target, entry, ++rounds);
+    else {
+      const { at, ...body } = entry;
+      const request = entries[index + 1]?.type === 'round' ? (log.history.request as Content[]) : [];
+      const forModel = body.type === 'compacted' ? { user: summaryForModel(body.summary, request) } : undefined;
+      log.append(body, forModel, Date.parse(at));
+    }
+  }
+  if (entries.findLast(({ type }) => type !== 'notice')?.type !== 'run_ended') {
+    log.append({ type: 'run_ended', status: 'interrupted', reason: messages.unfinished, usage: noUsage });
+  }
+}
+
+/** Makes a chat from an exported file, and gives its id. No server and no model is asked to do anything. */
+export async function importChat(agent: Agent, text: string): Promise<string> {
+  const { chats, store, models, env } = agent.context;
+  // A whole mask would become the secret again as soon as the page sent it back.
+  const { title, settings, entries } = parseChatFile(text.replace(MASK, '••••'));
+  const { model: wanted, ...rest } = settings;
+  const model = wanted === null ? undefined : await models.resolve(wanted).catch(() => undefined);
+  const { contextTokens } = (model ?? (await models.resolve())).capabilities;
+  const limits = { result: resultLimit(env, contextTokens), file: Math.floor(contextTokens * LARGEST_FILE) };
+  const notices: Text[] = [
+    messages.imported,
+    ...(settings.systemPrompt.trim() ? [messages.broughtPrompt] : []),
+    ...(wanted !== null && !model ? [messages.modelMissing(shorten(wanted, LONGEST_TITLE))] : []),
+  ];
+
+  return store.database.transaction(() => {
+    const { id } = agent.create({ ...rest, ...(model && { model: wanted }) });
+    chats.set(id, 'title', shorten(title, LONGEST_TITLE));
+    const log = new ChatLog(chats, id);
+    addEntries({ log, payloads: store.payloads, limits }, entries);
+    const said = { en: notices.map(({ en }) => en).join(' '), zh: notices.map(({ zh }) => zh).join('') };
+    log.append({ type: 'notice', level: 'info', text: said });
+    return id;
+  });
+}

@@ -1,0 +1,74 @@
+import { totalTokens } from '../../contract/chat-events';
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/json';
+import type { Locale, Text } from '../../contract/text';
+import type { ChatFile, FileAttachment, FileCall, FileEntry } from './chat-file';
+import { codeSpan, fenced, plainLine, quoted } from './markdown-text';
+import { messages } from './messages';
+
+const json = (value: unknown) => fenced(stringifyJson(value, 2), 'json');
+
+function contentBlock(block: Json): string {
+  return isJsonObject(block) && block.type === 'text' && typeof block.text === 'string'
+    ? fenced(block.text)
+    : json(block);
+}
+
+function resultBlocks(result: JsonObject): string[] {
+  const { content, ...rest } = result;
+  if (!Array.isArray(content) || content.length === 0) return [json(result)];
+  return [...content.map(contentBlock), ...(Object.keys(rest).length ? [json(rest)] : [])];
+}
+
+/** A chat for reading. What came from a server is always inside code, so that no viewer takes it for markup. */
+export function chatMarkdown({ title, settings, entries }: ChatFile, locale: Locale): string {
+  const label = (text: Text, detail?: string) => `**${text[locale]}**${detail ? ` ${detail}` : ''}`;
+
+  function attachment(each: FileAttachment): string[] {
+    const heading = label(messages.attachment, codeSpan('name' in each ? each.name : each.uri));
+    return [heading, ...(each.kind === 'prompt' ? [json(each.messages)] : each.content.map(contentBlock))];
+  }
+
+  function call({ name, server, tool, editedArguments, editedResult, answer, ms, ...asked }: FileCall): string[] {
+    return [
+      `### ${messages.call[locale]} ${codeSpan(server === undefined ? name : `${server} / ${tool}`)}`,
+      label(messages.arguments),
+      json(asked.arguments),
+      ...(editedArguments ? [label(messages.editedArguments), json(editedArguments)] : []),
+      label(messages.result, `(${answer.outcome}${ms === undefined ? '' : `, ${ms} ms`})`),
+      ...('result' in answer ? resultBlocks(answer.result) : [fenced(answer.error[locale])]),
+      ...(editedResult ? [label(messages.editedResult), ...resultBlocks(editedResult)] : []),
+    ];
+  }
+
+  function blocksOf(entry: FileEntry): string[] {
+    switch (entry.type) {
+      case 'message':
+        return [
+          `## ${messages.you[locale]}`,
+          ...(entry.text.trim() ? [quoted(entry.text)] : []),
+          ...entry.attachments.flatMap(attachment),
+        ];
+      case 'round':
+        return [
+          `## ${codeSpan(entry.model)}`,
+          ...entry.blocks.flatMap((block) => {
+            if (block.type === 'call') return call(block);
+            if (!block.text.trim()) return [];
+            return block.type === 'text' ? quoted(block.text) : [label(messages.thinking), fenced(block.text)];
+          }),
+        ];
+      case 'notice':
+        return [label(messages.notice), fenced(entry.text[locale])];
+      case 'compacted':
+        return [label(messages.summary), quoted(entry.summary)];
+      case 'run_ended': {
+        const { status, usage, reason } = entry;
+        const figures = messages.runEnded(status, totalTokens(usage) - usage.outputTokens, usage.outputTokens);
+        return [`*${figures[locale]}*`, ...(reason ? [fenced(reason[locale])] : [])];
+      }
+    }
+  }
+
+  const prompt = settings.systemPrompt.trim() ? [label(messages.systemPrompt), fenced(settings.systemPrompt)] : [];
+  return `${[`# ${plainLine(title)}`, ...prompt, ...entries.flatMap(blocksOf)].join('\n\n')}\n`;
+}
