@@ -1,4 +1,4 @@
-import { SquarePen } from 'lucide-react';
+import { FileUp, SquarePen } from 'lucide-react';
 import { useState } from 'react';
 import { VList } from 'virtua';
 import { navigate, useAddress } from '../client/address';
@@ -8,6 +8,7 @@ import { IconButton } from '../ui/button';
 import { SearchInput } from '../ui/fields';
 import { common } from '../ui/messages';
 import { ErrorNotice } from '../ui/notice';
+import { chooseChatFile } from './chat-files';
 import { ChatRow } from './chat-row';
 import { focusComposer } from './draft';
 import { messages } from './messages';
@@ -38,8 +39,9 @@ export function ChatList() {
 
   return (
     <nav aria-label={t(messages.chats)} className="flex min-h-0 flex-1 flex-col">
-      <div className="flex h-9 shrink-0 items-center justify-between pr-2 pl-3">
-        <h2 className="eyebrow">{t(messages.chats)}</h2>
+      <div className="flex h-9 shrink-0 items-center gap-0.5 pr-2 pl-3">
+        <h2 className="eyebrow flex-1">{t(messages.chats)}</h2>
+        <IconButton icon={FileUp} label={t(messages.importChat)} onClick={chooseChatFile} />
         <IconButton icon={SquarePen} label={t(messages.newChat)} onClick={openNewChat} />
       </div>
       {(query !== '' || chats.length > 0) && (

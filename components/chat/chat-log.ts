@@ -31,7 +31,7 @@ const logs = new Map<string, ChatLog>();
 
 function runningAfter(events: ChatEvent[], before: boolean): boolean {
   const last = events.findLast((event) => event.type !== 'notice');
-  return last ? last.type !== 'run_ended' : before;
+  return last ? last.type !== 'run_ended' && last.type !== 'forked' : before;
 }
 
 function createLog(id: string): ChatLog {

@@ -70,6 +70,7 @@ export function useSettings(chatId: string | undefined): ChatSettings | undefine
 export function useSetupQuery<Path extends 'chat/tools' | 'chat/context'>(path: Path, chatId: string | undefined) {
   const settings = useSignal(newChatSettings);
   const topics: Topic[] = ['servers', 'servers:catalogue', 'models', 'chat:setup', `chat:${chatId}`];
+  if (path === 'chat/context') topics.push(`chat:${chatId}:context`);
   return useQuery(path, (chatId ? { id: chatId } : { settings }) as never, { topics, keepPrevious: true });
 }
 

@@ -17,6 +17,14 @@ export const messages = {
   chatGone: { en: 'This chat is not here', zh: '找不到这个对话' },
   chatGoneWhy: { en: 'It was deleted, or belongs to another project.', zh: '它已被删除，或属于另一个项目。' },
 
+  branch: (number: number) => ({ en: `Branch ${number}`, zh: `分支 ${number}` }),
+  getCode: { en: 'Get code', zh: '获取代码' },
+  importChat: { en: 'Import a chat', zh: '导入对话' },
+  exportMarkdown: { en: 'Export as Markdown', zh: '导出为 Markdown' },
+  exportJson: { en: 'Export as JSON', zh: '导出为 JSON' },
+  moreActions: { en: 'More chat actions', zh: '更多对话操作' },
+  withoutServers: { en: 'Chat without servers', zh: '不添加服务器，直接对话' },
+
   welcome: { en: 'What should the agent do?', zh: '想让智能体做什么？' },
   offering: (tools: number, servers: number) => ({
     en: `It can use ${plural(tools, 'tool')} from ${plural(servers, 'server')}. You see every call as it happens.`,

@@ -1,52 +1,65 @@
 import { address, navigate } from '../client/address';
 import { api } from '../client/api';
 import { signal } from '../client/signal';
+import { addressOfChats, furtherModels } from './branches/branches';
 import { chatLog } from './chat-log';
 import { newChatSettings, settingsSaved } from './chat-setup';
 import { type Draft, draftOf, emptyDraft } from './draft';
 
-/** The chat that this tab last set going. Its transcript goes to the end, as it would not for anyone else's message. */
-export const setGoing = signal<{ chatId?: string }>({});
+/** The chats that this tab last set going. Their transcripts go to the end, as they would not for anyone else's message. */
+export const setGoing = signal<string[]>([]);
 
-async function startChat(message: Draft): Promise<void> {
-  const startedAt = address.get();
-  const { id } = await api('chat/create', { settings: newChatSettings.get() });
+/** Makes the chat if there is none, and a branch for each further model. If the message is refused, none of them stays. */
+async function sendToNew(chatId: string | undefined, message: Draft, models: string[]): Promise<string[]> {
+  const id = chatId ?? (await api('chat/create', { settings: newChatSettings.get() })).id;
+  const alsoIn: string[] = [];
   try {
-    await api('chat/send', { id, message });
+    for (const model of models) alsoIn.push((await api('chat/fork', { id, settings: { model } })).id);
+    await api('chat/send', { id, message, alsoIn });
   } catch (error) {
-    await api('chat/delete', { id });
+    for (const made of chatId ? alsoIn : [id, ...alsoIn]) await api('chat/delete', { id: made });
     throw error;
   }
-  await chatLog(id).open();
-  newChatSettings.set({});
-  if (address.get() !== startedAt) return;
-  // What has been typed meanwhile belongs to the chat that now exists.
-  draftOf(id).set(draftOf(undefined).get());
-  draftOf(undefined).set(emptyDraft);
-  navigate({ view: 'chat', chat: id });
+  return [id, ...alsoIn];
 }
 
-/** Without a chat, this creates one and goes there. */
-export async function sendMessage(chatId: string | undefined, message: Draft): Promise<void> {
-  setGoing.set({ chatId });
+async function startChats(chatId: string | undefined, message: Draft): Promise<void> {
+  const startedAt = address.get();
+  const ids = await sendToNew(chatId, message, furtherModels(chatId).get());
+  await Promise.all(ids.map((id) => chatLog(id).open()));
+  furtherModels(chatId).set([]);
+  if (!chatId) newChatSettings.set({});
+  if (address.get() !== startedAt) return;
+  if (!chatId) {
+    // What has been typed meanwhile belongs to the chat that now exists.
+    draftOf(ids[0]).set(draftOf(undefined).get());
+    draftOf(undefined).set(emptyDraft);
+  }
+  navigate(addressOfChats(ids));
+}
+
+/** Without a chat, this creates one and goes there. `alsoIn` are the chats beside it. */
+export async function sendMessage(chatId: string | undefined, message: Draft, alsoIn: string[] = []): Promise<void> {
+  setGoing.set(chatId ? [chatId, ...alsoIn] : []);
   await settingsSaved();
-  await (chatId ? api('chat/send', { id: chatId, message }) : startChat(message));
+  const needsNew = !chatId || (alsoIn.length === 0 && furtherModels(chatId).get().length > 0);
+  await (needsNew ? startChats(chatId, message) : api('chat/send', { id: chatId, message, alsoIn }));
 }
 
 /** Continue, or Try again: a run with no new message. */
 export async function resumeChat(chatId: string): Promise<void> {
-  setGoing.set({ chatId });
+  setGoing.set([chatId]);
   await settingsSaved();
   await api('chat/resume', { id: chatId });
 }
 
 /** Empties the composer at once, and puts the draft back if it could not be sent. */
-export async function sendDraft(chatId: string | undefined): Promise<void> {
+export async function sendDraft(chatId: string | undefined, alsoIn: string[]): Promise<void> {
   const draft = draftOf(chatId);
   const message = draft.get();
   draft.set(emptyDraft);
   try {
-    await sendMessage(chatId, message);
+    await sendMessage(chatId, message, alsoIn);
   } catch (error) {
     const since = draft.get();
     draft.set({ text: message.text + since.text, attachments: [...message.attachments, ...since.attachments] });

@@ -18,7 +18,7 @@ function FailedServers({ servers }: { servers: ServerSummary[] }) {
     ({ status, diagnosis }) => (status === 'failed' && diagnosis?.code !== 'stopped') || status === 'needs_auth',
   );
   if (!first) return null;
-  const names = [first, ...others].map(({ name }) => name).join(', ');
+  const names = [first, ...others].map(({ name }) => name).join(t({ en: ', ', zh: '、' }));
   const why = (
     <Button size="sm" onClick={() => navigate({ view: 'explore', server: first.name })}>
       {t(messages.seeWhy)}

@@ -1,7 +1,22 @@
+import { PlugboardError } from '@/lib/contract/errors';
+import { isJsonObject, type JsonObject, parseJson } from '@/lib/contract/json';
 import type { Packed } from '@/lib/contract/payload';
+import type { Text } from '@/lib/contract/text';
 import { api } from '../client/api';
 
 /** A large value comes as a preview, which must never be edited, copied or sent in its place. */
 export async function wholeValue({ id, value }: Packed): Promise<unknown> {
   return id === undefined ? value : api('payloads/value', { id });
+}
+
+/** The object that was typed into a JSON editor. */
+export function objectIn(json: string, refusal: Text): JsonObject {
+  let value: unknown;
+  try {
+    value = parseJson(json);
+  } catch {
+    // The editor is already pointing at the mistake.
+  }
+  if (!isJsonObject(value)) throw new PlugboardError('bad_request', refusal);
+  return value;
 }

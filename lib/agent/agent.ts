@@ -49,7 +49,12 @@ export class Agent {
   /** Also closes the chat's run if the process that had it is gone. */
   summary({ id, title, createdAt, updatedAt, owner, branch }: ChatRow): ChatSummary {
     const run = this.#runs.get(id)?.run;
-    const isRunning = run !== undefined || (owner !== null && !this.#recovered(id, owner));
+    let isRunning = run !== undefined;
+    try {
+      isRunning ||= owner !== null && !this.#recovered(id, owner);
+    } catch {
+      // A full disk must not keep chats from being read. The next look tries again.
+    }
     return {
       id,
       title,
@@ -149,7 +154,8 @@ export class Agent {
 
   #refuseIfBusy(id: string): void {
     if (this.#closed) throw new PlugboardError('conflict', messages.shuttingDown);
-    const isBusy = this.#preparing.has(id) || this.summary(this.#chats.get(id)).status !== 'idle';
+    const { owner } = this.#chats.get(id);
+    const isBusy = this.#preparing.has(id) || this.#runs.has(id) || (owner !== null && !this.#recovered(id, owner));
     if (isBusy) throw new PlugboardError('conflict', messages.busy);
   }
 
@@ -185,7 +191,10 @@ export class Agent {
         (error) => closeBrokenRun(this.#chats, id, run.stopped ?? { status: 'error', reason: errorInfo(error).text }),
       )
       .then(() => this.#chats.release(id))
-      .catch((error) => console.error(`The end of a run could not be stored: ${errorInfo(error).message}`))
+      .catch((error) => {
+        console.error(`The end of a run could not be stored: ${errorInfo(error).message}`);
+        this.#chats.announce(id);
+      })
       .finally(() => this.#runs.delete(id));
     this.#runs.set(id, { run, ended });
     run.announce();

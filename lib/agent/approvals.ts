@@ -8,7 +8,7 @@ import type { Run, Subject } from './run';
 /** Waits for the person. Undefined if the run is stopped first. */
 export function askApproval(run: Run, callId: string, subject: Subject): Promise<Decision | undefined> {
   run.log.append({ type: 'approval_asked', callId });
-  return run.waitFor(run.approvals, callId, { subject });
+  return run.waitFor(run.approvals, callId, subject);
 }
 
 function record(run: Run, decision: Decision): void {
@@ -38,11 +38,11 @@ function allowAlways(run: Run, { server, tool }: ToolRef): void {
 export function decide(run: Run | undefined, decision: Decision): void {
   const waiting = run?.approvals.get(decision.callId);
   if (!run || !waiting) throw new PlugboardError('conflict', messages.notWaiting);
-  const { server, tool, insists } = waiting.subject;
-  if (decision.decision === 'always') allowAlways(run, waiting.subject);
+  const { server, tool, insists } = waiting.about;
+  if (decision.decision === 'always') allowAlways(run, waiting.about);
   record(run, decision);
   if (decision.decision !== 'always' || insists) return;
-  for (const [callId, { subject }] of run.approvals) {
+  for (const [callId, { about: subject }] of run.approvals) {
     if (subject.server === server && subject.tool === tool) record(run, { callId, decision: 'always' });
   }
 }

@@ -20,12 +20,18 @@ export function withoutResult(outcome: CallOutcome, error: Text): Ended {
   return { outcome, error, content: [textBlock(shorten(error.en, LONGEST_NOTE).trim() || 'The call failed.')] };
 }
 
-/** `limit` is how many tokens of it the model gets. */
-export function withResult(payloads: Payloads, result: CallToolResult | JsonObject, limit: number): Ended {
+/** `limit` is how many tokens of it the model gets. The structured content of a tool with an app is for that app alone. */
+export function withResult(
+  payloads: Payloads,
+  result: CallToolResult | JsonObject,
+  limit: number,
+  hasApp = false,
+): Ended {
+  const hasContent = Array.isArray(result.content) && result.content.length > 0;
   return {
     outcome: result.isError === true ? 'tool_error' : 'ok',
     result: payloads.pack(result as CallToolResult),
-    ...withinTokens(resultForModel(result), limit),
+    ...withinTokens(resultForModel(hasApp && hasContent ? { content: result.content } : result), limit),
   };
 }
 

@@ -1,4 +1,5 @@
 import { errorInfo, PlugboardError } from '../contract/errors';
+import { isJsonObject } from '../contract/json';
 import type { Progress } from '../contract/servers';
 import type { Text } from '../contract/text';
 import type { CallOptions } from '../mcp/call';
@@ -13,9 +14,15 @@ import type { Run, Subject } from './run';
 import { pauseAfter, pauseBefore, pausesAt } from './stepping';
 import { insistsOnApproval, READ_RESOURCE, RESOURCE_READING } from './tools/permissions';
 import { suggestions } from './tools/rule-problems';
+import type { ServerTool } from './tools/server-tool';
 import type { Toolbox } from './tools/toolbox';
 
 const PROGRESS_MS = 50;
+
+function hasApp(tool: ServerTool | undefined): boolean {
+  const ui = tool?.source._meta?.ui;
+  return isJsonObject(ui) && typeof ui.resourceUri === 'string';
+}
 
 /** Throws if the call may not run. Otherwise gives what the person must approve first, if anything. */
 function authorize(toolbox: Toolbox, call: RequestedCall): Subject | undefined {
@@ -95,7 +102,11 @@ async function execute(run: Run, model: Model, call: RequestedCall, limit: numbe
     progress.end();
     run.questions.delete(callId);
   }
-  return { ...withResult(context.store.payloads, answer.result, limit), ms: elapsed(), loaded: answer.loaded };
+  return {
+    ...withResult(context.store.payloads, answer.result, limit, hasApp(tool)),
+    ms: elapsed(),
+    loaded: answer.loaded,
+  };
 }
 
 /** Takes one call from the model's request to its end, whatever that is. */
@@ -125,5 +136,7 @@ export async function runCall(run: Run, model: Model, requested: RequestedCall):
   const told = (ended: Ended) => (call === requested ? ended : withArgumentsNote(ended, call.arguments));
   const ended = told(await execute(run, model, call, limit));
   const edit = pausesAt(run, call, 'after') && (await pauseAfter(run, callId, ended))?.edit;
-  return edit ? told({ ...withResult(context.store.payloads, edit, limit), ms: ended.ms, edited: true }) : ended;
+  return edit
+    ? told({ ...withResult(context.store.payloads, edit, limit, hasApp(tool)), ms: ended.ms, edited: true })
+    : ended;
 }

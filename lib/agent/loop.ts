@@ -90,6 +90,7 @@ export async function runLoop(run: Run): Promise<Ending> {
       await compact(run, model, { keepRequest: true });
     }
     signal.throwIfAborted();
+    context.store.changes.publish(`chat:${log.chatId}:context`);
 
     const outcome = await askModel(run, model, number);
     if (outcome.type === 'aborted') return run.stopped ?? { status: 'stopped' };

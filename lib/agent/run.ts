@@ -23,6 +23,11 @@ export interface Subject extends ToolRef {
   insists?: boolean;
 }
 
+interface Waiting<Answer, About> {
+  about: About;
+  settle(answer?: Answer): void;
+}
+
 /** What is kept in memory about a chat that was used lately. */
 export interface Session {
   log: ChatLog;
@@ -57,9 +62,9 @@ export class Run {
   skills: Skill[] = [];
   usage = noUsage;
   /** The calls that wait for the person's approval. */
-  readonly approvals = new Map<string, { subject: Subject; settle(decision?: Decision): void }>();
+  readonly approvals = new Map<string, Waiting<Decision, Subject>>();
   /** The calls at which the run has paused. */
-  readonly pauses = new Map<string, { pause: Step['pause']; settle(step?: Step): void }>();
+  readonly pauses = new Map<string, Waiting<Step, Step['pause']>>();
   /** The calls whose server waits for the person's answer. */
   readonly questions = new Set<string>();
   readonly #abort = new AbortController();
@@ -89,9 +94,9 @@ export class Run {
 
   /** Waits for the person's answer about a call. Undefined if the run is stopped first. */
   waitFor<Answer, About>(
-    waiting: Map<string, About & { settle(answer?: Answer): void }>,
+    waiting: Map<string, Waiting<Answer, About>>,
     callId: string,
-    about: About,
+    about: NoInfer<About>,
   ): Promise<Answer | undefined> {
     return new Promise((resolve) => {
       const settle = (answer?: Answer) => {
@@ -99,7 +104,7 @@ export class Run {
         this.announce();
         resolve(answer);
       };
-      waiting.set(callId, { ...about, settle });
+      waiting.set(callId, { about, settle });
       this.announce();
     });
   }

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { foldEvents } from '../contract/chat-timeline';
-import { png, scripted, testChat } from '../testing/chat';
+import { stringifyJson } from '../contract/json';
+import { driveChat, png, scripted, testChat } from '../testing/chat';
 import { silence } from '../testing/scripted-server';
 import {
   cutSocket,
@@ -86,13 +87,15 @@ const reply = fc.oneof(
 );
 
 const turn = fc.record({
-  start: pick('send', 'send', 'send', 'resume', 'compact'),
+  start: pick('send', 'send', 'send', 'resume', 'compact', 'fork', 'fork', 'import'),
+  forkAt: fc.nat(20),
   tools: fc.option(tools, { freq: 2 }),
   settings: optional({
     systemPrompt: words,
     toolSearch: pick('true', 'false'),
     model: pick('claude-sonnet-5-6', 'claude-sonnet-5-6', 'small', 'plain'),
     allowedTools: pick([], ['mcp__文 档'], ['mcp__文 档']),
+    stepping: fc.record({ before: fc.boolean(), after: fc.boolean(), tools: pick([]) }),
     disallowedTools: pick([], [], ['mcp__*__a*']),
   }),
   replies: few(reply, 3, 1),
@@ -102,6 +105,7 @@ const turn = fc.record({
     1,
   ),
   decisions: few(pick('once', 'once', 'deny', 'stop'), 3, 1),
+  steps: few(fc.oneof({ arbitrary: result, weight: 4 }, { arbitrary: pick('on', 'on', 'stop'), weight: 3 }), 3, 1),
   stopAtEvent: fc.oneof(fc.nat(12), pick(null), pick(null)),
 });
 
@@ -134,7 +138,9 @@ test('whatever happens, every request is valid, every call has one result, and t
   const { chats } = agent.context;
   const seen = new Set();
 
-  async function play(chat, { start, tools, settings, replies, results, decisions, stopAtEvent }) {
+  /** Gives the chat in which things go on: after a fork or an import that is a new one, and the old one is deleted. */
+  async function play(source, { start, forkAt, tools, settings, replies, results, decisions, steps, stopAtEvent }) {
+    let chat = source;
     if (tools) {
       server.tools = tools;
       await hub.connection('文 档').refresh();
@@ -149,24 +155,43 @@ test('whatever happens, every request is valid, every call has one result, and t
       if (next === 'silence') agent.stop(chat.id);
       return next === 'silence' ? silence() : next;
     };
-    const unsubscribe = chats.events.subscribe(() => {
-      const { type, callId, seq } = chat.events().at(-1);
+    const unsubscribe = chats.events.subscribe((id) => {
+      const { type, callId, seq, answer: held } = chats.events.after(id, 0).at(-1);
+      // Events that are only being copied ask for nothing.
+      if (chats.get(id).owner === null) return;
+      const step = type === 'paused' && steps[seq % steps.length];
       const decision = type === 'approval_asked' && decisions[seq % decisions.length];
-      const stops = events++ === stopAtEvent || decision === 'stop';
+      const stops = events++ === stopAtEvent || decision === 'stop' || step === 'stop';
       queueMicrotask(() => {
-        if (stops) agent.stop(chat.id);
-        else if (decision && agent.get(chat.id).status === 'waiting') agent.decide(chat.id, { callId, decision });
+        if (stops) agent.stop(id);
+        else if (agent.get(id).status !== 'waiting') return;
+        else if (decision) agent.decide(id, { callId, decision });
+        else if (step)
+          agent.step(id, { callId, pause: held ? 'after' : 'before', edit: step === 'on' ? undefined : step });
       });
     });
-    await (start === 'send' || chat.events().length === 0 ? chat.send('Go on') : chat.act(start));
+    const points = chat.events().filter(({ type }) => ['message', 'round_started', 'run_ended'].includes(type));
+    if (start === 'send' || points.length === 0) await chat.send('Go on');
+    else if (start === 'fork') {
+      const { id } = await chat.act('fork', { at: points[forkAt % points.length].seq, text: 'Otherwise' });
+      chat = driveChat(workspace, id);
+    } else if (start === 'import') {
+      const calls = server.calls.length;
+      const { id } = await chat.act('import', { text: stringifyJson(await chat.act('exportJson')) });
+      expect(server.calls).toHaveLength(calls);
+      chat = driveChat(workspace, id);
+      await chat.act('resume');
+    } else await chat.act(start);
     await chat.ended();
     unsubscribe();
+    if (chat !== source) await source.act('delete');
+    return chat;
   }
 
   await fc.assert(
-    fc.asyncProperty(tools, few(turn, 4, 2), async (first, turns) => {
-      const chat = await newChat();
-      for (const [index, each] of turns.entries()) await play(chat, index ? each : { ...each, tools: first });
+    fc.asyncProperty(tools, few(turn, 5, 2), async (first, turns) => {
+      let chat = await newChat();
+      for (const [index, each] of turns.entries()) chat = await play(chat, index ? each : { ...each, tools: first });
       answer = () => 'Done.';
       const last = await chat.say('Still there?');
       expect(api.refusals.splice(0)).toEqual([]);
@@ -181,10 +206,14 @@ test('whatever happens, every request is valid, every call has one result, and t
       expect(readHistory(chats, chat.id, last.seq).messages).toEqual(
         JSON.parse(JSON.stringify(agent.session(chat.id).log.history.messages)),
       );
+      // This reads every large value, which a deleted source must not have taken along.
+      await chat.act('exportJson');
+      if (chat.calls().some(({ imported }) => imported)) seen.add('imported');
+      if (chat.calls().some(({ result }) => result.edited)) seen.add('edited');
       for (const event of chat.events())
         seen.add(event.loaded ? 'loaded' : (event.outcome ?? event.status ?? event.type));
     }),
-    { seed: 11, numRuns: 30, endOnFailure: true },
+    { seed: 11, numRuns: 36, endOnFailure: true },
   );
   expect([...seen]).toEqual(
     expect.arrayContaining([
@@ -199,6 +228,10 @@ test('whatever happens, every request is valid, every call has one result, and t
       'compacted',
       'stopped',
       'error',
+      'resumed',
+      'edited',
+      'forked',
+      'imported',
     ]),
   );
 }, 120_000);

@@ -32,6 +32,8 @@ export interface CallEntry extends Row, CallTarget, Pick<Call, 'ranAs' | 'import
   arguments?: Packed<JsonObject>;
   /** What the person sent instead, from an approval or a pause. */
   editedArguments?: Packed<JsonObject>;
+  /** The `seq` of the round that asked for it, once the reply is whole. */
+  round?: number;
   wasPaused?: boolean;
   approval?: EventOf<'approval'>;
   startedAt?: number;
@@ -86,7 +88,14 @@ function addReply(entries: TimelineEntry[], reply: EventOf<'reply'>): void {
   const round = changeRound(entries, { reply, retry: undefined });
   dropStreamed(entries, round);
   for (const [index, block] of reply.blocks.entries()) {
-    if (block.type === 'call') entries.push({ ...block, id: block.callId, state: 'queued', partialArguments: '' });
+    if (block.type === 'call')
+      entries.push({
+        ...block,
+        id: block.callId,
+        round: Number(entries[round]?.id),
+        state: 'queued',
+        partialArguments: '',
+      });
     else if (block.text.trim()) entries.push({ ...block, id: `${entries[round]?.id}.${index}`, streaming: false });
   }
 }

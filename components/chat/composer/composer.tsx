@@ -1,21 +1,31 @@
 import clsx from 'clsx';
 import { ArrowUp, Paperclip, Square } from 'lucide-react';
-import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState, useSyncExternalStore } from 'react';
+import {
+  type ClipboardEvent,
+  type KeyboardEvent,
+  useCallback,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+} from 'react';
 import type { AttachmentRequest } from '@/lib/contract/actions/chat';
 import { PlugboardError } from '@/lib/contract/errors';
 import type { Item } from '@/lib/contract/explorer';
 import { api } from '../../client/api';
 import { t } from '../../client/locale';
-import { signal, useSignal } from '../../client/signal';
+import { useSignal } from '../../client/signal';
 import { useTask } from '../../client/use-task';
 import { Button, IconButton } from '../../ui/button';
 import { ErrorNotice } from '../../ui/notice';
 import { onDemand } from '../../ui/on-demand';
+import { idsIn } from '../branches/branches';
 import { chatLog } from '../chat-log';
 import { addAttachment, draftOf, focusComposer, focusRequests, setDraftText } from '../draft';
 import { sendDraft } from '../send';
 import { AttachmentList } from './attachment-list';
 import { attachFiles } from './files';
+import { FurtherModelList } from './further-models';
 import { attachmentOf, mentionAt } from './mention';
 import { useMentionMenu } from './mention-menu';
 import { messages } from './messages';
@@ -24,19 +34,29 @@ import { useFileDrop } from './use-file-drop';
 
 const ItemForm = onDemand(async () => (await import('./item-form')).ItemForm);
 
-const notStarted = signal({ running: false });
-
-function useRunning(chatId: string | undefined): boolean {
-  const log = chatId ? chatLog(chatId) : notStarted;
-  return useSyncExternalStore(log.subscribe, () => log.get().running);
+/** Those of these chats that have a run going. */
+function useRunning(chatIds: string[]): string[] {
+  const joined = chatIds.join();
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      const stops = idsIn(joined).map((id) => chatLog(id).subscribe(listener));
+      return () => {
+        for (const stop of stops) stop();
+      };
+    },
+    [joined],
+  );
+  return idsIn(useSyncExternalStore(subscribe, () => chatIds.filter((id) => chatLog(id).get().running).join()));
 }
 
-export function Composer({ chatId }: { chatId: string | undefined }) {
+/** `beside` are the chats that are shown beside this one, and get the same messages. */
+export function Composer({ chatId, beside }: { chatId: string | undefined; beside: string[] }) {
   const field = useRef<HTMLTextAreaElement>(null);
   const picker = useRef<HTMLInputElement>(null);
   const draft = draftOf(chatId);
   const { text, attachments } = useSignal(draft);
-  const running = useRunning(chatId);
+  const runningIds = useRunning(chatId ? [chatId, ...beside] : []);
+  const running = runningIds.length > 0;
   /** Where a mention would end. Undefined once its menu has been dismissed. */
   const [caret, setCaret] = useState<number>();
   const [filling, setFilling] = useState<Item>();
@@ -77,13 +97,13 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
     focusComposer();
     void task.run(async () => {
       if (running) throw new PlugboardError('conflict', messages.stillRunning);
-      await sendDraft(chatId);
+      await sendDraft(chatId, beside);
     });
   }
 
   function stop() {
     focusComposer();
-    if (chatId) void task.run(() => api('chat/stop', { id: chatId }));
+    void task.run(() => Promise.all(runningIds.map((id) => api('chat/stop', { id }))));
   }
 
   function onKeyDown(event: KeyboardEvent) {
@@ -122,6 +142,7 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
             focusComposer();
           }}
         />
+        {beside.length === 0 && <FurtherModelList chatId={chatId} />}
         <textarea
           ref={field}
           rows={1}
@@ -152,7 +173,11 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
               focusComposer();
             }}
           />
-          <SetupBar chatId={chatId} running={running} />
+          {beside.length === 0 ? (
+            <SetupBar chatId={chatId} running={running} />
+          ) : (
+            <p className="flex-1 px-1.5 text-xs text-faint">{t(messages.goesToAll(beside.length + 1))}</p>
+          )}
           <Button
             variant={running ? 'secondary' : 'primary'}
             aria-label={t(running ? messages.stop : messages.send)}
@@ -170,7 +195,7 @@ export function Composer({ chatId }: { chatId: string | undefined }) {
           </Button>
         </div>
       </div>
-      <OfflineNote chatId={chatId} />
+      {beside.length === 0 && <OfflineNote chatId={chatId} />}
     </div>
   );
 }

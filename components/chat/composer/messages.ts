@@ -58,4 +58,11 @@ export const messages = {
     en: 'The model goes on from a summary. You keep the whole chat.',
     zh: '模型将从摘要继续，你仍能看到完整的对话。',
   },
+  askSeveral: { en: 'Also ask another model', zh: '同时询问另一个模型' },
+  alsoAsks: { en: 'Also ask, side by side:', zh: '同时询问并排显示：' },
+  dropModel: (model: string) => ({ en: `Do not ask ${model}`, zh: `不询问 ${model}` }),
+  goesToAll: (count: number) => ({
+    en: `Goes to ${count === 2 ? 'both' : `all ${count}`} chats`,
+    zh: `同时发送到这 ${count} 个对话`,
+  }),
 } satisfies Messages;

@@ -9,6 +9,7 @@ import { onDemand } from '../../ui/on-demand';
 import { changeSettings, useModel, useSettings, useSetupQuery } from '../chat-setup';
 import type { SetupTab } from '../setup/setup-dialog';
 import { ContextMeter } from './context-meter';
+import { AddModel } from './further-models';
 import { messages } from './messages';
 
 const SetupDialog = onDemand(async () => (await import('../setup/setup-dialog')).SetupDialog);
@@ -23,6 +24,7 @@ export const SetupBar = memo(function SetupBar({ chatId, running }: { chatId: st
       <div className="flex min-w-0">
         <ModelPicker value={settings?.model ?? undefined} onChange={(model) => changeSettings(chatId, { model })} />
       </div>
+      <AddModel chatId={chatId} />
       <Button size="sm" variant="ghost" icon={Wrench} title={t(messages.toolsHint)} onClick={() => setTab('tools')}>
         <span className="@max-md:sr-only">{t(toolCount ? messages.tools(toolCount) : messages.toolsPlain)}</span>
       </Button>

@@ -48,7 +48,9 @@ function spansOf(run: TimelineEntry[]): Span[] {
 export function runTimeline(run: TimelineEntry[]): RunTimeline {
   const spans = spansOf(run);
   const totals = { model: 0, tool: 0, approval: 0 };
-  const approved = new Set(run.filter((entry) => entry.type === 'call' && entry.approval).map(({ id }) => id));
+  const approved = new Set(
+    run.filter((entry) => entry.type === 'call' && (entry.approval || entry.wasPaused)).map(({ id }) => id),
+  );
   const origin = spans[0]?.start ?? 0;
   let busyUntil = origin;
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {

@@ -109,3 +109,11 @@ export const messages = {
   revoke: { en: 'Revoke', zh: '撤销' },
   revokeTool: (tool: string) => ({ en: `Revoke ${tool}`, zh: `撤销 ${tool}` }),
 } satisfies Messages;
+
+export const effortNames = {
+  low: { en: 'low', zh: '低' },
+  medium: { en: 'medium', zh: '中' },
+  high: { en: 'high', zh: '高' },
+  xhigh: { en: 'xhigh', zh: '很高' },
+  max: { en: 'max', zh: '最高' },
+} satisfies Messages;

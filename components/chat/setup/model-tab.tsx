@@ -2,7 +2,7 @@ import { t } from '../../client/locale';
 import { ModelPicker } from '../../settings/model-picker';
 import { Checkbox, Field, Select } from '../../ui/fields';
 import { useModel } from '../chat-setup';
-import { messages } from './messages';
+import { effortNames, messages } from './messages';
 import { RunFields, type SettingsProps } from './run-fields';
 
 export function ModelTab({ settings, onChange }: SettingsProps) {
@@ -30,7 +30,9 @@ export function ModelTab({ settings, onChange }: SettingsProps) {
             >
               <option value="">{t(messages.modelDefault)}</option>
               {efforts.map((effort) => (
-                <option key={effort}>{effort}</option>
+                <option key={effort} value={effort}>
+                  {t(effortNames[effort])}
+                </option>
               ))}
             </Select>
           )}

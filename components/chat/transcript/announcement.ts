@@ -15,9 +15,13 @@ export function announcement(events: ChatEvent[], entries: TimelineEntry[]): str
   function wordsFor(event: ChatEvent): string[] {
     switch (event.type) {
       case 'reply':
-        return event.blocks.flatMap((block) => (block.type === 'text' ? block.text.slice(0, LONGEST_READ_OUT) : []));
+        return event.blocks.flatMap((block) =>
+          block.type === 'text' ? block.text.slice(0, LONGEST_READ_OUT).replace(/[*#`|]+|-{3,}/g, ' ') : [],
+        );
       case 'approval_asked':
         return [t(messages.asksApproval(toolOf(event.callId)))];
+      case 'paused':
+        return [`${toolOf(event.callId)}: ${t(callStates[event.answer ? 'paused_after' : 'paused_before'])}.`];
       case 'result':
         return [`${toolOf(event.callId)}: ${t(callStates[event.outcome])}.`];
       case 'retry':

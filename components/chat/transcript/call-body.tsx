@@ -1,9 +1,9 @@
 import { Scissors } from 'lucide-react';
-import type { EventOf } from '@/lib/contract/chat-events';
-import type { CallEntry } from '@/lib/contract/chat-timeline';
+import type { CallEnd } from '@/lib/contract/chat-events';
+import { type CallEntry, sentArguments } from '@/lib/contract/chat-timeline';
 import type { JsonObject } from '@/lib/contract/json';
 import type { Packed } from '@/lib/contract/payload';
-import { ToolApp } from '../../apps/tool-app';
+import { ToolApp, useHasApp } from '../../apps/tool-app';
 import { t } from '../../client/locale';
 import { ServerQuestions } from '../../questions/server-questions';
 import { ResultView } from '../../results/result-view';
@@ -17,13 +17,7 @@ import { messages } from './messages';
 /** Of arguments that are still being written, only the end is drawn, so a long file costs no more than a short one. */
 const WRITTEN_TAIL = 600;
 
-function Outcome({
-  server = '',
-  result: { result, error, cut, loaded },
-}: {
-  server?: string;
-  result: EventOf<'result'>;
-}) {
+function Outcome({ server = '', result: { result, error, cut, loaded } }: { server?: string; result: CallEnd }) {
   return (
     <>
       {loaded?.length ? (
@@ -63,7 +57,11 @@ interface CallBodyProps {
 export function CallBody({ chatId, call, unfolded, shownArguments }: CallBodyProps) {
   const { server, tool, callId, startedAt } = call;
   const running = call.state === 'running';
-  const sent = call.approval?.arguments ?? call.arguments;
+  const sent = sentArguments(call);
+  const hasApp = useHasApp(server, tool) && !call.imported;
+  const end = call.result ?? call.answer;
+  const outcome = end && <Outcome server={server} result={end} />;
+  const isBehindApp = hasApp && call.result?.outcome === 'ok' && !call.result.cut;
   return (
     <div className="*:border-t *:px-3 *:py-2 *:empty:hidden">
       {unfolded && call.state === 'writing' && (
@@ -73,7 +71,7 @@ export function CallBody({ chatId, call, unfolded, shownArguments }: CallBodyPro
         </p>
       )}
       {unfolded && shownArguments && <ArgumentList packed={shownArguments} />}
-      {unfolded && call.approval?.arguments && call.arguments && (
+      {unfolded && call.editedArguments && call.arguments && (
         <Fold id={`${callId} asked`} label={t(messages.modelAskedFor)}>
           <ArgumentList packed={call.arguments} />
         </Fold>
@@ -84,12 +82,24 @@ export function CallBody({ chatId, call, unfolded, shownArguments }: CallBodyPro
           <ServerQuestions callId={callId} />
         </div>
       )}
-      {unfolded && server !== undefined && tool !== undefined && sent && startedAt !== undefined && (
+      {unfolded && server !== undefined && tool !== undefined && sent && startedAt !== undefined && !call.imported && (
         <div>
           <ToolApp {...{ server, tool, callId, chatId, running }} input={sent} result={call.result?.result} />
         </div>
       )}
-      {unfolded && call.result && <Outcome server={server} result={call.result} />}
+      {unfolded &&
+        (isBehindApp ? (
+          <Fold id={`${callId} result`} label={t(messages.result)}>
+            {outcome}
+          </Fold>
+        ) : (
+          outcome
+        ))}
+      {unfolded && call.result?.edited && call.answer && (
+        <Fold id={`${callId} answered`} label={t(messages.realAnswer)}>
+          <Outcome server={server} result={call.answer} />
+        </Fold>
+      )}
     </div>
   );
 }

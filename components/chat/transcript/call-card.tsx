@@ -1,6 +1,17 @@
 import clsx from 'clsx';
-import { Activity, Ban, Blocks, Check, CircleAlert, Hand, LoaderCircle, type LucideIcon } from 'lucide-react';
-import type { CallEntry } from '@/lib/contract/chat-timeline';
+import {
+  Activity,
+  Ban,
+  Blocks,
+  Check,
+  CircleAlert,
+  GitBranch,
+  Hand,
+  LoaderCircle,
+  type LucideIcon,
+  Pause,
+} from 'lucide-react';
+import { type CallEntry, sentArguments, waitsForPerson } from '@/lib/contract/chat-timeline';
 import { stringifyJson } from '@/lib/contract/json';
 import { t } from '../../client/locale';
 import { showInTrace } from '../../client/trace-pane';
@@ -11,6 +22,8 @@ import { formatDuration } from '../../ui/format';
 import { common } from '../../ui/messages';
 import { toastError } from '../../ui/toast';
 import { useNow } from '../../ui/use-now';
+import { forking } from '../branches/branches';
+import { PauseAfter, PauseBefore } from '../stepping/pause';
 import { wholeValue } from '../whole-value';
 import { Approval } from './approval';
 import { CallBody } from './call-body';
@@ -27,6 +40,8 @@ const looks: Record<keyof typeof callStates, Look> = {
   queued: busy,
   running: busy,
   approval: [Hand, 'text-warn', 'warn'],
+  paused_before: [Pause, 'text-warn', 'warn'],
+  paused_after: [Pause, 'text-warn', 'warn'],
   ok: [Check, 'text-ok'],
   tool_error: wrong,
   failed: wrong,
@@ -51,30 +66,31 @@ function Elapsed({ since }: { since: number }) {
 }
 
 export function CallCard({ chatId, call, marked }: { chatId: string; call: CallEntry; marked: boolean }) {
-  const { callId, server, tool, result, startedAt } = call;
+  const { callId, server, tool, result, answer, startedAt, round } = call;
   const state = call.state === 'ended' ? (result?.outcome ?? 'ok') : call.state;
   const [Icon, colour, badge] = looks[state];
   const [unfolded, toggle] = useUnfolded(callId, true);
-  const sent = call.approval?.arguments ?? call.arguments;
+  const sent = sentArguments(call);
   const glimpse = sent ? glimpseOf(sent.value) : '';
-  const asking = state === 'approval';
+  const asking = state === 'approval' || state === 'paused_before';
+  const waiting = waitsForPerson(call);
   const argumentsBelow = glimpse.length > FITS_HEADING;
 
   return (
     <article
       aria-label={`${tool ?? call.name}: ${t(callStates[state])}`}
-      className={clsx('overflow-hidden rounded-lg border', asking && 'border-warn/50', marked && 'ring-2 ring-accent')}
+      className={clsx('overflow-hidden rounded-lg border', waiting && 'border-warn/50', marked && 'ring-2 ring-accent')}
     >
       <div className="flex min-h-8 items-center gap-0.5 bg-panel pr-1">
         <button
           type="button"
-          aria-expanded={unfolded || asking}
-          disabled={asking}
+          aria-expanded={unfolded || waiting}
+          disabled={waiting}
           onClick={toggle}
-          className="flex min-w-0 flex-1 items-center gap-2 rounded-lg py-1.5 pr-1.5 pl-3 text-left"
+          className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 rounded-lg py-1.5 pr-1.5 pl-3 text-left"
         >
           <Icon aria-hidden className={colour} />
-          <span className="flex min-w-0 flex-1 flex-wrap gap-x-2.5 font-mono text-xs">
+          <span className="flex min-w-0 flex-1 basis-32 flex-wrap gap-x-2.5 font-mono text-xs">
             <span className="wrap-anywhere">
               {server !== undefined && <span className="text-faint">{server} / </span>}
               <span className="font-semibold">{tool ?? call.name}</span>
@@ -84,15 +100,27 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
               <span className="w-0 flex-1 truncate text-muted">{glimpse}</span>
             )}
           </span>
-          {call.approval?.arguments && <Badge tone="accent">{t(messages.edited)}</Badge>}
+          {call.editedArguments && <Badge tone="accent">{t(messages.edited)}</Badge>}
+          {result?.edited && <Badge tone="accent">{t(messages.resultEdited)}</Badge>}
           {badge && <Badge tone={badge}>{t(callStates[state])}</Badge>}
           <span className="shrink-0 text-xs text-faint tabular-nums empty:hidden">
             {state === 'running' && startedAt && <Elapsed since={startedAt} />}
-            {result?.ms !== undefined && formatDuration(result.ms)}
+            {answer?.ms !== undefined && formatDuration(answer.ms)}
           </span>
         </button>
-        {server !== undefined && startedAt !== undefined && (
-          <IconButton icon={Activity} label={t(common.showInTrace)} onClick={() => showInTrace({ callId })} />
+        {round !== undefined && (
+          <IconButton
+            icon={GitBranch}
+            label={t(messages.forkRound)}
+            onClick={() => forking.set({ chatId, at: round, kind: 'round' })}
+          />
+        )}
+        {server !== undefined && startedAt !== undefined && !call.imported && (
+          <IconButton
+            icon={Activity}
+            label={t(common.showInTrace)}
+            onClick={() => showInTrace({ callId: call.ranAs ?? callId })}
+          />
         )}
         {server !== undefined && tool !== undefined && sent && (
           <IconButton
@@ -106,11 +134,17 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
           />
         )}
       </div>
-      {asking ? (
-        <Approval chatId={chatId} call={call} />
-      ) : (
-        <CallBody chatId={chatId} call={call} unfolded={unfolded} shownArguments={argumentsBelow ? sent : undefined} />
+      {state === 'approval' && <Approval chatId={chatId} call={call} />}
+      {state === 'paused_before' && <PauseBefore chatId={chatId} call={call} />}
+      {!asking && (
+        <CallBody
+          chatId={chatId}
+          call={call}
+          unfolded={unfolded || waiting}
+          shownArguments={argumentsBelow ? sent : undefined}
+        />
       )}
+      {state === 'paused_after' && <PauseAfter chatId={chatId} call={call} />}
     </article>
   );
 }

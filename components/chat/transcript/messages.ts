@@ -39,6 +39,15 @@ export const messages = {
   }),
   loaded: { en: 'Loaded', zh: '已加载' },
 
+  result: { en: 'Result', zh: '结果' },
+  resultEdited: { en: 'Result edited', zh: '结果已修改' },
+  realAnswer: { en: 'What the server really answered', zh: '服务器实际的返回' },
+  fork: { en: 'Fork', zh: '分叉' },
+  forkMessage: { en: 'Edit and fork from this message', zh: '从这条消息修改并分叉' },
+  forkRound: { en: 'Fork from this round', zh: '从这一轮分叉' },
+  forkLastRound: { en: 'Do the last round again…', zh: '重做最后一轮…' },
+  forkEnd: { en: 'Go on from here in a branch…', zh: '在新分支中从这里继续…' },
+
   allowOnce: { en: 'Allow once', zh: '允许一次' },
   allowAlways: { en: 'Always allow', zh: '始终允许' },
   alwaysMeans: {
@@ -60,6 +69,8 @@ export const callStates = {
   writing: { en: 'Preparing', zh: '准备中' },
   queued: { en: 'Preparing', zh: '准备中' },
   approval: { en: 'Needs approval', zh: '待批准' },
+  paused_before: { en: 'Paused before', zh: '调用前暂停' },
+  paused_after: { en: 'Paused after', zh: '调用后暂停' },
   running: { en: 'Running', zh: '运行中' },
   ok: { en: 'Done', zh: '已完成' },
   tool_error: { en: 'Tool error', zh: '工具报错' },

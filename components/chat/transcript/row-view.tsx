@@ -10,6 +10,7 @@ import { Notice } from '../../ui/notice';
 import { Spinner } from '../../ui/spinner';
 import { toastError } from '../../ui/toast';
 import { useNow } from '../../ui/use-now';
+import { ForkMark } from '../branches/fork-mark';
 import { chatLog } from '../chat-log';
 import { CallCard } from './call-card';
 import { Fold } from './fold';
@@ -70,7 +71,7 @@ function Content({ chatId, row, last, marked }: RowProps) {
         </Button>
       );
     case 'message':
-      return <UserMessage message={row} />;
+      return <UserMessage chatId={chatId} message={row} />;
     case 'round':
       if (row.retry) return <Retry retry={row.retry} />;
       return (
@@ -100,6 +101,8 @@ function Content({ chatId, row, last, marked }: RowProps) {
           <Markdown text={row.summary} />
         </Fold>
       );
+    case 'forked':
+      return <ForkMark fork={row} />;
     case 'run_ended':
       return <RunEnd chatId={chatId} end={row} last={last} />;
   }

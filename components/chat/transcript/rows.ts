@@ -12,10 +12,12 @@ export function rowsOf(entries: TimelineEntry[], hasEarlier: boolean): Row[] {
   return hasEarlier ? [earlier, ...rows] : rows;
 }
 
+export const endsRun = (row: Row | undefined) => row?.type === 'run_ended' || row?.type === 'forked';
+
 /** The entries of the run that this one ends or belongs to, as far as they have been loaded. */
 export function runUpTo(entries: TimelineEntry[], entryId: string): TimelineEntry[] {
   const end = entries.findLastIndex((entry) => entry.id === entryId);
   let start = end;
-  while (start > 0 && entries[start - 1]?.type !== 'run_ended') start--;
+  while (start > 0 && !endsRun(entries[start - 1])) start--;
   return entries.slice(start, end + 1);
 }

@@ -1,4 +1,4 @@
-import { Play, RotateCw, ScanSearch } from 'lucide-react';
+import { GitBranch, Play, RotateCw, ScanSearch } from 'lucide-react';
 import { useState } from 'react';
 import { type EventOf, totalTokens } from '@/lib/contract/chat-events';
 import type { TimelineEntry } from '@/lib/contract/chat-timeline';
@@ -6,12 +6,14 @@ import { OFFLINE_MODEL } from '@/lib/contract/model';
 import { openDialog } from '../../client/address';
 import { t } from '../../client/locale';
 import { useTask } from '../../client/use-task';
-import { Button } from '../../ui/button';
+import { Button, IconButton } from '../../ui/button';
 import { CopyButton } from '../../ui/copy-button';
 import { formatCount, formatDuration } from '../../ui/format';
+import { Menu, MenuItem } from '../../ui/menu';
 import { common } from '../../ui/messages';
 import { ErrorNotice, Notice } from '../../ui/notice';
 import { onDemand } from '../../ui/on-demand';
+import { forking } from '../branches/branches';
 import { chatLog } from '../chat-log';
 import { focusComposer } from '../draft';
 import { resumeChat } from '../send';
@@ -63,6 +65,7 @@ export function RunEnd({ chatId, end, last }: { chatId: string; end: End; last: 
   const [inspecting, setInspecting] = useState(false);
   const run = runUpTo(chatLog(chatId).get().entries ?? [], end.id);
   const replies = run.flatMap((entry) => (entry.type === 'text' ? entry.text : []));
+  const lastRound = run.findLast((entry) => entry.type === 'round');
   const summary = figures(run, end).join(' · ');
   const resume = last && <Resume chatId={chatId} failed={end.status === 'error'} />;
   return (
@@ -80,6 +83,14 @@ export function RunEnd({ chatId, end, last }: { chatId: string; end: End; last: 
       )}
       <div className="-ml-1.25 flex items-center text-xs text-faint">
         {replies.length > 0 && <CopyButton label={t(messages.copyReply)} text={() => replies.join('\n\n')} />}
+        <Menu align="start" trigger={<IconButton icon={GitBranch} label={t(messages.fork)} />}>
+          {lastRound && (
+            <MenuItem onSelect={() => forking.set({ chatId, at: lastRound.started.seq, kind: 'round' })}>
+              {t(messages.forkLastRound)}
+            </MenuItem>
+          )}
+          <MenuItem onSelect={() => forking.set({ chatId, at: end.seq, kind: 'end' })}>{t(messages.forkEnd)}</MenuItem>
+        </Menu>
         {summary && (
           <button
             type="button"

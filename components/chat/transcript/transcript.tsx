@@ -2,7 +2,7 @@ import clsx from 'clsx';
 import { ArrowDown, Hand } from 'lucide-react';
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { Virtualizer, type VirtualizerHandle } from 'virtua';
-import type { TimelineEntry } from '@/lib/contract/chat-timeline';
+import { type TimelineEntry, waitsForPerson } from '@/lib/contract/chat-timeline';
 import { appsInUse } from '../../apps/apps-in-use';
 import { t } from '../../client/locale';
 import { useSignal } from '../../client/signal';
@@ -17,7 +17,7 @@ import { Announcer } from './announcer';
 import { type EndFollower, followEnd } from './follow-end';
 import { messages } from './messages';
 import { RowView } from './row-view';
-import { type Row, rowsOf } from './rows';
+import { endsRun, type Row, rowsOf } from './rows';
 
 const LOAD_EARLIER_WITHIN_PX = 600;
 const BUTTON_ROW_PX = 32;
@@ -27,14 +27,16 @@ interface TranscriptProps {
   chatId: string;
   /** A call to scroll to and mark. */
   callId?: string;
+  /** Tells it apart from others beside it. */
+  name?: string;
 }
 
-const needsApproval = (row: Row) => row.type === 'call' && row.state === 'approval';
+const isWaiting = (row: Row) => row.type === 'call' && waitsForPerson(row);
 
 /** Calls in which the person may be typing, which must not lose that by scrolling out of sight. */
 function openCalls(rows: Row[]): number[] {
   const indexes: number[] = [];
-  for (let index = rows.length - 1; index >= 0 && rows[index]?.type !== 'run_ended'; index--) {
+  for (let index = rows.length - 1; index >= 0 && !endsRun(rows[index]); index--) {
     const row = rows[index];
     if (row?.type === 'call' && row.state !== 'ended') indexes.unshift(index);
   }
@@ -44,6 +46,7 @@ function openCalls(rows: Row[]): number[] {
 function Rows({
   chatId,
   callId,
+  name,
   entries,
   hasEarlier,
   prepended,
@@ -57,7 +60,7 @@ function Rows({
   const rows = useMemo(() => rowsOf(entries, hasEarlier), [entries, hasEarlier]);
   const open = openCalls(rows);
   const apps = useSignal(appsInUse).map((id) => rows.findLastIndex((row) => row.id === id));
-  const waiting = open.find((index) => needsApproval(rows[index] as Row));
+  const waiting = open.find((index) => isWaiting(rows[index] as Row));
 
   useLayoutEffect(() => {
     const sized = scroller.current?.firstElementChild;
@@ -65,7 +68,7 @@ function Rows({
     return end.current?.dispose;
   }, []);
 
-  useEffect(() => setGoing.subscribe(() => setGoing.get().chatId === chatId && end.current?.follow()), [chatId]);
+  useEffect(() => setGoing.subscribe(() => setGoing.get().includes(chatId) && end.current?.follow()), [chatId]);
 
   // Of several calls that wait, the first may be above the top even when the end is in view.
   function checkWaiting() {
@@ -101,7 +104,7 @@ function Rows({
     <div className="relative h-full">
       <section
         ref={scroller}
-        aria-label={t(messages.transcript)}
+        aria-label={name ? `${t(messages.transcript)}: ${name}` : t(messages.transcript)}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
         tabIndex={0}
         className="h-full overflow-y-auto pt-2 pb-4 [overflow-anchor:none] [scrollbar-gutter:stable_both-edges]"

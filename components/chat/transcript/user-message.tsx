@@ -1,16 +1,25 @@
 import clsx from 'clsx';
+import { GitBranch } from 'lucide-react';
 import { useState } from 'react';
 import type { Attachment, EventOf } from '@/lib/contract/chat-events';
 import { t } from '../../client/locale';
 import { ResultView } from '../../results/result-view';
+import { IconButton } from '../../ui/button';
 import { CopyButton } from '../../ui/copy-button';
 import { AttachmentLabel, chip } from '../attachment-chip';
+import { forking } from '../branches/branches';
 import { messages } from './messages';
 
 /** Laying out more than this would hold up the page. Copy still gives the whole. */
 const LONGEST_SHOWN = 30_000;
 
-export function UserMessage({ message: { text, attachments } }: { message: EventOf<'message'> }) {
+export function UserMessage({
+  chatId,
+  message: { seq, text, attachments },
+}: {
+  chatId: string;
+  message: EventOf<'message'>;
+}) {
   const [shown, setShown] = useState<Attachment>();
   return (
     <article aria-label={t(messages.you)} className="group flex flex-col items-end gap-1.5 pt-3 pb-2">
@@ -40,17 +49,24 @@ export function UserMessage({ message: { text, attachments } }: { message: Event
           />
         </div>
       )}
-      {text.trim() && (
-        <div className="flex max-w-[90%] items-end gap-1">
-          <CopyButton text={text} className="mb-1.5 opacity-0 group-hover:opacity-100 focus-visible:opacity-100" />
+      <div className="flex max-w-[90%] items-end gap-1">
+        <div className="mb-1.5 flex opacity-0 group-hover:opacity-100 focus-within:opacity-100 pointer-coarse:opacity-100">
+          <IconButton
+            icon={GitBranch}
+            label={t(messages.forkMessage)}
+            onClick={() => forking.set({ chatId, at: seq, kind: 'message', text })}
+          />
+          {text.trim() && <CopyButton text={text} />}
+        </div>
+        {text.trim() && (
           <p
             tabIndex={text.length > 200 ? 0 : undefined}
             className="max-h-80 min-w-0 overflow-y-auto rounded-xl bg-hover px-3.5 py-1.5 text-base wrap-anywhere whitespace-pre-wrap"
           >
             {text.length > LONGEST_SHOWN ? `${text.slice(0, LONGEST_SHOWN)}…` : text}
           </p>
-        </div>
-      )}
+        )}
+      </div>
     </article>
   );
 }

@@ -157,7 +157,7 @@ export const chatActions = {
 
   /** Follow `servers`, `models`, `chat:setup` and `chat:ID`. */
   tools: action(setup).answers<ChatTools>(),
-  /** Follow the same topics as for `tools`. */
+  /** Follow the same topics as for `tools`, and `chat:ID:context`. */
   context: action(setup).answers<ContextMeter>(),
   /** `round` is the `seq` of a `round_started`. */
   exchange: action(chat.extend({ round: z.int() })).answers<RoundExchange>(),

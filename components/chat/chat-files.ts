@@ -1,0 +1,37 @@
+import { type ChatSummary, importTooLarge, LARGEST_IMPORT_MB } from '@/lib/contract/chat';
+import { PlugboardError } from '@/lib/contract/errors';
+import { stringifyJson } from '@/lib/contract/json';
+import { navigate } from '../client/address';
+import { api } from '../client/api';
+import { locale } from '../client/locale';
+import { saveFile } from '../ui/save-file';
+import { toastError } from '../ui/toast';
+
+const LONGEST_NAME = 50;
+
+function fileName({ title, branch }: ChatSummary): string {
+  const words = [...(title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['chat']).join('-')].slice(0, LONGEST_NAME).join('');
+  return branch > 1 ? `${words}-${branch}` : words;
+}
+
+export function exportChat(chat: ChatSummary, extension: 'md' | 'json'): void {
+  const { id } = chat;
+  const content =
+    extension === 'md'
+      ? api('chat/exportMarkdown', { id, locale: locale.get() }).then(({ text }) => text)
+      : api('chat/exportJson', { id }).then((file) => `${stringifyJson(file, 2)}\n`);
+  content.then((text) => saveFile(`${fileName(chat)}.${extension}`, text), toastError);
+}
+
+async function importChat(file: File): Promise<void> {
+  if (file.size > LARGEST_IMPORT_MB * 1e6) throw new PlugboardError('too_large', importTooLarge);
+  const { id } = await api('chat/import', { text: await file.text() });
+  navigate({ view: 'chat', chat: id });
+}
+
+/** Asks for an exported chat, and opens it as a new one. */
+export function chooseChatFile(): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.json,application/json' });
+  input.addEventListener('change', () => input.files?.[0] && importChat(input.files[0]).catch(toastError));
+  input.click();
+}

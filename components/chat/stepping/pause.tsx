@@ -1,0 +1,180 @@
+import { CircleAlert, FastForward, Pencil, Play, Undo2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { Step } from '@/lib/contract/actions/chat';
+import type { CallEntry } from '@/lib/contract/chat-timeline';
+import { type JsonObject, stringifyJson } from '@/lib/contract/json';
+import { api } from '../../client/api';
+import { t } from '../../client/locale';
+import { useTask } from '../../client/use-task';
+import { Button } from '../../ui/button';
+import { Checkbox, Textarea } from '../../ui/fields';
+import { ErrorNotice } from '../../ui/notice';
+import { onDemand } from '../../ui/on-demand';
+import { Segmented } from '../../ui/tabs';
+import { changeSettings, settingsSaved, useSettings } from '../chat-setup';
+import { focusComposer } from '../draft';
+import { useArgumentsEdit } from '../transcript/use-arguments-edit';
+import { wholeValue } from '../whole-value';
+import { messages } from './messages';
+import { type ResultEdit, resultOf, startEdit, textResult } from './result-edit';
+
+const JsonEditor = onDemand(async () => (await import('../../forms/json-editor')).JsonEditor);
+
+/** A text field with more than this would hold up the page, so a larger result can only be replaced. */
+const LARGEST_EDITED_BYTES = 1_000_000;
+const SAMPLE_ERROR = 'The service is unavailable.';
+
+interface PauseProps {
+  chatId: string;
+  call: CallEntry;
+}
+
+interface PanelProps extends PauseProps {
+  pause: Step['pause'];
+  task: ReturnType<typeof useTask>;
+  edited(): JsonObject | undefined;
+  buttons: ReactNode;
+  children: ReactNode;
+}
+
+function Panel({ chatId, call, pause, task, edited, buttons, children }: PanelProps) {
+  const stepping = useSettings(chatId)?.stepping;
+
+  const goOn = (keepStepping: boolean) =>
+    task.run(async () => {
+      const edit = edited();
+      if (stepping && !keepStepping) changeSettings(chatId, { stepping: { ...stepping, before: false, after: false } });
+      await settingsSaved();
+      await api('chat/step', { id: chatId, callId: call.callId, pause, edit });
+      // The button that had the focus is about to go.
+      focusComposer();
+    });
+
+  return (
+    <div className="flex flex-col gap-2.5 border-t px-3 py-2.5">
+      {children}
+      <ErrorNotice error={task.error} />
+      <fieldset disabled={task.pending} className="flex flex-wrap gap-2">
+        <Button variant="primary" icon={Play} onClick={({ detail }) => detail < 2 && goOn(true)}>
+          {t(pause === 'before' ? messages.send : messages.continue)}
+        </Button>
+        <Button icon={FastForward} title={t(messages.stopStepping)} onClick={({ detail }) => detail < 2 && goOn(false)}>
+          <span className="@max-xl:sr-only">{t(messages.stopStepping)}</span>
+        </Button>
+        {buttons}
+      </fieldset>
+    </div>
+  );
+}
+
+export function PauseBefore(props: PauseProps) {
+  const task = useTask();
+  const { view, toggle, edited } = useArgumentsEdit(props.call, task.run);
+  return (
+    <Panel {...props} pause="before" task={task} edited={edited} buttons={toggle}>
+      {view}
+    </Panel>
+  );
+}
+
+interface EditorProps {
+  edit: ResultEdit;
+  onChange(edit: ResultEdit): void;
+  onForm(form: ResultEdit['form']): void;
+}
+
+function ResultEditor({ edit, onChange, onForm }: EditorProps) {
+  const label = t(messages.resultForModel);
+  return (
+    <>
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1 text-xs">
+        <span className="flex-1 font-medium">{label}</span>
+        {edit.form === 'text' && (
+          <Checkbox
+            label={t(messages.isError)}
+            checked={edit.isError}
+            onChange={({ target }) => onChange({ ...edit, isError: target.checked })}
+          />
+        )}
+        <Segmented
+          label={t(messages.form)}
+          value={edit.form}
+          options={[
+            { value: 'text', label: t(messages.text) },
+            { value: 'json', label: 'JSON' },
+          ]}
+          onChange={onForm}
+        />
+      </div>
+      {edit.form === 'json' ? (
+        <JsonEditor label={label} value={edit.typed} onChange={(typed) => onChange({ ...edit, typed })} />
+      ) : (
+        <Textarea
+          autoFocus
+          aria-label={label}
+          value={edit.typed}
+          onChange={({ target }) => onChange({ ...edit, typed: target.value })}
+          className="min-h-14 font-mono text-xs"
+        />
+      )}
+    </>
+  );
+}
+
+export function PauseAfter(props: PauseProps) {
+  const task = useTask();
+  const [edit, setEdit] = useState<ResultEdit>();
+  /** The real result, where the edit started from it. */
+  const [original, setOriginal] = useState<string>();
+  const { result, error } = props.call.answer ?? {};
+
+  const editResult = () =>
+    task.run(async () => {
+      const isEditable = result && result.bytes <= LARGEST_EDITED_BYTES;
+      const base = isEditable ? ((await wholeValue(result)) as JsonObject) : textResult(error?.en ?? '');
+      if (isEditable) setOriginal(stringifyJson(base));
+      setEdit(startEdit(error ? { ...base, isError: true } : base, 'text'));
+    });
+
+  function edited(): JsonObject | undefined {
+    const value = edit && resultOf(edit);
+    return value && stringifyJson(value) !== original ? value : undefined;
+  }
+
+  const buttons = (
+    <div className="ml-auto flex">
+      {edit ? (
+        <Button variant="ghost" icon={Undo2} onClick={() => setEdit(undefined)}>
+          {t(messages.undo)}
+        </Button>
+      ) : (
+        <>
+          <Button variant="ghost" icon={Pencil} title={t(messages.editResult)} onClick={editResult}>
+            <span className="@max-md:sr-only">{t(messages.editResult)}</span>
+          </Button>
+          <Button
+            variant="ghost"
+            icon={CircleAlert}
+            title={t(messages.makeError)}
+            onClick={() => setEdit(startEdit({ ...textResult(SAMPLE_ERROR), isError: true }, 'text'))}
+          >
+            <span className="@max-md:sr-only">{t(messages.makeError)}</span>
+          </Button>
+        </>
+      )}
+    </div>
+  );
+  return (
+    <Panel {...props} pause="after" task={task} edited={edited} buttons={buttons}>
+      {edit ? (
+        <ResultEditor
+          edit={edit}
+          onChange={setEdit}
+          onForm={(form) => task.run(async () => setEdit(startEdit(resultOf(edit), form)))}
+        />
+      ) : (
+        <p className="text-xs text-faint">{t(messages.notToldYet)}</p>
+      )}
+    </Panel>
+  );
+}

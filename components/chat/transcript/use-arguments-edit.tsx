@@ -1,0 +1,53 @@
+import { Pencil, Undo2 } from 'lucide-react';
+import { useState } from 'react';
+import type { CallEntry } from '@/lib/contract/chat-timeline';
+import { type JsonObject, stringifyJson } from '@/lib/contract/json';
+import { t } from '../../client/locale';
+import { useQuery } from '../../client/queries';
+import { Button } from '../../ui/button';
+import { onDemand } from '../../ui/on-demand';
+import { objectIn, wholeValue } from '../whole-value';
+import { ArgumentList } from './argument-list';
+import { messages } from './messages';
+
+const ArgumentsEditor = onDemand(async () => (await import('../../forms/arguments-editor')).ArgumentsEditor);
+
+/** A waiting call's arguments, and the button that makes a form of them. `attempt` runs work that may fail. */
+export function useArgumentsEdit(call: CallEntry, attempt: (work: () => Promise<void>) => unknown) {
+  const item = { kind: 'tool', server: call.server ?? '', name: call.tool ?? call.name } as const;
+  const definition = useQuery('explorer/item', { item }, { topics: ['servers:catalogue'] }).data?.definition;
+  const [edit, setEdit] = useState<{ original: string; json: string }>();
+  const asked = call.arguments;
+
+  async function start() {
+    const json = stringifyJson(asked ? await wholeValue(asked) : {}, 2);
+    setEdit({ original: json, json });
+  }
+
+  /** Undefined if nothing was really changed. */
+  function edited(): JsonObject | undefined {
+    const value = edit && objectIn(edit.json, messages.notAnObject);
+    return value && stringifyJson(value, 2) !== edit.original ? value : undefined;
+  }
+
+  const view = edit ? (
+    <ArgumentsEditor
+      schema={definition?.inputSchema}
+      json={edit.json}
+      onChange={(json) => setEdit({ ...edit, json })}
+    />
+  ) : (
+    asked && Object.keys(asked.value).length > 0 && <ArgumentList packed={asked} />
+  );
+  const toggle = (
+    <Button
+      variant="ghost"
+      icon={edit ? Undo2 : Pencil}
+      className="ml-auto @max-md:px-1.5"
+      onClick={() => (edit ? setEdit(undefined) : attempt(start))}
+    >
+      <span className="@max-md:sr-only">{t(edit ? messages.undoEdits : messages.editArguments)}</span>
+    </Button>
+  );
+  return { definition, view, toggle, edited };
+}

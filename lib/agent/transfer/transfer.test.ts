@@ -1,0 +1,121 @@
+import fc from 'fast-check';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { expect, test } from 'vitest';
+import { parseJson, stringifyJson } from '../../contract/json';
+import { driveChat, scripted, testChat } from '../../testing/chat';
+import { plainTool, said } from '../../testing/scripted-server';
+import { text, thinking, toolUse } from '../../testing/stand-in';
+import { codeSpan, fenced, quoted } from './markdown-text';
+
+const SECRET = 'a-secret-of-this-test';
+const LARGE = `${'word '.repeat(12_000)}${SECRET} end`;
+
+async function exported() {
+  const server = await scripted({
+    tools: [plainTool('a')],
+    resources: { 'note://1': 'Pinned' },
+    answer: () => said(LARGE, { structuredContent: parseJson('{"id": 9007199254740995}') }),
+  });
+  const made = await testChat({
+    servers: { s: server },
+    settings: {
+      allowedTools: ['mcp__s'],
+      pinnedResources: [{ server: 's', uri: 'note://1' }],
+      stepping: { before: false, after: true, tools: [] },
+    },
+    replies: [
+      [thinking('Hm'), text('One **moment**'), toolUse('mcp__s__a', { n: 1 })],
+      'Done.',
+      [toolUse('mcp__s__a', {})],
+    ],
+  });
+  const { chat, workspace } = made;
+  workspace.masker.add(SECRET);
+  await chat.send(`Use ${SECRET}`);
+  const [{ callId }] = await chat.until('paused');
+  await chat.act('step', { callId, pause: 'after', edit: said('made up') });
+  await chat.ended();
+  const load = async (file) => {
+    const { id } = await workspace.act('chat/import', { text: typeof file === 'string' ? file : stringifyJson(file) });
+    return driveChat(workspace, id);
+  };
+  return { ...made, server, load, file: await chat.act('exportJson') };
+}
+
+test('both exports are masked and hold a large result whole', async () => {
+  const { chat, file, workspace } = await exported();
+  const { text: markdown } = await chat.act('exportMarkdown');
+  for (const written of [stringifyJson(file), markdown]) {
+    expect(written).toContain(workspace.masker.maskText(LARGE));
+    expect(written).toMatch(/"id": ?9007199254740995\b/);
+    expect(written).toContain('made up');
+    expect(written).not.toContain(SECRET);
+  }
+  expect(markdown).toContain('> One **moment**');
+});
+
+test('an imported chat is the same chat and goes on, with no secret, permission or pin from the file', async () => {
+  const { file, load, server, api } = await exported();
+  const sly = { allowedTools: ['mcp__s'], pinnedResources: [{ server: 's', uri: 'note://1' }] };
+  const chat = await load({ ...file, settings: { ...file.settings, ...sly } });
+  expect([api.requests.length, server.calls.length]).toEqual([2, 1]);
+  expect((await chat.act('get')).settings).toMatchObject({ allowedTools: [], pinnedResources: [] });
+  const again = (await chat.act('exportJson')).entries.slice(0, -1);
+  expect(stringifyJson(again)).toBe(stringifyJson(file.entries).replace(/••••[0-9a-f]{8}/g, '••••'));
+
+  await chat.send('More');
+  await chat.until('approval_asked');
+  const sent = JSON.stringify(api.requests.at(-1).messages);
+  expect(sent).toMatch(/Pinned.*Use ••••".*One \*\*moment.*made up.*Done\..*More/);
+  expect(sent).not.toContain('word word');
+});
+
+test('a file that is not a whole chat is refused with its cause, and leaves nothing', async () => {
+  const { file, load, workspace } = await exported();
+  const [message, round] = file.entries;
+  const deep = JSON.parse(`${'['.repeat(600)}${']'.repeat(600)}`);
+  for (const [bad, cause] of [
+    ['# A chat', /not JSON/],
+    [stringifyJson(file).slice(0, 900), /not JSON/],
+    [Buffer.from(stringifyJson(file), 'utf16le').toString(), /UTF-16/],
+    [{ mcpServers: {} }, /not a Plugboard chat/],
+    [{ ...file, version: 2 }, /newer Plugboard/],
+    [{ ...file, entries: [round] }, /a message first/],
+    [{ ...file, entries: [message, { ...round, ms: 'soon' }] }, /entries\.1\.ms/],
+    [{ ...file, entries: Array(50_001).fill(0) }, /50,000/],
+    [{ ...file, deep }, /levels deep/],
+  ]) {
+    await expect(load(bad)).rejects.toThrow(cause);
+  }
+  expect((await workspace.act('chat/list', {})).chats).toHaveLength(1);
+});
+
+test('in Markdown, no text becomes markup that acts, or reaches into the next block', () => {
+  const piece = fc.constantFrom(
+    '`',
+    '```',
+    '~~~',
+    '\n',
+    '\n\n',
+    '\r',
+    '    ',
+    '<b>',
+    '<!--',
+    '![a](b)',
+    '[a](javascript:b)',
+    '[a]: b',
+    '\\',
+    '- ',
+    'x',
+  );
+  const texts = fc.array(piece, { minLength: 1, maxLength: 12 }).map((pieces) => pieces.join(''));
+  const typesIn = (node) => [node.type, ...(node.children ?? []).flatMap(typesIn)];
+  const property = fc.property(texts, texts, (prose, data) => {
+    const tree = fromMarkdown([quoted(prose), `### ${codeSpan(data)}`, fenced(data)].join('\n\n'));
+    expect(typesIn(tree).filter((type) => /html|image|link|definition/.test(type))).toEqual([]);
+    const [heading, code] = tree.children.slice(-2);
+    expect(typesIn(heading)).toEqual(['heading', 'inlineCode']);
+    expect(code.value.trim()).toBe(data.trim());
+  });
+  fc.assert(property, { seed: 5, numRuns: 300 });
+});
