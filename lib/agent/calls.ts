@@ -1,5 +1,5 @@
+import { appUriOf } from '../apps/resource';
 import { errorInfo, PlugboardError } from '../contract/errors';
-import { isJsonObject } from '../contract/json';
 import type { Progress } from '../contract/servers';
 import type { Text } from '../contract/text';
 import type { CallOptions } from '../mcp/call';
@@ -19,10 +19,7 @@ import type { Toolbox } from './tools/toolbox';
 
 const PROGRESS_MS = 50;
 
-function hasApp(tool: ServerTool | undefined): boolean {
-  const ui = tool?.source._meta?.ui;
-  return isJsonObject(ui) && typeof ui.resourceUri === 'string';
-}
+const hasApp = (tool: ServerTool | undefined) => tool !== undefined && appUriOf(tool.source) !== undefined;
 
 /** Throws if the call may not run. Otherwise gives what the person must approve first, if anything. */
 function authorize(toolbox: Toolbox, call: RequestedCall): Subject | undefined {

@@ -2,13 +2,23 @@ import { createHash } from 'node:crypto';
 import { textStart } from '../contract/payload';
 import { estimateTokens } from '../contract/tokens';
 
+const LONGEST_WORD = 500;
+
 export function digest(text: string, length = 24): string {
   // UTF-16 keeps apart names that differ only in a lone surrogate.
   return createHash('sha256').update(text, 'utf16le').digest('hex').slice(0, length);
 }
 
+/** Cuts before a word rather than in it, since half a key can no longer be recognised and masked. */
+function wholeWords(text: string, length: number): string {
+  const start = textStart(text, length);
+  if (!/[!#-~]/.test(text.charAt(start.length))) return start;
+  const cutWord = /[^!#-~]([!#-~]*)$/.exec(start.slice(-LONGEST_WORD))?.[1] ?? '';
+  return start.slice(0, start.length - cutWord.length);
+}
+
 export function shorten(text: string, length: number): string {
-  return text.length > length ? `${textStart(text, length - 1)}…` : text;
+  return text.length > length ? `${wholeWords(text, length - 1)}…` : text;
 }
 
 /** The longest start of the text that is estimated to fit. */
@@ -17,7 +27,7 @@ export function startWithin(text: string, tokens: number): string {
   for (let size = estimateTokens(start); start && size > tokens; size = estimateTokens(start)) {
     start = textStart(start, Math.floor((start.length * tokens) / size));
   }
-  return start;
+  return wholeWords(text, start.length);
 }
 
 /** Model APIs refuse JSON that holds a lone surrogate. */

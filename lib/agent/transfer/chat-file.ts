@@ -21,7 +21,13 @@ const at = z.iso.datetime({ offset: true });
 
 const attachment = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('file'), name: z.string(), content: z.array(object) }),
-  z.object({ kind: z.literal('resource'), server: z.string(), uri: z.string(), content: z.array(object) }),
+  z.object({
+    kind: z.literal('resource'),
+    server: z.string(),
+    uri: z.string(),
+    pinned: z.boolean().optional(),
+    content: z.array(object),
+  }),
   z.object({
     kind: z.literal('prompt'),
     server: z.string(),
@@ -78,7 +84,7 @@ const entry = z.discriminatedUnion('type', [
   }),
 ]);
 
-/** It has no place for permissions, pinned resources or pauses, so no file can bring any. */
+/** Its settings have no place for permissions, pinned resources or pauses, so no file can bring any. */
 const chatFile = z.object({
   format: z.literal(FORMAT),
   version: z.literal(VERSION),
