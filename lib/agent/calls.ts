@@ -1,4 +1,3 @@
-import { appUriOf } from '../apps/resource';
 import { errorInfo, PlugboardError } from '../contract/errors';
 import type { Progress } from '../contract/servers';
 import type { Text } from '../contract/text';
@@ -12,6 +11,7 @@ import { type Answer, callOwnTool } from './own-calls';
 import type { RequestedCall } from './round';
 import type { Run, Subject } from './run';
 import { pauseAfter, pauseBefore, pausesAt } from './stepping';
+import { appUriOf } from './tools/app-uri';
 import { insistsOnApproval, READ_RESOURCE, RESOURCE_READING } from './tools/permissions';
 import { suggestions } from './tools/rule-problems';
 import type { ServerTool } from './tools/server-tool';

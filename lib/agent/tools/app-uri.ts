@@ -1,0 +1,7 @@
+import type { Tool } from '@modelcontextprotocol/client';
+import { textOf } from '../../contract/explorer';
+import { valueAt } from '../../contract/payload';
+
+export function appUriOf({ _meta }: Tool): string | undefined {
+  return textOf(valueAt(_meta, ['ui', 'resourceUri']) ?? valueAt(_meta, ['ui/resourceUri']));
+}
