@@ -1,4 +1,3 @@
-import type { Tool } from '@modelcontextprotocol/client';
 import { PlugboardError } from '../contract/errors';
 import { textOf } from '../contract/explorer';
 import type { JsonObject } from '../contract/json';
@@ -10,10 +9,6 @@ import { messages } from './messages';
 
 const APP_TYPE = 'text/html;profile=mcp-app';
 const LARGEST_MB = 20;
-
-export function appUriOf({ _meta }: Tool): string | undefined {
-  return textOf(valueAt(_meta, ['ui', 'resourceUri']) ?? valueAt(_meta, ['ui/resourceUri']));
-}
 
 function bytesOf({ text, blob }: JsonObject): Buffer | undefined {
   if (typeof text === 'string') return Buffer.from(text);

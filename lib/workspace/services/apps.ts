@@ -1,6 +1,7 @@
+import { appUriOf } from '../../agent/tools/app-uri';
 import { AppAccess } from '../../apps/access';
 import { messages } from '../../apps/messages';
-import { appUriOf, readApp } from '../../apps/resource';
+import { readApp } from '../../apps/resource';
 import { ViewOrigin } from '../../apps/view-origin';
 import type { Service } from '../../contract/action';
 import type { appsActions } from '../../contract/actions/apps';
