@@ -3,7 +3,7 @@ import { headers } from 'next/headers';
 import type { ReactNode } from 'react';
 import './globals.css';
 
-export const metadata: Metadata = { title: 'Plugboard', icons: '/icon.svg' };
+export const metadata: Metadata = { icons: '/icon.svg' };
 
 // Runs before the first paint, so that a chosen theme never flashes the other one.
 const applyTheme = `document.documentElement.dataset.theme=JSON.parse(localStorage.getItem('plugboard.theme'))`;

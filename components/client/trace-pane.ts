@@ -1,6 +1,7 @@
-import { signal, storedSignal } from './signal';
+import { inBrowser, signal, storedSignal } from './signal';
 
-export const traceOpen = storedSignal('trace-open', true);
+/** A phone has no room to spare for it until it is asked for. */
+export const traceOpen = storedSignal('trace-open', !inBrowser || innerWidth >= 640);
 export const traceDock = storedSignal<'right' | 'bottom'>('trace-dock', 'bottom');
 
 export interface TraceFocus {

@@ -46,7 +46,7 @@ export function ExplorerView() {
   // Where there is room for only one of the list and the detail.
   const detailInFront = item !== undefined || (place.server !== undefined && place.tab === undefined);
   return (
-    <div className="@container/centre flex h-full">
+    <div className="flex h-full">
       <ListPane
         servers={servers}
         tab={tabAt(place)}

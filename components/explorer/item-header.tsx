@@ -7,9 +7,10 @@ import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { formatBytes } from '../ui/format';
 import { Link } from '../ui/link';
+import { PaneHeader } from '../ui/pane-header';
 import { itemIcons } from './items';
+import { showList } from './list-state';
 import { messages } from './messages';
-import { DetailHeader } from './parts';
 
 function claims({ annotations, execution }: JsonObject): [label: string, tone: Tone][] {
   const hints = isJsonObject(annotations) ? annotations : {};
@@ -30,7 +31,7 @@ export function ItemHeader({ item, details, onFindings }: { item: ItemRef; detai
   const Icon = itemIcons[item.kind];
   const mimeType = textOf(definition.mimeType);
   return (
-    <DetailHeader>
+    <PaneHeader onBack={showList}>
       <Icon aria-hidden className="text-faint" />
       <Link to={{ view: 'explore', server: item.server }} className="max-w-48 truncate text-muted hover:underline">
         {item.server}
@@ -52,6 +53,6 @@ export function ItemHeader({ item, details, onFindings }: { item: ItemRef; detai
           {t(messages.findingCount(findings.length))}
         </Button>
       )}
-    </DetailHeader>
+    </PaneHeader>
   );
 }

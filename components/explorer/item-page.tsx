@@ -35,7 +35,6 @@ function Introduction({ item, details, server }: { item: ItemRef; details: ItemD
     <>
       {!server && <Notice tone="warn">{t(messages.noSuchServer(item.server))}</Notice>}
       {server && !connected && <ServerProblem server={server} />}
-      <ReloadNotice server={item.server} />
       {connected && !definition && item.kind !== 'resource' && <Notice tone="warn">{t(messages.notListed)}</Notice>}
       {(description || (title && title !== item.name)) && (
         <div className="flex flex-col gap-0.5">
@@ -94,6 +93,10 @@ export function ItemPage({ item, server }: { item: ItemRef; server: ServerSummar
               <Introduction item={item} details={details} server={server} />
             </RequestForm>
           </Boundary>
+          {/* Below the form, so that a save in the editor never moves the field that is being typed in. */}
+          <div className="px-4 pb-4 empty:hidden">
+            <ReloadNotice server={item.server} />
+          </div>
         </section>
         <div className="flex min-w-0 flex-1 flex-col @3xl/detail:min-h-0">
           <OutputPane session={session} details={details} />

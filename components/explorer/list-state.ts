@@ -47,3 +47,7 @@ export function byTab(items: readonly Item[]): Record<Tab, Item[]> {
 export function withHeadings(items: readonly Item[]): (Item | string)[] {
   return items.flatMap((item, index) => (item.server === items[index - 1]?.server ? [item] : [item.server, item]));
 }
+
+export function showList(): void {
+  navigate({ view: 'explore', server: scope.get(), tab: tabAt(address.get()) });
+}

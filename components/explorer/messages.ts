@@ -16,7 +16,6 @@ export const messages = {
   readUri: { en: 'Read this URI', zh: '读取此 URI' },
   searchAllServers: { en: 'Search all servers', zh: '搜索所有服务器' },
   resizeList: { en: 'Resize the list', zh: '调整列表宽度' },
-  backToList: { en: 'Back to the list', zh: '返回列表' },
   andMore: (count: number) => ({ en: `And ${count} more.`, zh: `还有 ${count} 条。` }),
 
   server: { en: 'Server', zh: '服务器' },
@@ -75,10 +74,10 @@ export const messages = {
   capabilities: { en: 'Capabilities', zh: '能力' },
   instructions: { en: 'Instructions', zh: '使用说明' },
   findings: { en: 'Findings', zh: '发现的问题' },
+  toDoctor: { en: 'See all that the doctor finds', zh: '查看完整的体检结果' },
   findingCount: (count: number) => ({ en: plural(count, 'finding'), zh: `${count} 个问题` }),
   refresh: { en: 'Refresh lists', zh: '刷新列表' },
   refreshed: { en: 'The lists were read again.', zh: '已重新读取列表。' },
-  restart: { en: 'Reconnect', zh: '重新连接' },
   roundTrip: { en: 'Round trip', zh: '往返时间' },
   modernPing: {
     en: 'This protocol version has no ping, so server/discover is timed.',

@@ -3,8 +3,9 @@ import { t } from '../client/locale';
 import { formatCount } from '../ui/format';
 import { Link } from '../ui/link';
 import { Notice } from '../ui/notice';
+import { PaneHeader } from '../ui/pane-header';
+import { showList } from './list-state';
 import { messages } from './messages';
-import { DetailHeader } from './parts';
 import { NotableRuns } from './runs/notable-runs';
 import { ServerStatusBadge } from './server-status';
 
@@ -17,9 +18,7 @@ export function Overview({ servers, missing }: { servers: ServerSummary[]; missi
   const columns = [messages.tools, messages.resources, messages.prompts, messages.tokens].map(t);
   return (
     <div className="flex h-full flex-col">
-      <DetailHeader>
-        <h2 className="font-semibold">{t(messages.allServers)}</h2>
-      </DetailHeader>
+      <PaneHeader title={t(messages.allServers)} onBack={showList} />
       <div className="flex flex-col gap-4 overflow-auto p-4 *:max-w-3xl">
         {missing !== undefined && <Notice tone="warn">{t(messages.noSuchServer(missing))}</Notice>}
         <table className="w-full text-left whitespace-nowrap [&_:is(td,th)]:h-8 [&_:is(td,th)]:pr-3">

@@ -1,28 +1,9 @@
-import { ArrowLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Finding } from '@/lib/contract/servers';
-import { address, navigate } from '../client/address';
 import { t } from '../client/locale';
-import { IconButton } from '../ui/button';
+import { Link } from '../ui/link';
 import { Notice } from '../ui/notice';
-import { scope, tabAt } from './list-state';
 import { messages } from './messages';
-
-/** The top line of the detail. Where the list has no room beside it, it leads back there. */
-export function DetailHeader({ children }: { children: ReactNode }) {
-  const showList = () => navigate({ view: 'explore', server: scope.get(), tab: tabAt(address.get()) });
-  return (
-    <div className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-2 gap-y-1 border-b px-4 py-1.5">
-      <IconButton
-        icon={ArrowLeft}
-        label={t(messages.backToList)}
-        onClick={showList}
-        className="-ml-1.5 @2xl/centre:hidden"
-      />
-      {children}
-    </div>
-  );
-}
 
 export function Section({ title, aside, children }: { title: string; aside?: ReactNode; children: ReactNode }) {
   return (
@@ -64,8 +45,13 @@ export function Findings({ findings }: { findings: Finding[] }) {
           {fix && <p className="text-muted">{t(fix)}</p>}
         </Notice>
       ))}
-      {findings.length > FINDINGS_SHOWN && (
-        <p className="text-faint">{t(messages.andMore(findings.length - FINDINGS_SHOWN))}</p>
+      {findings.length > 0 && (
+        <p className="text-xs text-faint">
+          {findings.length > FINDINGS_SHOWN && `${t(messages.andMore(findings.length - FINDINGS_SHOWN))} `}
+          <Link to={{ view: 'tests', tab: 'doctor' }} className="text-accent underline underline-offset-2">
+            {t(messages.toDoctor)}
+          </Link>
+        </p>
       )}
     </>
   );

@@ -18,12 +18,13 @@ import { Button } from '../ui/button';
 import { formatDuration } from '../ui/format';
 import { ExternalLink, Link } from '../ui/link';
 import { common } from '../ui/messages';
+import { PaneHeader } from '../ui/pane-header';
 import { toast, toastError } from '../ui/toast';
 import { Capabilities } from './capabilities';
 import { Description } from './description';
-import { tabs } from './list-state';
+import { showList, tabs } from './list-state';
 import { messages } from './messages';
-import { DetailHeader, Facts, Findings, Section } from './parts';
+import { Facts, Findings, Section } from './parts';
 import { LogLevelPicker, Ping, VersionPicker } from './server-controls';
 import { ServerStatusBadge } from './server-status';
 
@@ -101,8 +102,7 @@ export function ServerPage({ server: summary }: { server: ServerSummary }) {
     refreshing.run(() => api('servers/refresh', { server }).then(() => toast(t(messages.refreshed)), toastError));
   return (
     <div className="flex h-full flex-col">
-      <DetailHeader>
-        <h2 className="min-w-0 truncate text-base font-semibold">{server}</h2>
+      <PaneHeader title={server} onBack={showList}>
         <ServerStatusBadge server={summary} />
         <div className="ml-auto flex gap-1">
           {status === 'connected' && (
@@ -116,7 +116,7 @@ export function ServerPage({ server: summary }: { server: ServerSummary }) {
                 icon={RotateCw}
                 onClick={() => api('servers/restart', { server }).catch(toastError)}
               >
-                {t(messages.restart)}
+                {t(serverMessages.restart)}
               </Button>
             </>
           )}
@@ -126,7 +126,7 @@ export function ServerPage({ server: summary }: { server: ServerSummary }) {
             </Button>
           )}
         </div>
-      </DetailHeader>
+      </PaneHeader>
       <div className="overflow-y-auto">
         <div className="flex max-w-3xl flex-col gap-5 p-4">
           {status !== 'connected' && <ServerProblem server={summary} />}

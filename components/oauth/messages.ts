@@ -15,6 +15,7 @@ export const messages = {
   steps: { en: 'Steps of the sign-in', zh: '登录步骤' },
   sent: { en: 'Sent', zh: '发送' },
   received: { en: 'Received', zh: '收到' },
+  succeeded: { en: 'OK', zh: '成功' },
   failed: { en: 'failed', zh: '失败' },
   signedInTo: (server: string) => ({ en: `Signed in to ${server}`, zh: `已登录 ${server}` }),
   closeTab: { en: 'You can close this tab.', zh: '可以关闭此标签页了。' },

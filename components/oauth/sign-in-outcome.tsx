@@ -3,7 +3,7 @@
 import { CircleAlert, CircleCheck } from 'lucide-react';
 import type { Text } from '@/lib/contract/text';
 import { hrefOf } from '../client/address';
-import { t } from '../client/locale';
+import { languageTag, t } from '../client/locale';
 import { useMounted } from '../client/use-mounted';
 import { EmptyState } from '../ui/empty-state';
 import { messages } from './messages';
@@ -17,7 +17,8 @@ export function SignInOutcome({ server, failure }: { server?: string; failure?: 
     </a>
   );
   return (
-    <main className="h-dvh">
+    <main lang={languageTag()} className="h-dvh">
+      <title>Plugboard</title>
       <EmptyState
         icon={failure ? CircleAlert : CircleCheck}
         title={t(failure ? messages.notSignedIn : messages.signedInTo(server ?? ''))}

@@ -23,11 +23,11 @@ function Step({ step, culprit }: { step: SignInStep; culprit: boolean }) {
     <details open={culprit} className="group">
       <summary className="flex h-7 items-center gap-2 px-2 hover:bg-hover">
         <ChevronRight aria-hidden className="text-faint group-open:rotate-90" />
-        <span className="w-52 shrink-0 truncate">{t(stepNames[step.kind])}</span>
-        <span className="min-w-0 flex-1 truncate font-mono text-xs text-faint">
+        <span className="truncate @max-lg:flex-1 @lg:w-52 @lg:shrink-0">{t(stepNames[step.kind])}</span>
+        <span className="min-w-0 flex-1 truncate font-mono text-xs text-faint @max-lg:hidden">
           {step.method} {step.url}
         </span>
-        <Badge tone={tone}>{step.status ?? (step.ok ? 'OK' : t(messages.failed))}</Badge>
+        <Badge tone={tone}>{step.status ?? (step.ok ? t(messages.succeeded) : t(messages.failed))}</Badge>
       </summary>
       <div className="flex flex-col gap-1 px-2 pt-1 pb-2 pl-7.5">
         <p className="font-mono text-xs wrap-anywhere text-muted">

@@ -91,7 +91,7 @@ export function serverActionEntries(servers: ServerSummary[]): Entry[] {
     const edit = action(messages.editServer(server), Pencil, () => openDialog('edit-server', server));
     if (status === 'untrusted' || status === 'disabled') return [edit];
     return [
-      action(messages.reconnect(server), RotateCw, () => api('servers/restart', { server }).catch(toastError)),
+      action(messages.restart(server), RotateCw, () => api('servers/restart', { server }).catch(toastError)),
       edit,
     ];
   });

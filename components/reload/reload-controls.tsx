@@ -11,7 +11,7 @@ export function ReloadControls({ server, state: { watch, rerun, files } }: { ser
   return (
     <span className="flex flex-wrap items-center gap-x-3 gap-y-1">
       <Switch label={t(messages.reloadOnSave)} checked={watch} onChange={(on) => configure({ watch: on })} />
-      <span className="text-muted">{watch ? t(messages.watching(files)) : '\u200B'}</span>
+      <span className="self-baseline text-muted">{watch ? t(messages.watching(files)) : '\u200B'}</span>
       {watch && (
         <Checkbox
           label={t(messages.rerun)}

@@ -80,7 +80,11 @@ function Caption({ block }: { block: Block }) {
   if (!block.role && !uri && !isValue) return null;
   return (
     <div className="flex min-w-0 items-center gap-2 text-xs text-faint">
-      {block.role && <Badge tone={block.role === 'user' ? 'accent' : 'neutral'}>{block.role}</Badge>}
+      {block.role && (
+        <Badge tone={block.role === 'user' ? 'accent' : 'neutral'}>
+          {block.role === 'user' || block.role === 'assistant' ? t(messages[block.role]) : block.role}
+        </Badge>
+      )}
       {block.type === 'structured' && <span className="eyebrow">{t(messages.structuredContent)}</span>}
       {block.type === 'unknown' && <Badge tone="warn">{t(messages.unknownContent)}</Badge>}
       {uri && (

@@ -3,6 +3,8 @@ import { type Messages, plural } from '@/lib/contract/text';
 const count = (value: number) => value.toLocaleString('en');
 
 export const messages = {
+  user: { en: 'user', zh: '用户' },
+  assistant: { en: 'assistant', zh: '助手' },
   viewAs: { en: 'View as', zh: '查看方式' },
   preview: { en: 'Preview', zh: '预览' },
   text: { en: 'Text', zh: '文本' },

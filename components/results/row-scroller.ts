@@ -53,7 +53,7 @@ export class RowScroller {
   attach(element: HTMLElement): () => void {
     this.#element = element;
     const resizes = new ResizeObserver(() => {
-      this.#viewport = element.clientHeight - this.#headerHeight;
+      this.#measure();
       this.#place(this.#rows.follow ? Infinity : this.#top);
       this.#redraw();
     });
@@ -91,6 +91,10 @@ export class RowScroller {
     return Math.min(this.#rows.count, Math.floor((this.#top + this.#viewport + 2) / this.#rowHeight)) - 1;
   }
 
+  #measure(): void {
+    if (this.#element) this.#viewport = this.#element.clientHeight - this.#headerHeight;
+  }
+
   #lastTop(count = this.#rows.count): number {
     return Math.max(0, count * this.#rowHeight - this.#viewport);
   }
@@ -122,6 +126,8 @@ export class RowScroller {
 
   #scrolled(scrollTop: number): void {
     if (scrollTop === this.#scrollTop) return;
+    // A taller pane scrolls by itself, and says so before its new size is reported.
+    this.#measure();
     this.#scrollTop = scrollTop;
     this.#top = scrollTop * this.#scale();
     this.#moved();

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '@/lib/contract/json';
+import { isJsonObject, type Json, type JsonObject, parseJson, stringifyJson, withinDepth } from '@/lib/contract/json';
 
 export type Mode = 'table' | 'tree' | 'markdown' | 'text';
 
@@ -52,7 +52,7 @@ export function shapeOfValue(value: unknown): Shape {
 
 function jsonIn(text: string): Json | undefined {
   try {
-    return startsLikeJson(text) ? parseJson(text) : undefined;
+    return startsLikeJson(text) ? withinDepth(parseJson(text)) : undefined;
   } catch {
     return undefined;
   }

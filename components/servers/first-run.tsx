@@ -1,4 +1,4 @@
-import { ClipboardPaste, CloudSun, LayoutGrid, ListChecks, TextCursorInput, Users } from 'lucide-react';
+import { ClipboardPaste, CloudSun, FileCode, LayoutGrid, ListChecks, TextCursorInput, Users } from 'lucide-react';
 import { openDialog } from '../client/address';
 import { api } from '../client/api';
 import { t } from '../client/locale';
@@ -6,6 +6,7 @@ import { useQuery } from '../client/queries';
 import { useTask } from '../client/use-task';
 import { Button } from '../ui/button';
 import { ErrorNotice } from '../ui/notice';
+import { addCustomTools } from './add-custom-tools';
 import { ConfigProblems } from './config-problems';
 import { FoundList } from './found-list';
 import { messages } from './messages';
@@ -17,10 +18,12 @@ const examples = [
   { name: 'users', Icon: Users, summary: messages.users },
 ];
 
+const adding = (tab: string) => () => openDialog('add-server', tab);
 const ownWays = [
-  { tab: 'paste', Icon: ClipboardPaste, title: messages.paste, hint: messages.pasteHint },
-  { tab: 'gallery', Icon: LayoutGrid, title: messages.gallery, hint: messages.galleryHint },
-  { tab: 'form', Icon: TextCursorInput, title: messages.form, hint: messages.formHint },
+  { start: adding('paste'), Icon: ClipboardPaste, title: messages.paste, hint: messages.pasteHint },
+  { start: adding('gallery'), Icon: LayoutGrid, title: messages.gallery, hint: messages.galleryHint },
+  { start: adding('form'), Icon: TextCursorInput, title: messages.form, hint: messages.formHint },
+  { start: addCustomTools, Icon: FileCode, title: messages.newCustomTools, hint: messages.customHint },
 ];
 
 function Examples({ file }: { file: string }) {
@@ -63,12 +66,12 @@ export function FirstRun() {
         {config?.access === 'broken' ? <ConfigProblems /> : <Examples file={fileName(config?.file ?? '.mcp.json')} />}
         <section className="flex flex-col gap-2">
           <h3 className="eyebrow">{t(messages.bringYourOwn)}</h3>
-          <div className="grid gap-2 @lg:grid-cols-3">
-            {ownWays.map(({ tab, Icon, title, hint }) => (
+          <div className="grid gap-2 @lg:grid-cols-2">
+            {ownWays.map(({ start, Icon, title, hint }) => (
               <button
-                key={tab}
+                key={title.en}
                 type="button"
-                onClick={() => openDialog('add-server', tab)}
+                onClick={start}
                 className="flex flex-col rounded-lg border px-3 py-2.5 text-left hover:bg-hover"
               >
                 <span className="flex items-center gap-1.5 font-medium">

@@ -38,7 +38,7 @@ export const messages = {
     zh: `已创建 ${name}.tools.ts。编辑并保存后会自动重载。`,
   }),
   toolsChanged: { en: 'changed', zh: '有变化' },
-  reveal: { en: 'Show what is masked', zh: '显示被遮盖的内容' },
+  reveal: { en: 'Show what is masked', zh: '显示被掩码隐藏的内容' },
   saveToProject: { en: 'Save to the project', zh: '保存到项目' },
   restart: { en: 'Restart', zh: '重启' },
   start: { en: 'Start', zh: '启动' },
@@ -56,6 +56,7 @@ export const messages = {
   resources: (count: number) => ({ en: plural(count, 'resource'), zh: `${count} 个资源` }),
   prompts: (count: number) => ({ en: plural(count, 'prompt'), zh: `${count} 个提示词` }),
   tokens: (count: string) => ({ en: `${count} tokens`, zh: `${count} Token` }),
+  protocolVersion: { en: 'The protocol version in use', zh: '正在使用的协议版本' },
   tokenCost: { en: 'What its tools cost in each model request, estimated', zh: '其工具在每次模型请求中的估算开销' },
   retryIn: (seconds: number) => ({ en: `Trying again in ${seconds} s`, zh: `${seconds} 秒后重试` }),
 
@@ -84,6 +85,7 @@ export const messages = {
   galleryHint: { en: 'Files, GitHub, SQLite and more', zh: '文件、GitHub、SQLite 等' },
   form: { en: 'Fill in a form', zh: '填写表单' },
   formHint: { en: 'A local command or a remote URL', zh: '本地命令或远程 URL' },
+  customHint: { en: 'TypeScript functions, with no server to write', zh: '只写 TypeScript 函数，无需编写服务器' },
   foundHere: { en: 'Found on this machine', zh: '在本机找到的配置' },
 
   trustTitle: (count: number) => ({

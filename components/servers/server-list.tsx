@@ -1,4 +1,5 @@
 import { Ellipsis, FileCode, FilePenLine, Import, Plus, Share } from 'lucide-react';
+import { Virtualizer } from 'virtua';
 import { openDialog, useAddress } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
@@ -10,6 +11,8 @@ import { ConfigProblems } from './config-problems';
 import { messages } from './messages';
 import { ServerRow } from './server-row';
 import { useConfig } from './use-config';
+
+const ROW_HEIGHT = 44;
 
 export function ServerList() {
   const { data, error } = useQuery('servers/list', {});
@@ -38,25 +41,29 @@ export function ServerList() {
         </Menu>
         <IconButton icon={Plus} label={t(messages.addServer)} onClick={() => openDialog('add-server')} />
       </div>
-      <div className="flex min-h-0 flex-col gap-1.5 overflow-y-auto px-1.5 pb-2 *:shrink-0">
+      <div className="flex max-h-48 shrink-0 flex-col gap-1.5 overflow-y-auto px-1.5 pb-2 *:shrink-0 empty:hidden">
         {!data && <ErrorNotice error={error} />}
         <ConfigProblems className="text-xs" />
         {data?.servers.length === 0 && <p className="px-1.5 text-xs text-faint">{t(messages.noServers)}</p>}
-        <ul className="empty:hidden">
-          {data?.servers.map((server) => (
-            <ServerRow
-              key={server.name}
-              server={server}
-              unsaved={configured.get(server.name)?.unsaved === true}
-              custom={configured.get(server.name)?.toolsFile !== undefined}
-              changed={changed?.includes(server.name) === true}
-              writable={config?.access === 'writable'}
-              current={view === 'explore' && shown === server.name}
-            />
-          ))}
-        </ul>
         {config?.access === 'foreign' && <p className="px-1.5 text-2xs text-faint">{t(messages.readOnly)}</p>}
       </div>
+      {!!data?.servers.length && (
+        <div className="mb-2 min-h-0 overflow-y-auto px-1.5">
+          <Virtualizer as="ul" item="li" data={data.servers} itemSize={ROW_HEIGHT}>
+            {(server) => (
+              <ServerRow
+                key={server.name}
+                server={server}
+                unsaved={configured.get(server.name)?.unsaved === true}
+                custom={configured.get(server.name)?.toolsFile !== undefined}
+                changed={changed?.includes(server.name) === true}
+                writable={config?.access === 'writable'}
+                current={view === 'explore' && shown === server.name}
+              />
+            )}
+          </Virtualizer>
+        </div>
+      )}
     </nav>
   );
 }

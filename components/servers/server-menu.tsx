@@ -1,4 +1,4 @@
-import { CopyPlus, EllipsisVertical, Pencil, Power, RotateCw, Save, Square, Trash2 } from 'lucide-react';
+import { CopyPlus, Ellipsis, Pencil, Power, RotateCw, Save, Square, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { ServerSummary } from '@/lib/contract/servers';
 import { address, navigate, openDialog } from '../client/address';
@@ -31,7 +31,7 @@ export function ServerMenu({ server: { name: server, status }, unsaved, custom, 
   const fixed = !writable && !unsaved;
   return (
     <>
-      <Menu align="start" trigger={<IconButton icon={EllipsisVertical} label={t(messages.actionsFor(server))} />}>
+      <Menu align="start" trigger={<IconButton icon={Ellipsis} label={t(messages.actionsFor(server))} />}>
         <MenuItem
           icon={RotateCw}
           disabled={off || status === 'untrusted'}

@@ -72,6 +72,7 @@ function SwitchedOff({ server }: { server: string }) {
 function Failure({ server: { name, status, retryAt }, diagnosis }: { server: ServerSummary; diagnosis: Diagnosis }) {
   const { code, summary, fix, exitCode, signal, stderr, variables = [] } = diagnosis;
   const custom = useToolsFile(name) !== undefined;
+  const [headline, ...details] = t(summary).split('\n');
   const stopped = code === 'stopped';
   const waitsForPerson = status === 'needs_auth' || variables.length > 0;
   const endingIsTold = new RegExp(`\\b${exitCode ?? signal}\\b`).test(summary.en);
@@ -80,7 +81,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
     <>
       <Notice
         tone={stopped ? 'neutral' : waitsForPerson ? 'warn' : 'danger'}
-        title={t(summary)}
+        title={headline}
         actions={
           <>
             {!CONFIG_FAULTS.includes(code) && (
@@ -105,6 +106,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
         }
       >
         {fix && t(fix)}
+        {details.length > 0 && <p className="mt-1 font-mono text-xs break-all text-muted">{details.join('\n')}</p>}
       </Notice>
       {variables.length > 0 && <MissingVariables key={name} names={variables} />}
       <Output lines={stderr} />

@@ -1,8 +1,9 @@
 import clsx from 'clsx';
-import { X } from 'lucide-react';
+import { type LucideIcon, X } from 'lucide-react';
 import type { ServerStatus, ServerSummary } from '@/lib/contract/servers';
 import { api } from '../client/api';
 import { t } from '../client/locale';
+import { itemIcons } from '../explorer/items';
 import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
 import { formatCount } from '../ui/format';
@@ -21,19 +22,28 @@ const dots: Record<Exclude<ServerStatus, 'connecting'>, string> = {
   disabled: 'border border-faint',
 };
 
-function Offers({ server: { counts, toolTokens, protocolVersion } }: { server: ServerSummary }) {
-  const resources = counts.resources + counts.resourceTemplates;
-  const offers = [
-    t(messages.tools(counts.tools)),
-    resources > 0 && t(messages.resources(resources)),
-    counts.prompts > 0 && t(messages.prompts(counts.prompts)),
-  ].filter(Boolean);
+function Count({ icon: Icon, count, words }: { icon: LucideIcon; count: number; words: string }) {
+  if (count === 0) return null;
   return (
-    <span className="truncate" title={[protocolVersion, ...offers].join(' · ')}>
+    <span role="img" aria-label={words} title={words} className="flex shrink-0 items-center gap-0.5">
+      <Icon aria-hidden className="size-3" />
+      {formatCount(count)}
+    </span>
+  );
+}
+
+/** What has no room on the line wraps out of sight as a whole, rather than being cut in the middle. */
+function Offers({ server: { counts, protocolVersion } }: { server: ServerSummary }) {
+  const resources = counts.resources + counts.resourceTemplates;
+  return (
+    <span className="flex h-4 flex-1 flex-wrap gap-x-1.5 overflow-hidden whitespace-nowrap">
       <span className="sr-only">{t(statusWords.connected)}: </span>
-      {offers[0]}
-      {toolTokens > 0 && <span title={t(messages.tokenCost)}> · {t(messages.tokens(formatCount(toolTokens)))}</span>}
-      {offers.slice(1).map((offer) => ` · ${offer}`)}
+      <span>{t(messages.tools(counts.tools))}</span>{' '}
+      <Count icon={itemIcons.resource} count={resources} words={t(messages.resources(resources))} />{' '}
+      <Count icon={itemIcons.prompt} count={counts.prompts} words={t(messages.prompts(counts.prompts))} />{' '}
+      <span title={t(messages.protocolVersion)} className="ml-auto">
+        MCP {protocolVersion}
+      </span>
     </span>
   );
 }
@@ -61,13 +71,13 @@ function StatusLine({ server }: { server: ServerSummary }) {
 
 export function ServerRow({ current, changed, ...props }: ServerMenuProps & { current: boolean; changed: boolean }) {
   const { server, unsaved } = props;
-  const { name, status, diagnosis, protocolVersion } = server;
+  const { name, status, diagnosis, toolTokens } = server;
   return (
-    <li className={clsx('group flex items-center rounded-md pr-0.5', current ? 'bg-accent-soft' : 'hover:bg-hover')}>
+    <div className={clsx('relative rounded-md', current ? 'bg-accent-soft' : 'hover:bg-hover')}>
       <Link
         to={{ view: 'explore', server: name }}
         aria-current={current ? 'page' : undefined}
-        className="grid min-w-0 flex-1 grid-cols-[0.875rem_minmax(0,1fr)] items-center gap-x-1.5 rounded-md py-1 pl-1.5"
+        className="relative grid grid-cols-[0.875rem_minmax(0,1fr)] items-center gap-x-1.5 rounded-md px-1.5 py-1"
       >
         {status === 'connecting' ? (
           <Spinner className="size-3 justify-self-center text-faint" />
@@ -79,26 +89,30 @@ export function ServerRow({ current, changed, ...props }: ServerMenuProps & { cu
             )}
           />
         )}
-        <span className="flex items-center gap-1.5">
+        <span className={clsx('flex items-center gap-1.5', status === 'connecting' ? 'pr-11' : 'pr-5')}>
           <span className={clsx('truncate font-medium', status === 'disabled' && 'text-faint')}>{name}</span>{' '}
           {unsaved && <Badge tone="warn">{t(messages.unsaved)}</Badge>}{' '}
           {changed && <Badge tone="accent">{t(messages.toolsChanged)}</Badge>}{' '}
-          {status === 'connected' && (
-            <span className="ml-auto shrink-0 text-2xs text-faint tabular-nums">{protocolVersion}</span>
+          {status === 'connected' && toolTokens > 0 && !unsaved && !changed && (
+            <span title={t(messages.tokenCost)} className="ml-auto shrink-0 text-2xs text-faint tabular-nums">
+              {t(messages.tokens(formatCount(toolTokens)))}
+            </span>
           )}
         </span>{' '}
-        <span className="col-start-2 flex text-2xs text-faint tabular-nums">
+        <span className="col-start-2 flex text-2xs text-faint">
           <StatusLine server={server} />
         </span>
       </Link>
-      {status === 'connecting' && (
-        <IconButton
-          icon={X}
-          label={t(messages.cancelStart(name))}
-          onClick={() => api('servers/stop', { server: name }).catch(toastError)}
-        />
-      )}
-      <ServerMenu {...props} />
-    </li>
+      <div className="absolute top-0.5 right-0.5 flex">
+        {status === 'connecting' && (
+          <IconButton
+            icon={X}
+            label={t(messages.cancelStart(name))}
+            onClick={() => api('servers/stop', { server: name }).catch(toastError)}
+          />
+        )}
+        <ServerMenu {...props} />
+      </div>
+    </div>
   );
 }

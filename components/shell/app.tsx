@@ -26,6 +26,6 @@ export function App() {
     document.documentElement.lang = languageTag();
   });
 
-  if (!mounted) return null;
+  if (!mounted) return <title>Plugboard</title>;
   return currentToken ? <Workbench key={`${language} ${currentToken}`} /> : <TokenPrompt />;
 }

@@ -1,6 +1,7 @@
 import type { Messages } from '@/lib/contract/text';
 
 export const messages = {
+  skip: { en: 'Skip to the content', zh: '跳到主要内容' },
   views: { en: 'Views', zh: '视图' },
   chat: { en: 'Chat', zh: '对话' },
   explore: { en: 'Explore', zh: '浏览' },

@@ -12,32 +12,37 @@ export function Sidebar() {
   const width = useSignal(sidebarWidth);
   const open = useSignal(drawerOpen);
   return (
-    <aside
-      aria-label={t(messages.sidebar)}
-      style={{ width }}
-      className={clsx(
-        'flex max-w-[85vw] shrink-0 flex-col border-r bg-panel max-md:absolute max-md:inset-y-0 max-md:z-30 max-md:shadow-float md:relative',
-        !open && 'max-md:hidden',
+    <>
+      {open && (
+        <div aria-hidden onClick={() => drawerOpen.set(false)} className="absolute inset-0 z-30 bg-scrim md:hidden" />
       )}
-    >
-      <div className="flex max-h-[55%] shrink-0 flex-col border-b">
-        <Boundary>
-          <ServerList />
-        </Boundary>
-      </div>
-      <div className="flex min-h-0 flex-1 flex-col">
-        <Boundary>
-          <ChatList />
-        </Boundary>
-      </div>
-      <Resizer
-        label={t(messages.resizeSidebar)}
-        edge="right"
-        size={width}
-        min={200}
-        max={480}
-        onResize={sidebarWidth.set}
-      />
-    </aside>
+      <aside
+        aria-label={t(messages.sidebar)}
+        style={{ width }}
+        className={clsx(
+          'flex max-w-[85vw] shrink-0 flex-col border-r bg-panel max-md:absolute max-md:inset-y-0 max-md:z-30 max-md:shadow-float md:relative',
+          !open && 'max-md:hidden',
+        )}
+      >
+        <div className="flex max-h-[55%] shrink-0 flex-col border-b">
+          <Boundary>
+            <ServerList />
+          </Boundary>
+        </div>
+        <div className="flex min-h-0 flex-1 flex-col">
+          <Boundary>
+            <ChatList />
+          </Boundary>
+        </div>
+        <Resizer
+          label={t(messages.resizeSidebar)}
+          edge="right"
+          size={width}
+          min={200}
+          max={480}
+          onResize={sidebarWidth.set}
+        />
+      </aside>
+    </>
   );
 }

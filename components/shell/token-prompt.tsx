@@ -30,6 +30,7 @@ export function TokenPrompt() {
   );
   return (
     <main className="h-dvh">
+      <title>Plugboard</title>
       <EmptyState icon={KeyRound} title={t(messages.tokenTitle)} actions={form}>
         {t(messages.tokenHelp)}
       </EmptyState>

@@ -9,10 +9,12 @@ import { traceDock } from '../client/trace-pane';
 import { ServerQuestions } from '../questions/server-questions';
 import { ServerDialogs } from '../servers/server-dialogs';
 import { Boundary } from '../ui/boundary';
+import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
 import { onDemand, preloadViews } from '../ui/on-demand';
 import { Toasts } from '../ui/toast';
 import { messages } from './messages';
+import { PageTitle } from './page-title';
 import { Sidebar } from './sidebar';
 import { TopBar } from './top-bar';
 import { TracePane } from './trace-pane';
@@ -24,7 +26,7 @@ const SettingsDialog = onDemand(async () => (await import('../settings/settings-
 function Centre() {
   const view = useAddress('view');
   return (
-    <main className="@container flex min-h-0 min-w-0 flex-1 flex-col">
+    <main tabIndex={-1} className="@container/centre flex outline-none min-h-0 min-w-0 flex-1 flex-col">
       <div className="max-h-1/2 shrink-0 overflow-y-auto border-b p-3 empty:hidden">
         <ServerQuestions />
       </div>
@@ -44,6 +46,19 @@ function Dialogs() {
       <ServerDialogs />
       {dialog === 'settings' && <SettingsDialog />}
     </Boundary>
+  );
+}
+
+/** The first tab stop. The top bar and the sidebar hold dozens. */
+function SkipButton() {
+  return (
+    <Button
+      variant="primary"
+      onClick={() => document.querySelector('main')?.focus()}
+      className="fixed top-1 left-1 z-50 not-focus:-translate-y-16"
+    >
+      {t(messages.skip)}
+    </Button>
   );
 }
 
@@ -69,6 +84,8 @@ export function Workbench() {
 
   return (
     <div className="flex h-dvh flex-col">
+      <PageTitle />
+      <SkipButton />
       <TopBar />
       <div className="relative flex min-h-0 flex-1">
         <Sidebar />

@@ -1,3 +1,4 @@
+import clsx from 'clsx';
 import { Stethoscope } from 'lucide-react';
 import { useState } from 'react';
 import { VList } from 'virtua';
@@ -11,46 +12,48 @@ import { EmptyState } from '../ui/empty-state';
 import { Checkbox } from '../ui/fields';
 import { Link } from '../ui/link';
 import { ErrorNotice } from '../ui/notice';
-import { messages } from './messages';
-import { PaneHeader } from './pane-header';
+import { PaneHeader } from '../ui/pane-header';
+import { messages, tallies } from './messages';
+import { showList } from './show-list';
 
 const tones = { error: 'danger', warning: 'warn', info: 'neutral' } as const;
+const severities = ['error', 'warning', 'info'] as const;
 
-interface Row {
-  server: string;
-  finding?: Finding;
-  healthy?: boolean;
+type Row = { server: string; findings: Finding[] } | { server: string; finding: Finding };
+
+function ServerHeading({ server, findings }: { server: string; findings: Finding[] }) {
+  return (
+    <h3 className="flex h-8 items-center gap-2 border-b bg-panel px-4">
+      <Link to={{ view: 'explore', server }} className="truncate font-semibold hover:underline">
+        {server}
+      </Link>
+      {findings.length === 0 && <Badge tone="ok">{t(messages.healthy)}</Badge>}
+      <span className="shrink-0 text-xs text-faint">
+        {severities
+          .map((severity) => ({ severity, count: findings.filter((one) => one.severity === severity).length }))
+          .flatMap(({ severity, count }) => (count > 0 ? t(tallies[severity](count)) : []))
+          .join(' · ')}
+      </span>
+    </h3>
+  );
 }
 
-function ReportRow({ server, finding, healthy }: Row) {
-  if (!finding) {
-    return (
-      <h3 className="flex h-8 items-center gap-2 border-b bg-panel px-4">
-        <Link to={{ view: 'explore', server }} className="truncate font-semibold hover:underline">
-          {server}
-        </Link>
-        {healthy && <Badge tone="ok">{t(messages.healthy)}</Badge>}
-      </h3>
-    );
-  }
-  const { severity, tool, summary, fix } = finding;
+function FindingRow({ server, finding: { severity, tool, summary, fix } }: { server: string; finding: Finding }) {
   return (
-    <div className="flex gap-2 border-b px-4 py-2">
-      <span className="w-16 shrink-0">
-        <Badge tone={tones[severity]}>{t(messages[severity])}</Badge>
-      </span>
-      <div className="min-w-0 flex-1 wrap-anywhere">
-        <p className="whitespace-pre-wrap">
-          {tool !== undefined && (
-            <Link
-              to={{ view: 'explore', server, tool }}
-              className="mr-2 font-mono text-xs font-medium text-accent hover:underline"
-            >
-              {tool}
-            </Link>
-          )}
-          {t(summary)}
-        </p>
+    <div className="grid grid-cols-[4rem_minmax(0,1fr)] items-baseline gap-x-3 gap-y-0.5 border-b px-4 py-2 @2xl:grid-cols-[4rem_9rem_minmax(0,1fr)]">
+      <Badge tone={tones[severity]} className="w-fit">
+        {t(messages[severity])}
+      </Badge>
+      {tool !== undefined && (
+        <Link
+          to={{ view: 'explore', server, tool }}
+          className="w-fit font-mono text-xs font-medium wrap-anywhere text-accent hover:underline"
+        >
+          {tool}
+        </Link>
+      )}
+      <div className={clsx('max-w-4xl wrap-anywhere @2xl:col-start-3', tool !== undefined && '@max-2xl:col-span-2')}>
+        <p className="whitespace-pre-wrap">{t(summary)}</p>
         {fix && <p className="text-faint">{t(fix)}</p>}
       </div>
     </div>
@@ -62,16 +65,17 @@ export function DoctorReport() {
   const [showNotes, setShowNotes] = useState(true);
   const notes = data?.flatMap(({ findings }) => findings).filter(({ severity }) => severity === 'info').length ?? 0;
   const rows = (data ?? []).flatMap(({ server, findings }): Row[] => [
-    { server, healthy: findings.length === 0 },
+    { server, findings },
     ...findings.filter(({ severity }) => showNotes || severity !== 'info').map((finding) => ({ server, finding })),
   ]);
 
   return (
-    <div className="flex h-full flex-col">
-      <PaneHeader title={t(messages.doctor)}>
+    <div className="@container flex h-full flex-col">
+      <PaneHeader title={t(messages.doctor)} onBack={showList}>
         {notes > 0 && (
           <Checkbox
             label={t(messages.showNotes(notes))}
+            className="ml-auto"
             checked={showNotes}
             onChange={(event) => setShowNotes(event.target.checked)}
           />
@@ -94,7 +98,7 @@ export function DoctorReport() {
         <>
           <p className="border-b px-4 py-2 text-muted">{t(messages.doctorHelp)}</p>
           <VList data={rows} className="min-h-0 flex-1">
-            {(row) => <ReportRow {...row} />}
+            {(row) => ('finding' in row ? <FindingRow {...row} /> : <ServerHeading {...row} />)}
           </VList>
         </>
       )}

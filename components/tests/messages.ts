@@ -1,5 +1,11 @@
 import { type Messages, plural } from '@/lib/contract/text';
 
+export const tallies = {
+  error: (count: number) => ({ en: plural(count, 'error'), zh: `${count} 个错误` }),
+  warning: (count: number) => ({ en: plural(count, 'warning'), zh: `${count} 个警告` }),
+  info: (count: number) => ({ en: plural(count, 'note'), zh: `${count} 条提示` }),
+} satisfies Messages;
+
 export const messages = {
   checks: { en: 'Doctor and tests', zh: '体检与测试' },
   doctor: { en: 'Doctor', zh: '体检' },
@@ -11,9 +17,9 @@ export const messages = {
   noServers: { en: 'No server to examine', zh: '没有可检查的服务器' },
   addServer: { en: 'Add a server', zh: '添加服务器' },
   showNotes: (count: number) => ({ en: `Show ${plural(count, 'note')}`, zh: `显示 ${count} 条提示` }),
-  error: { en: 'error', zh: '错误' },
-  warning: { en: 'warning', zh: '警告' },
-  info: { en: 'note', zh: '提示' },
+  error: { en: 'Error', zh: '错误' },
+  warning: { en: 'Warning', zh: '警告' },
+  info: { en: 'Note', zh: '提示' },
 
   savedTests: { en: 'Saved tests', zh: '已保存的测试' },
   noTests: (folder: string) => ({
@@ -21,7 +27,6 @@ export const messages = {
     zh: `还没有测试。在对话中或浏览页的某次运行上选择“保存为测试”即可。测试是 ${folder}/ 中的 YAML 文件。`,
   }),
   saveAsTest: { en: 'Save as test', zh: '保存为测试' },
-  backToList: { en: 'Back to the list', zh: '返回列表' },
   show: { en: 'Show', zh: '显示' },
   calls: { en: 'Calls', zh: '调用' },
   yaml: { en: 'YAML', zh: 'YAML' },
@@ -29,7 +34,7 @@ export const messages = {
   run: { en: 'Run', zh: '运行' },
   stop: { en: 'Stop', zh: '停止' },
   reallyRuns: (count: number) => ({
-    en: `Running it really makes ${count === 1 ? 'this call' : `these ${count} calls`}, with no model and no further approval.`,
+    en: `A run makes ${count === 1 ? 'this call' : `these ${count} calls`} for real, with no model and no further approval.`,
     zh: `运行时会真实发出这 ${count} 次调用，不经过模型，也不再请求批准。`,
   }),
   restart: { en: 'Restart its servers first', zh: '先重启相关服务器' },
@@ -39,7 +44,7 @@ export const messages = {
   },
   update: { en: 'Run again and accept the changes', zh: '重新运行并接受变化' },
   updated: { en: 'file updated', zh: '文件已更新' },
-  destructive: { en: 'destructive', zh: '有破坏性' },
+  destructive: { en: 'Destructive', zh: '有破坏性' },
   running: { en: 'Running', zh: '运行中' },
   passed: { en: 'Passed', zh: '通过' },
   failed: { en: 'Failed', zh: '失败' },

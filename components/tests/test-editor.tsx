@@ -1,3 +1,4 @@
+import { useRef } from 'react';
 import type { TestFile } from '@/lib/contract/saved-tests';
 import { api } from '../client/api';
 import { t } from '../client/locale';
@@ -29,6 +30,7 @@ export function TestEditor({ file, saved }: { file: string; saved: TestFile }) {
   const draft = useDraft(file);
   const { text, revision } = draft ?? saved;
   const task = useTask();
+  const gutter = useRef<HTMLPreElement>(null);
   async function save() {
     // A text box gives back only line feeds.
     const written = saved.text.includes('\r\n') ? text.replace(/\r?\n/g, '\r\n') : text;
@@ -37,18 +39,27 @@ export function TestEditor({ file, saved }: { file: string; saved: TestFile }) {
 
   return (
     <>
-      <textarea
-        aria-label={t(messages.source)}
-        spellCheck={false}
-        value={text}
-        onChange={(event) => setDraft(file, { revision, text: event.target.value })}
-        onKeyDown={(event) => {
-          if (!isShortcut(event, 's')) return;
-          event.preventDefault();
-          void save();
-        }}
-        className="min-h-0 flex-1 resize-none px-4 py-3 font-mono text-xs whitespace-pre -outline-offset-2"
-      />
+      <div className="flex min-h-0 flex-1 font-mono text-xs">
+        <pre ref={gutter} aria-hidden className="min-w-10 overflow-hidden pt-3 pr-2 pb-8 pl-2 text-right text-faint">
+          {text
+            .split('\n')
+            .map((_, index) => index + 1)
+            .join('\n')}
+        </pre>
+        <textarea
+          onScroll={({ currentTarget }) => gutter.current?.scrollTo(0, currentTarget.scrollTop)}
+          aria-label={t(messages.source)}
+          spellCheck={false}
+          value={text}
+          onChange={(event) => setDraft(file, { revision, text: event.target.value })}
+          onKeyDown={(event) => {
+            if (!isShortcut(event, 's')) return;
+            event.preventDefault();
+            void save();
+          }}
+          className="min-w-0 flex-1 resize-none px-2 py-3 whitespace-pre -outline-offset-2"
+        />
+      </div>
       {draft && <ErrorNotice error={task.error} className="m-3" />}
       <div className="flex justify-end gap-2 border-t bg-panel px-4 py-2">
         <Button disabled={!draft} onClick={() => setDraft(file, undefined)}>

@@ -1,7 +1,6 @@
 import { CheckCheck, Play, Square, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { TESTS_FOLDER, type TestResult } from '@/lib/contract/saved-tests';
-import { navigate } from '../client/address';
 import { api } from '../client/api';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
@@ -13,11 +12,12 @@ import { Checkbox } from '../ui/fields';
 import { formatDuration } from '../ui/format';
 import { common } from '../ui/messages';
 import { ErrorNotice, Notice } from '../ui/notice';
+import { PaneHeader } from '../ui/pane-header';
 import { Loading } from '../ui/spinner';
 import { Segmented } from '../ui/tabs';
 import { toastError } from '../ui/toast';
 import { messages } from './messages';
-import { PaneHeader } from './pane-header';
+import { showList } from './show-list';
 import { TestEditor, useDraft } from './test-editor';
 import { TestSteps } from './test-steps';
 
@@ -50,14 +50,15 @@ export function TestPage({ file }: { file: string }) {
   const differs = [result?.failures ?? [], ...(result?.steps.map((step) => step.failures) ?? [])]
     .flat()
     .some(({ expected }) => expected !== undefined);
-  const remove = () => api('tests/remove', { file }).then(() => navigate({ view: 'tests' }));
+  const remove = () => api('tests/remove', { file }).then(showList);
 
   return (
     <div className="flex h-full flex-col">
-      <PaneHeader title={plan?.name ?? file}>
+      <PaneHeader title={plan?.name ?? file} onBack={showList}>
         <Verdict result={result} />
         <Segmented
           label={t(messages.show)}
+          className="ml-auto"
           value={mode}
           onChange={(value) => setChosen(value)}
           options={(['calls', 'yaml'] as const).map((value) => ({ value, label: t(messages[value]) }))}
@@ -90,7 +91,7 @@ export function TestPage({ file }: { file: string }) {
               />
             </span>
             {differs && result?.status === 'failed' && (
-              <Button icon={CheckCheck} disabled={edited} className="ml-auto" onClick={() => run(true)}>
+              <Button icon={CheckCheck} disabled={edited} className="@2xl:ml-auto" onClick={() => run(true)}>
                 {t(messages.update)}
               </Button>
             )}

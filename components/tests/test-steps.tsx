@@ -43,7 +43,7 @@ function StepRow({ step, result }: { step: Planned; result?: StepResult }) {
           to={{ view: 'explore', server, [kind]: name }}
           className="min-w-0 truncate font-mono text-xs hover:underline"
         >
-          <span className="text-faint">{server}</span> <span className="font-medium">{name}</span>
+          <span className="text-faint">{server} /</span> <span className="font-medium">{name}</span>
         </Link>
         {destructive && <Badge tone="warn">{t(messages.destructive)}</Badge>}
         <span className="ml-auto shrink-0 text-xs text-faint tabular-nums">

@@ -1,14 +1,15 @@
-import { type Messages, plural } from '@/lib/contract/text';
+import { type Messages, plural, type Text } from '@/lib/contract/text';
 
 const count = (value: number) => value.toLocaleString('en');
 
 export const messages = {
+  log: { en: 'log', zh: '日志' },
   entries: { en: 'Trace entries', zh: '跟踪条目' },
   search: { en: 'Search the trace', zh: '搜索跟踪' },
   serverFilter: { en: 'Filter by server', zh: '按服务器筛选' },
-  allServers: { en: 'All servers', zh: '全部服务器' },
+  allServers: { en: 'All servers', zh: '所有服务器' },
   kindFilter: { en: 'Filter by kind', zh: '按类型筛选' },
-  allKinds: { en: 'All kinds', zh: '全部类型' },
+  allKinds: { en: 'All kinds', zh: '所有类型' },
   oneCall: { en: 'One call', zh: '单次调用' },
   showAllCalls: { en: 'One call: show all again', zh: '单次调用：恢复显示全部' },
   pause: { en: 'Pause', zh: '暂停' },
@@ -17,7 +18,7 @@ export const messages = {
   collapse: { en: 'Collapse repeats', zh: '折叠重复项' },
   clear: { en: 'Clear the trace', zh: '清空跟踪' },
   sendRaw: { en: 'Send a raw request', zh: '发送原始请求' },
-  export: { en: 'Export, with secrets masked', zh: '导出（密钥已遮蔽）' },
+  export: { en: 'Export, with secrets masked', zh: '导出（密钥显示为掩码）' },
   dockRight: { en: 'Dock to the right', zh: '停靠到右侧' },
   dockBelow: { en: 'Dock below', zh: '停靠到底部' },
   closeTrace: { en: 'Close the trace', zh: '关闭跟踪' },
@@ -78,6 +79,13 @@ export const groupNames = {
   apps: { en: 'Apps', zh: '应用' },
   problems: { en: 'Problems', zh: '问题' },
 } satisfies Messages;
+
+export const phaseNames: Record<string, Text> = {
+  starting: { en: 'starting', zh: '启动中' },
+  connected: { en: 'connected', zh: '已连接' },
+  closed: { en: 'closed', zh: '已断开' },
+  failed: { en: 'failed', zh: '失败' },
+};
 
 export const statusNames = {
   pending: { en: 'pending', zh: '等待中' },

@@ -5,7 +5,7 @@ import { SEVERE_LEVELS, type TraceRow } from '@/lib/contract/trace';
 import { t } from '../client/locale';
 import { Badge } from '../ui/badge';
 import { formatBytes, formatDuration } from '../ui/format';
-import { messages, statusNames } from './messages';
+import { messages, phaseNames, statusNames } from './messages';
 
 export const ROW_HEIGHT = 24;
 
@@ -21,6 +21,12 @@ function Direction({ row: { kind, direction } }: { row: TraceRow }) {
   return <Terminal aria-hidden className="text-faint" />;
 }
 
+function nameOf({ kind, method }: TraceRow): string {
+  if (kind === 'log') return t(messages.log);
+  const phase = kind === 'lifecycle' && phaseNames[method ?? ''];
+  return phase ? t(phase) : (method?.replace(/^(?:ui\/)?notifications\//, '') ?? kind);
+}
+
 function statusOf({ kind, status, code, level }: TraceRow): string | undefined {
   if (kind === 'lifecycle') return undefined;
   return level ?? code?.toString() ?? (status && t(statusNames[status]));
@@ -32,9 +38,8 @@ function colourOf({ kind, status, level = '' }: TraceRow): string | undefined {
 }
 
 function Cells({ row }: { row: TraceRow }) {
-  const { kind, method, subject, summary, durationMs, bytes, repeats } = row;
+  const { kind, subject, summary, durationMs, bytes, repeats } = row;
   const colour = colourOf(row);
-  const name = kind === 'log' ? 'log' : (method?.replace(/^(?:ui\/)?notifications\//, '') ?? kind);
   return (
     <>
       <span className="shrink-0 text-faint @max-xl:hidden">{clockTime(row.time)}</span>
@@ -47,7 +52,7 @@ function Cells({ row }: { row: TraceRow }) {
         )}
       >
         {row.app && <Badge className="mr-1.5 font-sans">{t(messages.app)}</Badge>}
-        {name}
+        {nameOf(row)}
       </span>
       {repeats && <Badge tone="accent">×{repeats.toLocaleString('en')}</Badge>}
       <span className="min-w-0 flex-1 truncate text-faint">

@@ -25,12 +25,13 @@ export function Modal({ width = 'md', onClose, lightDismiss, children, ...labels
   useLayoutEffect(() => {
     const element = dialog.current;
     element?.showModal();
-    element?.querySelector<HTMLElement>('[data-autofocus]')?.focus();
+    (element?.querySelector<HTMLElement>('[data-autofocus]') ?? element)?.focus();
     return () => element?.close();
   }, []);
   return (
     <dialog
       ref={dialog}
+      tabIndex={-1}
       {...labels}
       onCancel={(event) => {
         // A file picker's cancel bubbles up to here too.
@@ -40,7 +41,7 @@ export function Modal({ width = 'md', onClose, lightDismiss, children, ...labels
       }}
       onPointerDown={(event) => lightDismiss && event.target === event.currentTarget && onClose()}
       className={clsx(
-        'mx-auto mt-[8dvh] flex max-h-[84dvh] max-w-[calc(100vw-1rem)] flex-col overflow-hidden rounded-xl border bg-raised text-left text-sm font-normal text-ink shadow-float backdrop:bg-scrim',
+        'mx-auto mt-[8dvh] flex max-h-[84dvh] max-w-[calc(100vw-1rem)] flex-col overflow-hidden rounded-xl border bg-raised text-left text-sm font-normal text-ink shadow-float outline-none backdrop:bg-scrim',
         widths[width],
       )}
     >

@@ -8,7 +8,9 @@ const control =
 const literal = { autoComplete: 'off', autoCapitalize: 'off', autoCorrect: 'off', spellCheck: false };
 
 export function Input({ className, ...rest }: ComponentProps<'input'>) {
-  return <input {...literal} className={clsx(control, 'h-7.5 w-full', className)} {...rest} />;
+  return (
+    <input {...literal} className={clsx(control, 'h-7.5 w-full', rest.list && 'select-arrow', className)} {...rest} />
+  );
 }
 
 /** Grows with its text where the browser can do that. */
@@ -23,7 +25,12 @@ export function Textarea({ className, ...rest }: ComponentProps<'textarea'>) {
 }
 
 export function Select({ className, compact, ...rest }: ComponentProps<'select'> & { compact?: boolean }) {
-  return <select className={clsx(control, 'pl-1', compact ? 'h-6 text-xs' : 'h-7.5', className)} {...rest} />;
+  return (
+    <select
+      className={clsx(control, 'select-arrow truncate', compact ? 'h-6 text-xs' : 'h-7.5', className)}
+      {...rest}
+    />
+  );
 }
 
 export function SearchInput({

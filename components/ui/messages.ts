@@ -15,6 +15,7 @@ export const common = {
   loading: { en: 'Loading…', zh: '加载中…' },
   tryAgain: { en: 'Try again', zh: '重试' },
   noMatches: { en: 'Nothing matches.', zh: '没有匹配项。' },
+  backToList: { en: 'Back to the list', zh: '返回列表' },
   showInTrace: { en: 'Show in trace', zh: '在跟踪中查看' },
   drawingFailed: { en: 'This part of the page could not be drawn.', zh: '页面的这一部分无法显示。' },
 } satisfies Messages;

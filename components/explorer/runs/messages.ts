@@ -3,7 +3,7 @@ import type { Messages, Text } from '@/lib/contract/text';
 
 export const statusNames: Record<RunStatus, Text> = {
   running: { en: 'Running', zh: '运行中' },
-  ok: { en: 'Done', zh: '完成' },
+  ok: { en: 'Done', zh: '已完成' },
   error: { en: 'Error', zh: '出错' },
   failed: { en: 'Failed', zh: '失败' },
   cancelled: { en: 'Cancelled', zh: '已取消' },

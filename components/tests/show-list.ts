@@ -1,0 +1,5 @@
+import { navigate } from '../client/address';
+
+export function showList(): void {
+  navigate({ view: 'tests' });
+}
