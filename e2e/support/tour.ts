@@ -1,0 +1,181 @@
+import { expect } from '@playwright/test';
+import { messages as composer } from '../../components/chat/composer/messages';
+import { messages as transcript } from '../../components/chat/transcript/messages';
+import { messages as explorer } from '../../components/explorer/messages';
+import { runLabels } from '../../components/explorer/request/messages';
+import { messages as runs, statusNames } from '../../components/explorer/runs/messages';
+import { messages as oauth, stepNames } from '../../components/oauth/messages';
+import { messages as reload } from '../../components/reload/messages';
+import { messages as servers } from '../../components/servers/messages';
+import { messages as shell } from '../../components/shell/messages';
+import { messages as tests } from '../../components/tests/messages';
+import { messages as trace } from '../../components/trace/messages';
+import { greeterEntry, greeterSource } from '../../lib/testing/editable-server';
+import { startOAuthServer } from '../../lib/testing/oauth-server';
+import { exampleServer, fixtureServer } from '../../lib/testing/project';
+import { httpError, thinking, toolUse } from '../../lib/testing/stand-in';
+
+const SAVED_TEST = `steps:
+  - { server: greeter, tool: greet, arguments: { name: 小明 }, expect: { contains: 小明 } }
+  - { server: greeter, tool: greet, arguments: { name: 小红 }, expect: { equals: 再见 } }
+`;
+const REPLY = '已添加 **牛奶**：\n\n| 编号 | 内容 |\n| --- | --- |\n| 1 | 牛奶 |\n\n```json\n{ "id": 1 }\n```';
+
+/**
+ * Walks through every view and dialog in `language`, and calls `look(name)` at each. What the tour itself types is
+ * Chinese, so that any English on view comes from the page or from a server.
+ */
+export async function tour({ page, open, project, model }, language, look) {
+  const role = (kind, text, scope = page) => scope.getByRole(kind, { name: text[language], exact: true });
+  const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')];
+  const go = (address) =>
+    page.evaluate(
+      (query) => {
+        history.pushState(history.state, '', `/?${query}`);
+        dispatchEvent(new PopStateEvent('popstate', { state: history.state }));
+      },
+      String(new URLSearchParams(address)),
+    );
+  const explore = (server, rest) => go({ view: 'explore', server, ...rest });
+  async function stop(name, sign) {
+    await expect(sign.first()).toBeVisible();
+    await look(name);
+  }
+  async function leave() {
+    await page.keyboard.press('Escape');
+    await expect(dialog).toHaveCount(0);
+  }
+  async function eachTab(name) {
+    await expect(dialog.getByRole('tab').first()).toBeVisible();
+    for (const [index, tab] of (await dialog.getByRole('tab').all()).entries()) {
+      await tab.click();
+      await stop(`${name} ${index + 1}`, dialog);
+    }
+    await leave();
+  }
+
+  async function beginning() {
+    const app = await open({ env: model.env });
+    await stop('first run', role('button', servers.addExamples));
+    await role('button', servers.addServer).click();
+    await eachTab('add a server');
+    await role('button', shell.settings).click();
+    await eachTab('settings');
+
+    project.writeServers({
+      todo: exampleServer('todo'),
+      greeter: greeterEntry,
+      unwell: fixtureServer('unwell'),
+      vault: { type: 'http', url: vault.url },
+      打不开: { command: '没有这个命令' },
+    });
+    await stop('trust', role('button', servers.trustAll));
+    await role('button', servers.trustAll).click();
+    await stop('empty chat', main.getByText('todo / '));
+    return app;
+  }
+
+  async function chatting() {
+    const send = async (text) => {
+      await role('textbox', composer.message).fill(text);
+      await role('button', composer.send, main).click();
+    };
+    model.reply(
+      [thinking('先添加一条。'), toolUse('mcp__todo__add_todo', { text: '牛奶' })],
+      REPLY,
+      httpError(401, '不对'),
+    );
+    await send('添加牛奶');
+    await stop('approval', role('button', transcript.allowOnce));
+    await role('button', transcript.allowOnce).click();
+    await expect(main.getByRole('table')).toBeVisible();
+    await send('再来一次');
+    await stop('chat', role('button', transcript.modelSettings));
+    await main.getByTitle(transcript.inspect[language]).first().click();
+    await stop('rounds', dialog);
+    await leave();
+    await role('button', composer.setup).click();
+    await eachTab('chat set-up');
+  }
+
+  async function exploring() {
+    const run = async (kind) => {
+      await role('button', runLabels[kind], main).click();
+      await expect(main.getByRole('status').first()).toHaveText(statusNames.ok[language]);
+    };
+    await explore('打不开');
+    await stop('failed server', main.getByRole('alert'));
+    await explore('vault');
+    await main.getByText(stepNames.registration[language]).click();
+    await stop('sign-in', role('region', oauth.heading));
+    await explore('todo', { resource: 'todo://stats' });
+    await run('resource');
+    await look('resource');
+    await explore('todo', { prompt: 'plan_day' });
+    await run('prompt');
+    await look('prompt');
+
+    await explore('greeter');
+    await role('switch', reload.reloadOnSave).click();
+    await main.getByRole('checkbox').click();
+    await stop('server', main.getByText(reload.watching(1)[language]));
+    await explore('greeter', { tool: 'greet' });
+    await main.getByRole('textbox', { name: /^name/ }).fill('小明');
+    await run('tool');
+    project.write('greeter.mjs', greeterSource({ greeting: '欢迎', description: '欢迎某人' }));
+    await stop('tool after a reload', main.getByText(reload.otherResult[language]));
+    await role('button', reload.dismiss).click();
+    await main.getByRole('tab', { name: runs.history[language] }).click();
+    for (const index of [0, 1]) await main.getByRole('checkbox').nth(index).check();
+    await stop('history', main.getByText(runs.comparing[language]));
+    await explore('unwell', { tool: 'either' });
+    await role('tab', explorer.forTheModel).click();
+    await stop('for the model', main.getByText(explorer.changesForModel[language]));
+
+    await go({ view: 'explore' });
+    await page.getByRole('option').filter({ hasText: 'tools/call' }).last().click();
+    await stop('overview and trace', role('button', trace.closeDetails));
+    await role('button', trace.dockRight).click();
+    await stop('trace on the right', role('button', trace.dockBelow));
+    await role('button', trace.sendRaw).click();
+    await stop('raw request', dialog);
+    await leave();
+    await role('button', trace.closeTrace).click();
+  }
+
+  async function testing() {
+    await go({ view: 'tests', tab: 'doctor' });
+    await stop('doctor', main.getByRole('link', { name: 'unwell' }));
+    await main.getByRole('link', { name: '问候.yaml' }).click();
+    await role('button', tests.run).click();
+    await stop('failed test', role('button', tests.update));
+    await role('radio', tests.yaml).click();
+    await stop('test editor', role('textbox', tests.source));
+  }
+
+  async function dialogs() {
+    for (const name of ['edit-server', 'edit-config', 'export-config', 'shortcuts']) {
+      await go({ view: 'tests', dialog: name, subject: 'vault' });
+      await stop(name, dialog.getByRole('heading'));
+      await leave();
+    }
+    await page.keyboard.press('Control+k');
+    await stop('palette', dialog.getByRole('option'));
+    await leave();
+  }
+
+  project.write('greeter.mjs', greeterSource({ greeting: '你好', description: '问候某人' }));
+  project.write('mcp-tests/问候.yaml', SAVED_TEST);
+  const vault = await startOAuthServer();
+  try {
+    const app = await beginning();
+    await chatting();
+    await exploring();
+    await testing();
+    await dialogs();
+    await page.goto(`${app.origin}/?view=chat#token=wrong`);
+    await stop('token', role('textbox', shell.tokenField));
+  } finally {
+    vault.close();
+  }
+}
