@@ -33,6 +33,19 @@ test('finds skills in the project and the home folder, as people write them', as
   );
 });
 
+test("finds skills in the project's parents, up to the root of its repository", async () => {
+  const project = testProject();
+  project.write('.claude/skills/outside/SKILL.md', skill('description: Outside'));
+  project.write('repo/.claude/skills/root/SKILL.md', skill('description: Root'));
+  project.write('repo/.claude/skills/both/SKILL.md', skill('description: Far'));
+  project.write('repo/apps/web/.agents/skills/both/SKILL.md', skill('description: Near'));
+  const found = async () =>
+    (await skillsOf({ ...project, dir: project.path('repo/apps/web') })).map(({ description }) => description);
+  expect(await found()).toEqual(['Near']);
+  project.write('repo/.git/HEAD', '');
+  expect(await found()).toEqual(['Near', 'Root']);
+});
+
 test('the model loads a body or a file of the folder, and nothing more', async () => {
   const project = testProject();
   project.write(

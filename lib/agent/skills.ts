@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { SkillSummary } from '../contract/chat';
@@ -70,12 +70,22 @@ async function readSkill(path: string, folderName: string, scope: Skill['scope']
   }
 }
 
+/** The project and its parents up to the root of its repository, nearest first. Outside one, the project alone. */
+function projectRoots(projectDir: string): string[] {
+  const roots = [projectDir];
+  for (let folder = projectDir; !existsSync(join(folder, '.git')); folder = dirname(folder)) {
+    if (dirname(folder) === folder) return [projectDir];
+    roots.push(dirname(folder));
+  }
+  return roots;
+}
+
 /** The skills of the home folder and the project. As in Claude Code, the home folder wins a clash of names. */
 export async function findSkills({ projectDir, env }: Pick<AgentOptions, 'projectDir' | 'env'>): Promise<Skill[]> {
-  const roots = { home: env.HOME ?? env.USERPROFILE ?? homedir(), project: projectDir };
+  const roots = { home: [env.HOME ?? env.USERPROFILE ?? homedir()], project: projectRoots(projectDir) };
   const skills = new Map<string, Skill>();
   for (const scope of ['home', 'project'] as const) {
-    for (const folder of FOLDERS.map((name) => join(roots[scope], name))) {
+    for (const folder of roots[scope].flatMap((root) => FOLDERS.map((name) => join(root, name)))) {
       for (const { name } of entriesOf(folder)) {
         if (!entriesOf(join(folder, name)).some((entry) => entry.name === 'SKILL.md')) continue;
         const skill = await readSkill(join(folder, name, 'SKILL.md'), name, scope);

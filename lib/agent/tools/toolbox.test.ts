@@ -45,6 +45,18 @@ test.each([
   expect(toolNames()).toHaveLength(count);
 });
 
+test('an entry with alwaysLoad keeps its tools out of the search', async () => {
+  const [s, kept] = [await scripted({ tools: crowd(3) }), await scripted({ tools: [plainTool('ever')] })];
+  kept.entry.alwaysLoad = true;
+  const { chat, toolNames } = await testChat({
+    servers: { s, kept },
+    env: { ENABLE_TOOL_SEARCH: 'true' },
+    replies: ['Hi.'],
+  });
+  await chat.say('Hello');
+  expect(toolNames()).toEqual(['mcp__kept__ever', 'tool_search']);
+});
+
 test('a mode that does not exist is named', async () => {
   const { chat } = await testChat({ env: { ENABLE_TOOL_SEARCH: 'sometimes' } });
   expect((await chat.say('Hello')).reason.en).toContain('ENABLE_TOOL_SEARCH is "sometimes"');

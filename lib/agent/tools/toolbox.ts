@@ -93,7 +93,11 @@ export function buildToolbox(context: AgentContext, inputs: ToolboxInputs): Tool
   const searches =
     usable.size + OWN_TOOL_NAMES.length > maxTools ||
     searchIsOn(searchMode, sum([...usable].map((tool) => tool.tokens)), capabilities.contextTokens);
-  const searchable = new Set([...usable].filter((tool) => searches && !tool.source._meta?.['anthropic/alwaysLoad']));
+  const alwaysLoads = ({ server, source }: ServerTool) => {
+    const { spec } = context.hub.connection(server);
+    return source._meta?.['anthropic/alwaysLoad'] || (spec?.state === 'ready' && spec.alwaysLoad);
+  };
+  const searchable = new Set([...usable].filter((tool) => searches && !alwaysLoads(tool)));
   const eager = [...usable].filter((tool) => !searchable.has(tool));
 
   const isKept = ({ name }: ModelTool) => !settings.disallowedTools.includes(name);
