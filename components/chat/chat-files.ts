@@ -3,9 +3,10 @@ import { PlugboardError } from '@/lib/contract/errors';
 import { stringifyJson } from '@/lib/contract/json';
 import { navigate } from '../client/address';
 import { api } from '../client/api';
-import { locale } from '../client/locale';
+import { locale, t } from '../client/locale';
 import { saveFile } from '../ui/save-file';
-import { toastError } from '../ui/toast';
+import { toast, toastError } from '../ui/toast';
+import { messages } from './messages';
 
 const LONGEST_NAME = 50;
 
@@ -27,6 +28,7 @@ async function importChat(file: File): Promise<void> {
   if (file.size > LARGEST_IMPORT_MB * 1e6) throw new PlugboardError('too_large', importTooLarge);
   const { id } = await api('chat/import', { text: await file.text() });
   navigate({ view: 'chat', chat: id });
+  toast(t(messages.imported(file.name)));
 }
 
 /** Asks for an exported chat, and opens it as a new one. */

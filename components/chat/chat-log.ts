@@ -12,7 +12,7 @@ export interface LogState {
   running: boolean;
   /** The latest change put entries in front, which a list must know to keep its place. */
   prepended?: boolean;
-  /** The events that the latest change brought from the stream. */
+  /** The events that the latest change brought. */
   arrived?: ChatEvent[];
   error?: ErrorInfo;
 }
@@ -53,7 +53,7 @@ function createLog(id: string): ChatLog {
   async function readNewest(): Promise<void> {
     const { events, hasEarlier } = await api('chat/events', { id });
     firstSeq = events[0]?.seq ?? 0;
-    state.set({ entries: foldEvents(events), hasEarlier, running: runningAfter(events, false) });
+    state.set({ entries: foldEvents(events), hasEarlier, running: runningAfter(events, false), arrived: events });
     if (logs.get(id) === log) log.close = followChat(id, events.at(-1)?.seq ?? 0, receive);
   }
 

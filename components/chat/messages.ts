@@ -20,6 +20,7 @@ export const messages = {
   branch: (number: number) => ({ en: `Branch ${number}`, zh: `分支 ${number}` }),
   getCode: { en: 'Get code', zh: '获取代码' },
   importChat: { en: 'Import a chat', zh: '导入对话' },
+  imported: (file: string) => ({ en: `Imported ${file}`, zh: `已导入 ${file}` }),
   exportMarkdown: { en: 'Export as Markdown', zh: '导出为 Markdown' },
   exportJson: { en: 'Export as JSON', zh: '导出为 JSON' },
   moreActions: { en: 'More chat actions', zh: '更多对话操作' },

@@ -35,6 +35,7 @@ async function startChats(chatId: string | undefined, message: Draft): Promise<v
     draftOf(ids[0]).set(draftOf(undefined).get());
     draftOf(undefined).set(emptyDraft);
   }
+  setGoing.set(ids);
   navigate(addressOfChats(ids));
 }
 

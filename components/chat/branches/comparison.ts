@@ -58,6 +58,5 @@ export function outline(entries: TimelineEntry[]): string {
           : []),
       ];
     })
-    .map((lines) => `${lines}\n`)
-    .join('');
+    .join('\n');
 }

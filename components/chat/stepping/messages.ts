@@ -1,4 +1,4 @@
-import type { Messages } from '@/lib/contract/text';
+import { type Messages, plural } from '@/lib/contract/text';
 
 export const messages = {
   step: { en: 'Step', zh: '单步' },
@@ -7,7 +7,10 @@ export const messages = {
   before: { en: 'Pause before a call, to edit its arguments', zh: '调用前暂停，可修改参数' },
   after: { en: 'Pause after a call, to edit its result', zh: '调用后暂停，可修改结果' },
   everyTool: { en: 'At every tool. Tick some to pause only there.', zh: '对所有工具生效。勾选后只在所选工具处暂停。' },
-  onlyAt: (count: number) => ({ en: `Only at the ${count} ticked.`, zh: `只在勾选的 ${count} 个工具处暂停。` }),
+  onlyAt: (count: number) => ({
+    en: `Only at ${plural(count, 'ticked tool')}.`,
+    zh: `只在勾选的 ${count} 个工具处暂停。`,
+  }),
   clear: { en: 'Clear', zh: '清除' },
   filterTools: { en: 'Filter tools', zh: '筛选工具' },
 

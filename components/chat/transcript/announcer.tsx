@@ -1,5 +1,6 @@
 import { useEffect, useState } from 'react';
 import { chatLog } from '../chat-log';
+import { setGoing } from '../send';
 import { announcement } from './announcement';
 
 const KEPT_MS = 5000;
@@ -8,7 +9,7 @@ export function Announcer({ chatId }: { chatId: string }) {
   const [said, setSaid] = useState<{ id: number; words: string }[]>([]);
   useEffect(() => {
     const log = chatLog(chatId);
-    return log.subscribe(() => {
+    function announce() {
       const { arrived = [], entries = [] } = log.get();
       const words = announcement(arrived, entries);
       if (!words) return;
@@ -16,7 +17,10 @@ export function Announcer({ chatId }: { chatId: string }) {
       setSaid((earlier) => [...earlier.slice(-2), saying]);
       // Left there, it would be read a second time by someone going through the page.
       setTimeout(() => setSaid((all) => all.filter((one) => one !== saying)), KEPT_MS);
-    });
+    }
+    // A new chat may have got as far as an approval before it is drawn.
+    if (setGoing.get().includes(chatId)) announce();
+    return log.subscribe(announce);
   }, [chatId]);
   return (
     <div aria-live="polite" className="sr-only">

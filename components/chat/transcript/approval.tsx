@@ -77,7 +77,7 @@ export function Approval({ chatId, call }: { chatId: string; call: CallEntry }) 
       {denying ? (
         <DenyForm onDeny={(reason) => decide('deny', reason || undefined)} onCancel={() => setDenying(false)} />
       ) : (
-        <fieldset disabled={task.pending} className="flex flex-wrap gap-2">
+        <fieldset disabled={task.pending} className="flex flex-wrap gap-2 @max-sm:gap-1.5 @max-sm:*:px-1.5">
           <Button variant="primary" onClick={allow('once')}>
             {t(messages.allowOnce)}
           </Button>

@@ -8,6 +8,7 @@ import { PackedJsonView } from '../../results/json-view';
 import { messages } from './messages';
 
 const LONGEST_ON_ONE_LINE = 80;
+const GLIMPSE_LENGTH = 200;
 
 /** Characters that hide or reorder text. Line breaks, indents and the joiners in emoji are left as they are. */
 const revealed = (text: string) => text.replace(/(?!\u200D)\p{Cf}/gu, visibleText);
@@ -19,6 +20,11 @@ function drawn(value: Json) {
   }
   const json = stringifyJson(value);
   return highlight(revealed(json.length > LONGEST_ON_ONE_LINE ? stringifyJson(value, 2) : json), 'json');
+}
+
+export function glimpseOf(values: object): string {
+  const pairs = Object.entries(values).map(([name, value]) => `${name}: ${stringifyJson(value)}`);
+  return pairs.join(', ').slice(0, GLIMPSE_LENGTH);
 }
 
 /** Every argument in full, with nothing folded away, since people approve what they see here. */

@@ -10,7 +10,7 @@ import { ResultView } from '../../results/result-view';
 import { Badge } from '../../ui/badge';
 import { formatCount } from '../../ui/format';
 import { ProgressBar } from '../../ui/progress-bar';
-import { ArgumentList } from './argument-list';
+import { ArgumentList, glimpseOf } from './argument-list';
 import { Fold } from './fold';
 import { messages } from './messages';
 
@@ -72,7 +72,7 @@ export function CallBody({ chatId, call, unfolded, shownArguments }: CallBodyPro
       )}
       {unfolded && shownArguments && <ArgumentList packed={shownArguments} />}
       {unfolded && call.editedArguments && call.arguments && (
-        <Fold id={`${callId} asked`} label={t(messages.modelAskedFor)}>
+        <Fold id={`${callId} asked`} label={t(messages.modelAskedFor)} preview={glimpseOf(call.arguments.value)}>
           <ArgumentList packed={call.arguments} />
         </Fold>
       )}

@@ -12,7 +12,6 @@ import {
   Pause,
 } from 'lucide-react';
 import { type CallEntry, sentArguments, waitsForPerson } from '@/lib/contract/chat-timeline';
-import { stringifyJson } from '@/lib/contract/json';
 import { t } from '../../client/locale';
 import { showInTrace } from '../../client/trace-pane';
 import { openTool } from '../../explorer/open-tool';
@@ -26,6 +25,7 @@ import { forking } from '../branches/branches';
 import { PauseAfter, PauseBefore } from '../stepping/pause';
 import { wholeValue } from '../whole-value';
 import { Approval } from './approval';
+import { glimpseOf } from './argument-list';
 import { CallBody } from './call-body';
 import { callStates, messages } from './messages';
 import { useUnfolded } from './use-unfolded';
@@ -51,14 +51,8 @@ const looks: Record<keyof typeof callStates, Look> = {
   interrupted: [CircleAlert, 'text-warn', 'warn'],
 };
 
-const GLIMPSE_LENGTH = 200;
 /** Arguments up to this long are all there in the heading, and are not drawn a second time. */
 const FITS_HEADING = 48;
-
-function glimpseOf(values: object): string {
-  const pairs = Object.entries(values).map(([name, value]) => `${name}: ${stringifyJson(value)}`);
-  return pairs.join(', ').slice(0, GLIMPSE_LENGTH);
-}
 
 function Elapsed({ since }: { since: number }) {
   const ms = useNow() - since;
@@ -90,7 +84,7 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
           className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 rounded-lg py-1.5 pr-1.5 pl-3 text-left"
         >
           <Icon aria-hidden className={colour} />
-          <span className="flex min-w-0 flex-1 basis-32 flex-wrap gap-x-2.5 font-mono text-xs">
+          <span className="flex min-w-0 flex-1 basis-16 flex-wrap gap-x-2.5 font-mono text-xs">
             <span className="wrap-anywhere">
               {server !== undefined && <span className="text-faint">{server} / </span>}
               <span className="font-semibold">{tool ?? call.name}</span>
@@ -102,7 +96,11 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
           </span>
           {call.editedArguments && <Badge tone="accent">{t(messages.edited)}</Badge>}
           {result?.edited && <Badge tone="accent">{t(messages.resultEdited)}</Badge>}
-          {badge && <Badge tone={badge}>{t(callStates[state])}</Badge>}
+          {badge && (
+            <Badge tone={badge} className={clsx(waiting && '@max-md:hidden')}>
+              {t(callStates[state])}
+            </Badge>
+          )}
           <span className="shrink-0 text-xs text-faint tabular-nums empty:hidden">
             {state === 'running' && startedAt && <Elapsed since={startedAt} />}
             {answer?.ms !== undefined && formatDuration(answer.ms)}

@@ -58,6 +58,7 @@ function Rows({
   const [away, setAway] = useState(false);
   const [waitingAbove, setWaitingAbove] = useState(false);
   const rows = useMemo(() => rowsOf(entries, hasEarlier), [entries, hasEarlier]);
+  const last = rows.findLast((row) => row.type !== 'notice');
   const open = openCalls(rows);
   const apps = useSignal(appsInUse).map((id) => rows.findLastIndex((row) => row.id === id));
   const waiting = open.find((index) => isWaiting(rows[index] as Row));
@@ -118,9 +119,7 @@ function Rows({
           keepMounted={[...open, ...apps.filter((index) => index !== -1)]}
           onScroll={onScroll}
         >
-          {(row) => (
-            <RowView key={row.id} chatId={chatId} row={row} last={row === rows.at(-1)} marked={row.id === callId} />
-          )}
+          {(row) => <RowView key={row.id} chatId={chatId} row={row} last={row === last} marked={row.id === callId} />}
         </Virtualizer>
       </section>
       {(away || waitingAbove) && (
