@@ -57,16 +57,18 @@ test('both exports are masked and hold a large result whole', async () => {
 test('an imported chat is the same chat and goes on, with no secret, permission or pin from the file', async () => {
   const { file, load, server, api } = await exported();
   const sly = { allowedTools: ['mcp__s'], pinnedResources: [{ server: 's', uri: 'note://1' }] };
-  const chat = await load({ ...file, settings: { ...file.settings, ...sly } });
+  const chat = await load(
+    stringifyJson({ ...file, settings: { ...file.settings, ...sly } }).replaceAll('•', '\\u2022'),
+  );
   expect([api.requests.length, server.calls.length]).toEqual([2, 1]);
   expect((await chat.act('get')).settings).toMatchObject({ allowedTools: [], pinnedResources: [] });
   const again = (await chat.act('exportJson')).entries.slice(0, -1);
-  expect(stringifyJson(again)).toBe(stringifyJson(file.entries).replace(/••••[0-9a-f]{8}/g, '••••'));
+  expect(stringifyJson(again)).toBe(stringifyJson(file.entries).replace(/••••[0-9a-f]{8}/g, '[masked]'));
 
   await chat.send('More');
   await chat.until('approval_asked');
   const sent = JSON.stringify(api.requests.at(-1).messages);
-  expect(sent).toMatch(/Pinned.*Use ••••".*One \*\*moment.*made up.*Done\..*More/);
+  expect(sent).toMatch(/Pinned.*Use \[masked\]".*One \*\*moment.*made up.*Done\..*More/);
   expect(sent).not.toContain('word word');
 });
 
