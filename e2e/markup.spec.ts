@@ -9,7 +9,7 @@ const MARKUP = `"'><b data-planted>bold</b><img data-planted src=/planted onerro
 const AS_TEXT = '<b data-planted>bold</b>';
 const DRAWN = '[data-planted], [href*="javascript:" i], [src*="javascript:" i], [src*="planted"]';
 
-const parrot = fixtureServer('parrot', LINK, MARKUP);
+const parrot = { ...fixtureServer('parrot', LINK, MARKUP), env: { TOOL_NAME: MARKUP } };
 const servers = { parrot, [MARKUP]: { ...parrot, env: { PARROT_DIES: 'yes' } } };
 const showsText = (scope) => expect(scope).toContainText(AS_TEXT);
 

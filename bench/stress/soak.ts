@@ -5,7 +5,7 @@ import { memoryOf, readRuns } from './watch';
 
 const MINUTES = Number(process.env.STRESS_MINUTES ?? 20);
 const ROUND_MS = 1000;
-const MOST_GROWTH_MIB = 30;
+const MOST_GROWTH_MIB = 20;
 
 const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
@@ -24,6 +24,8 @@ async function run({ serve, model }) {
     if (round % 2) await app.act('chat/delete', { id });
     await paced;
     if (round % 60 === 59) {
+      // The trace may grow to its own limit, which the floods try. Left alone, it would hide a leak.
+      await app.act('trace/clear');
       await app.act('servers/restart', { server: 'main' });
       await app.connected();
     }

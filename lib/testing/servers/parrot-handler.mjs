@@ -21,7 +21,7 @@ function content(words, link) {
 }
 
 /** Answers one message through `send`. `link` goes wherever an address belongs. */
-export function parrot({ id, method, params = {} }, { words, link }, send) {
+export function parrot({ id, method, params = {} }, { words, link, toolName = 'other' }, send) {
   if (id === undefined || method === undefined) return;
   const about = { title: words, description: words, icons: [{ src: link }] };
   const field = { type: 'string', ...about, default: words };
@@ -53,7 +53,7 @@ export function parrot({ id, method, params = {} }, { words, link }, send) {
       serverInfo: { name: words, version: words, websiteUrl: link, ...about },
       instructions: words,
     }),
-    'tools/list': () => ({ tools: ['say', 'fail', 'long', 'ask', words].map(tool) }),
+    'tools/list': () => ({ tools: ['say', 'fail', 'long', 'ask', toolName].map(tool) }),
     'tools/call': () => call(params),
     'resources/list': () => ({ resources: [{ uri: link, name: words, mimeType: words, ...about }] }),
     'resources/templates/list': () => ({ resourceTemplates: [{ uriTemplate: `${link}{id}`, name: words, ...about }] }),

@@ -14,6 +14,8 @@ else {
     const message = JSON.parse(line);
     const words = [own, ...Object.values(message.params?.arguments ?? {})].join(' ');
     if (message.method === 'tools/call') console.error(words);
-    parrot(message, { words, link }, (fields) => console.log(JSON.stringify({ jsonrpc: '2.0', ...fields })));
+    parrot(message, { words, link, toolName: process.env.TOOL_NAME }, (fields) =>
+      console.log(JSON.stringify({ jsonrpc: '2.0', ...fields })),
+    );
   }
 }
