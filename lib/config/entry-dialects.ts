@@ -74,7 +74,8 @@ export function withOwnKeys(raw: JsonObject): JsonObject {
   if (impliesHttp && !fields.has('type')) fields.set('type', 'http');
   for (const [other, own] of Object.entries(IN_SECONDS)) {
     const seconds = take(fields, other);
-    if (seconds !== undefined) fields.set(own, typeof seconds === 'number' ? seconds * 1000 : seconds);
+    const isAmount = typeof seconds === 'number' || (typeof seconds === 'string' && Number(seconds) >= 0);
+    if (seconds !== undefined) fields.set(own, isAmount ? Number(seconds) * 1000 : seconds);
   }
   for (const key of ENABLED_KEYS) {
     if (typeof fields.get(key) === 'boolean' && !take(fields, key)) fields.set('disabled', true);

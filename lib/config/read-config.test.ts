@@ -98,6 +98,10 @@ describe('dialects', () => {
       { url, bearer_token_env_var: 'T', http_headers: { A: 'b' }, tool_timeout_sec: 2 },
       { url, headers: { Authorization: 'Bearer ${T}', A: 'b' }, timeout: 2000 },
     ],
+    [
+      { url, startup_timeout_sec: '20' },
+      { url, startTimeout: 20_000 },
+    ],
   ])('reads %j', (raw, entry) => {
     expect(entryOf(raw)).toEqual(entry);
   });

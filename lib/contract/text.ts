@@ -17,3 +17,8 @@ export function verbatim(words: string): Text {
 export function plural(count: number, noun: string, many = `${noun}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? noun : many}`;
 }
+
+/** Names a character that cannot be seen, as in U+00A0. */
+export function codePointOf(character: string): string {
+  return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
+}

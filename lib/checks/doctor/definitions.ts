@@ -4,7 +4,9 @@ import { textOf } from '../../contract/explorer';
 import { isJsonObject, type Json, withPlainNumbers } from '../../contract/json';
 import { childOf, pointerSegments } from '../../contract/schema/path';
 import type { Catalogue, Finding } from '../../contract/servers';
+import { codePointOf } from '../../contract/text';
 import { objectOr } from '../../mcp/json-rpc';
+import { issueText } from '../schema-issues';
 import { findings } from './findings';
 import { findSimilar } from './similar';
 
@@ -27,10 +29,7 @@ function* fieldsOf(value: unknown): Generator<[name: string, value: unknown]> {
 export function hiddenCharacters(subject: string, value: unknown): Finding[] {
   const texts = [...fieldsOf([value])].flat().filter((part) => typeof part === 'string');
   const found = new Set(texts.flatMap((text) => text.match(HIDDEN) ?? []));
-  const codePoints = [...found].map(
-    (character) => `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`,
-  );
-  return found.size > 0 ? [findings.hiddenCharacters(subject, listed(codePoints))] : [];
+  return found.size > 0 ? [findings.hiddenCharacters(subject, listed([...found].map(codePointOf)))] : [];
 }
 
 function violations(
@@ -41,11 +40,11 @@ function violations(
   const { issues = [] } = specTypeSchemas[type]['~standard'].validate(withPlainNumbers(item));
   return (
     issues
-      .map(({ path = [], message }) => ({ place: path.map(String).join('.'), message }))
+      .map((issue) => ({ place: (issue.path ?? []).map(String).join('.'), fault: issueText(issue) }))
       // The connection has already reported a schema that is not one of an object.
       .filter(({ place }) => !/^(?:input|output)Schema(?:\.type)?$/.test(place))
       .slice(0, MOST_NAMED)
-      .map(({ place, message }) => findings.breaksSpecification(subject, `${place}: ${message}`))
+      .map(({ place, fault }) => findings.breaksSpecification(subject, place, fault))
   );
 }
 

@@ -9,11 +9,14 @@ function finding(code: string, severity: Finding['severity'], summary: Text, fix
 
 /** What the doctor looks for, beyond what a connection notices by itself. */
 export const findings = {
-  breaksSpecification: (subject: string, fault: string) =>
+  breaksSpecification: (subject: string, place: string, fault: Text) =>
     finding(
       'spec_violation',
       'error',
-      { en: `${subject} breaks the specification at ${fault}`, zh: `${subject} 不符合规范：${fault}` },
+      {
+        en: `${subject} breaks the specification at ${place}: ${fault.en}`,
+        zh: `${subject} 的 ${place} 不符合规范：${fault.zh}`,
+      },
       {
         en: 'Correct that field. Stricter clients refuse the whole list over it.',
         zh: '请修正该字段。更严格的客户端会因此拒绝整个列表。',

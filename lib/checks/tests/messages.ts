@@ -1,7 +1,18 @@
 import type { Messages, Text } from '../../contract/text';
 
 export const messages = {
-  atLine: (line: number, cause: string) => ({ en: `Line ${line}: ${cause}`, zh: `第 ${line} 行：${cause}` }),
+  atLine: (line: number, cause: Text) => ({ en: `Line ${line}: ${cause.en}`, zh: `第 ${line} 行：${cause.zh}` }),
+  atField: (field: string, cause: Text) => ({ en: `${field}: ${cause.en}`, zh: `${field}：${cause.zh}` }),
+  notATest: { en: 'A test needs "steps:", followed by a list of calls.', zh: '测试需要 "steps:"，其后是调用列表。' },
+  lookalike: (character: string) => ({
+    en: `${character} only looks like YAML's punctuation. Write a plain colon and plain spaces.`,
+    zh: `${character} 只是看起来像 YAML 的标点。请改用半角冒号和普通空格。`,
+  }),
+  numberOrText: (source: string) => ({
+    en: `${source} could be a number or text. Put it in quotes, or write a plain number.`,
+    zh: `${source} 既可能是数字也可能是文本。请加上引号，或写成普通数字。`,
+  }),
+  aliasLoop: { en: 'An alias cannot hold itself.', zh: '别名不能包含它自己。' },
   noFile: (file: string) => ({ en: `There is no test file ${file}.`, zh: `测试文件 ${file} 不存在。` }),
   noTests: (folder: string) => ({ en: `There are no .yaml files in ${folder}.`, zh: `${folder} 中没有 .yaml 文件。` }),
   outsideFolder: (folder: string) => ({
@@ -21,7 +32,10 @@ export const messages = {
     en: `No step has saved \${${name}}. For an environment variable write \${env:${name}}; for the text itself, $\${${name}}.`,
     zh: `没有步骤保存过 \${${name}}。环境变量请写成 \${env:${name}}；要表示这段文本本身，请写成 $\${${name}}。`,
   }),
-  unsetVariable: (name: string) => ({ en: `The variable ${name} is not set.`, zh: `变量 ${name} 未设置。` }),
+  unsetVariable: (name: string) => ({
+    en: `The variable ${name} is not set. Set it in the environment or in .env.`,
+    zh: `变量 ${name} 未设置。请在环境变量或 .env 中设置。`,
+  }),
   needsEarlier: (name: string) => ({
     en: `It needs \${${name}}, which an earlier step failed to give.`,
     zh: `它需要 \${${name}}，但之前的步骤未能提供。`,

@@ -165,10 +165,27 @@ test.each([
   ['steps:\n\t- server: a', /^Line 2: Tabs/],
   ['steps:\n  - { server: a, tool: b, arguments: { zip: 007 } }', /^Line 2: 007 could be a number or text/],
   ['steps:\n  - { server: a, tool: b, expect: { matches: "(" } }', /^Line 2: .*Invalid regular expression/],
-  ['steps:\n  - { server: a, tool: b, arguments: &loop { again: *loop } }', /^Line 2: an alias/],
-  ['', /^Line 1: the test/],
+  ['steps:\n  - { server: a, tool: b, arguments: &loop { again: *loop } }', /^Line 2: An alias/],
+  ['', /^Line 1: A test needs "steps:"/],
+  ['name:\u00a0a\nsteps: []', /^Line 1: U\+00A0 only looks like/],
+  ['steps:\n  - server: a\n    tool：b', /^Line 3: ： only looks like/],
 ])('a faulty file is refused with its line: %j', (yaml, message) => {
   expect(() => parseTest(yaml)).toThrow(message);
+});
+
+test('old line endings and fields left blank are read', () => {
+  expect(parseTest('name:\rprompt:\rsteps:\r  - server: a\r    tool: b\r').test).toEqual({
+    steps: [{ server: 'a', tool: 'b' }],
+  });
+});
+
+test.each([
+  ['expect: { error: maybe }', '应为 boolean'],
+  ['expects: {}', '未知的键'],
+])('a fault is named in Chinese too: %s', (field, words) => {
+  expect(() => parseTest(`steps: [{ server: a, tool: b, ${field} }]`)).toThrow(
+    expect.objectContaining({ text: expect.objectContaining({ zh: expect.stringContaining(words) }) }),
+  );
 });
 
 test('any value survives being recorded, written, read and filled in', () => {

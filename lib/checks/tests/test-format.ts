@@ -3,14 +3,21 @@ import { z } from 'zod';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { exactDigits, isJsonObject, type Json, type JsonObject, parseJson } from '../../contract/json';
 import type { PlannedStep } from '../../contract/saved-tests';
+import { codePointOf, type Text, verbatim } from '../../contract/text';
+import { issueText } from '../schema-issues';
 import { messages } from './messages';
 
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
+/** In the indentation or after a key, as typed with a Chinese input method or copied from a web page. */
+const LOOKALIKE = /^[ -]*(?:\w+:?)?([：\u00a0\u3000])/;
 
 const object = z.custom<JsonObject>(isJsonObject, 'expected names and values');
 // Unquoted, YAML reads a name such as 2048 as a number.
 const words = z.union([z.string(), z.number().transform(String)]);
 const oneOrMore = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(words));
+const mayBeBlank = <Schema extends z.ZodType>(schema: Schema) =>
+  z.preprocess((value) => value ?? undefined, schema.optional());
 const pattern = z.string().superRefine((source, context) => {
   try {
     new RegExp(source);
@@ -43,9 +50,9 @@ const step = z
   });
 
 const savedTest = z.strictObject({
-  name: words.optional(),
-  prompt: oneOrMore.optional(),
-  systemPrompt: z.string().optional(),
+  name: mayBeBlank(words),
+  prompt: mayBeBlank(oneOrMore),
+  systemPrompt: mayBeBlank(z.string()),
   steps: z.array(step).min(1).max(10_000),
   tools: z.array(z.looseObject({ server: words, name: words })).optional(),
 });
@@ -80,9 +87,14 @@ export function printYaml(value: Document | unknown): string {
 /** Reads a test. Its document keeps the comments, for `--update`. */
 export function parseTest(text: string): { test: SavedTest; document: Document } {
   const lineCounter = new LineCounter();
-  const refuse = (offset: number, cause: string) =>
-    new PlugboardError('bad_request', messages.atLine(lineCounter.linePos(offset).line || 1, cause));
-  const document = parseDocument(text.replace(/^\uFEFF/, ''), {
+  const plain = text.replace(/^\uFEFF/, '').replace(/\r(?!\n)/g, '\n');
+  function refuse(offset: number, cause: Text): PlugboardError {
+    const line = lineCounter.linePos(offset).line || 1;
+    const lookalike = LOOKALIKE.exec(plain.slice(lineCounter.lineStarts[line - 1]))?.[1];
+    const named = lookalike && messages.lookalike(lookalike === '：' ? lookalike : codePointOf(lookalike));
+    return new PlugboardError('bad_request', messages.atLine(line, named || cause));
+  }
+  const document = parseDocument(plain, {
     ...documentOptions,
     lineCounter,
     prettyErrors: false,
@@ -90,19 +102,17 @@ export function parseTest(text: string): { test: SavedTest; document: Document }
     merge: true,
   });
   const [syntaxError] = document.errors;
-  if (syntaxError) throw refuse(syntaxError.pos[0], syntaxError.message);
+  if (syntaxError) throw refuse(syntaxError.pos[0], verbatim(syntaxError.message));
 
   visit(document, {
     Scalar(_, scalar) {
       if (typeof scalar.value !== 'number') return;
       const [source = '', offset = 0] = [scalar.source, scalar.range?.[0]];
-      if (!JSON_NUMBER.test(source))
-        throw refuse(offset, `${source} could be a number or text. Put it in quotes, or write a plain number.`);
+      if (!JSON_NUMBER.test(source)) throw refuse(offset, messages.numberOrText(source));
       scalar.value = parseJson(source);
     },
     Alias(_, alias, ancestors) {
-      if (ancestors.includes(alias.resolve(document) as never))
-        throw refuse(alias.range?.[0] ?? 0, 'an alias cannot hold itself');
+      if (ancestors.includes(alias.resolve(document) as never)) throw refuse(alias.range?.[0] ?? 0, messages.aliasLoop);
     },
   });
 
@@ -110,12 +120,13 @@ export function parseTest(text: string): { test: SavedTest; document: Document }
   try {
     value = document.toJS();
   } catch (error) {
-    throw refuse(0, errorInfo(error).message);
+    throw refuse(0, errorInfo(error).text);
   }
   const parsed = savedTest.safeParse(value);
   if (parsed.success) return { test: parsed.data, document };
   const issue = parsed.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? parsed.error.issues[0];
   const path = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
   const nearest = path.map((_, cut) => document.getIn(path.slice(0, path.length - cut), true)).find(isNode);
-  throw refuse(nearest?.range?.[0] ?? 0, `${path.join('.') || 'the test'}: ${issue?.message}`);
+  const cause = issue && path.length > 0 ? messages.atField(path.join('.'), issueText(issue)) : messages.notATest;
+  throw refuse(nearest?.range?.[0] ?? 0, cause);
 }

@@ -1,5 +1,5 @@
 import { type ParseErrorCode, printParseErrorCode, visit } from 'jsonc-parser';
-import type { Text } from '../text';
+import { codePointOf, type Text } from '../text';
 import { syntaxMessages as messages } from './messages';
 
 export interface SyntaxProblem {
@@ -26,7 +26,7 @@ function strayCause(word: string): Text {
   if (/[“”]/.test(odd)) return messages.curlyQuote(odd);
   const plain = FULL_WIDTH.test(odd) ? odd.normalize('NFKC') : LOOK_ALIKES[odd];
   if (plain) return messages.fullWidth(odd, plain);
-  return messages.invisible(`U+${odd.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}`);
+  return messages.invisible(codePointOf(odd));
 }
 
 function causeOf(code: ParseErrorCode, text: string, offset: number, length: number): Text {

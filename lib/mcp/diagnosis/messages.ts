@@ -2,8 +2,8 @@ import type { Messages } from '../../contract/text';
 
 export const messages = {
   notOnPath: (command: string, path: string) => ({
-    en: `The command "${command}" was not found. PATH searched: ${path}`,
-    zh: `找不到命令“${command}”。已搜索的 PATH：${path}`,
+    en: `The command "${command}" was not found.\nPATH searched: ${path}`,
+    zh: `找不到命令“${command}”。\n已搜索的 PATH：${path}`,
   }),
   install: (what: string) => ({
     en: `Install ${what} and start Plugboard from a new terminal, or give the command's full path.`,
@@ -72,8 +72,12 @@ export const messages = {
     zh: `${file} 不存在。请先构建服务器或修正路径；相对路径从 ${cwd} 算起。`,
   }),
   noSuchDependency: (name: string) => ({
-    en: `The server needs ${name}, which is not installed. Install its dependencies; for Python, use the python of its virtual environment as the command.`,
-    zh: `服务器依赖的 ${name} 尚未安装。请安装其依赖；如果是 Python，请将其虚拟环境中的 python 作为命令。`,
+    en: `The server needs ${name}, which is not installed. Install its dependencies, as with npm install.`,
+    zh: `服务器依赖的 ${name} 尚未安装。请安装其依赖，例如运行 npm install。`,
+  }),
+  noSuchPythonModule: (name: string) => ({
+    en: `The server needs ${name}, which this Python lacks. Install it, or use the python of the server's virtual environment as the command.`,
+    zh: `当前的 Python 中没有服务器依赖的 ${name}。请安装它，或将服务器虚拟环境中的 python 作为命令。`,
   }),
   portInUse: {
     en: 'It wants a port that is taken. If it is an HTTP server that is already running, connect to it by URL.',

@@ -93,9 +93,10 @@ const KNOWN_CAUSES: KnownCause[] = [
   },
   {
     code: 'dependency_missing',
-    sign: /Cannot find (?:module|package) '([^'./][^']*)'|No module named '?([\w.]+)/,
+    sign: /Cannot find (?:module|package) '([^'./][^']*)'/,
     fix: (name) => messages.noSuchDependency(name),
   },
+  { code: 'dependency_missing', sign: /No module named '?([\w.]+)/, fix: (name) => messages.noSuchPythonModule(name) },
   {
     code: 'docker_not_running',
     sign: /connect to the Docker daemon|docker daemon is not running/i,

@@ -79,7 +79,7 @@ export const messages = {
     zh: '问题出在服务器或其前面的网关。请查看其日志，或稍后重试。',
   },
   notMcp: (reason: string) => ({
-    en: `The server did not answer as an MCP server does: ${reason}`,
-    zh: `服务器的响应不符合 MCP：${reason}`,
+    en: `The server did not answer as an MCP server does.\n${reason}`,
+    zh: `服务器的响应不符合 MCP。\n${reason}`,
   }),
 } satisfies Messages;
