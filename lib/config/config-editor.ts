@@ -5,9 +5,10 @@ import { errorInfo, PlugboardError } from '../contract/errors';
 import { isJsonObject, type JsonObject } from '../contract/json';
 import { maskEntry, maskInvalidEntry, maskSecrets, maskVariables } from './config-secrets';
 import { writeStarter } from './custom-tools';
+import { fingerprintOf } from './digest';
 import { lineBreakOf, withServerChanged, withServerRemoved, withServersAdded } from './edit-config';
 import { ENABLED_KEYS } from './entry-dialects';
-import { digest, expandEntry } from './expand-entry';
+import { expandEntry } from './expand-entry';
 import { editMessages as messages } from './messages';
 import type { ConfigSnapshot, ProjectConfig, ProjectServer } from './project-config';
 import { readConfig } from './read-config';
@@ -56,7 +57,7 @@ export class ConfigEditor {
     return {
       entry: entry ? maskEntry(masker, entry) : (maskInvalidEntry(masker, raw) as ServerEntry),
       valid: entry !== undefined,
-      revision: digest(raw),
+      revision: fingerprintOf(raw),
       variables: expansion ? maskVariables(masker, expansion) : [],
     };
   }
@@ -66,7 +67,7 @@ export class ConfigEditor {
     const snapshot = this.#writable();
     const { previous } = draft;
     const replaced = snapshot.servers.find(({ name }) => name === previous?.name);
-    if (previous && (!replaced || digest(replaced.raw) !== previous.revision))
+    if (previous && (!replaced || fingerprintOf(replaced.raw) !== previous.revision))
       throw new PlugboardError('conflict', messages.stale, { details: { stale: true } });
     const isTaken = (name: string) => snapshot.servers.some((server) => server !== replaced && server.name === name);
     const read = this.#read(draft);
@@ -180,18 +181,19 @@ export class ConfigEditor {
   text(): { text: string; revision: string } {
     const { text } = this.#readable();
     const plain = (text ?? '{\n  "mcpServers": {}\n}\n').replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-    return { text: maskSecrets(this.#config.options.masker, plain), revision: digest(text ?? '') };
+    return { text: maskSecrets(this.#config.options.masker, plain), revision: fingerprintOf(text ?? '') };
   }
 
   /** Replaces the whole file. Only the entries that the person wrote or changed become trusted. */
   saveText(edited: string, revision: string): void {
     const snapshot = this.#readable();
     const old = snapshot.text ?? '';
-    if (digest(old) !== revision) throw new PlugboardError('conflict', messages.stale, { details: { stale: true } });
+    if (fingerprintOf(old) !== revision)
+      throw new PlugboardError('conflict', messages.stale, { details: { stale: true } });
     // The project's own file may always be rewritten by hand, which is how it gets into the right form.
     if (this.#config.options.configFile && !snapshot.document.ownDialect)
       throw new PlugboardError('conflict', messages.foreign(this.#config.file));
-    const content = ({ disabled: _, ...entry }: ServerEntry) => digest(entry);
+    const content = ({ disabled: _, ...entry }: ServerEntry) => fingerprintOf(entry);
     const before = new Set(snapshot.servers.flatMap(({ entry }) => (entry ? [content(entry)] : [])));
     const { servers, ownDialect } = readConfig(edited, this.#projectDir);
     if (!ownDialect && !snapshot.failure && snapshot.document.ownDialect) {
@@ -227,8 +229,8 @@ export class ConfigEditor {
   #typed(entry: ServerEntry): ServerEntry {
     if (entry.url === undefined) return entry;
     const type = entry.type ?? likelyType(entry.url);
-    if (entry.type) this.#config.guessedTypes.delete(digest([type, entry.url]));
-    else this.#config.guessedTypes.set(digest([type, entry.url]), true);
+    if (entry.type) this.#config.guessedTypes.delete(fingerprintOf([type, entry.url]));
+    else this.#config.guessedTypes.set(fingerprintOf([type, entry.url]), true);
     return { type, ...entry };
   }
 

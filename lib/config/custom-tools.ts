@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ServerEntry } from '../contract/config';
-import { digest } from './expand-entry';
+import { fingerprintOf } from './digest';
 import { packageRoot } from './package-paths';
 import { freeName } from './server-names';
 
@@ -42,7 +42,7 @@ function toolsFile(projectDir: string, name: string): ToolsFile {
     name,
     file,
     entry: { command: process.execPath, args: [join(packageRoot, 'bin/plugboard.mjs'), 'tools', file] },
-    fingerprint: digest({ tools: file }),
+    fingerprint: fingerprintOf({ tools: file }),
   };
 }
 

@@ -1,9 +1,8 @@
-import { createHash } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { NamedEntry, ServerEntry, VariableUse } from '../contract/config';
 import { errorInfo } from '../contract/errors';
-import { isJsonObject } from '../contract/json';
 import type { Text } from '../contract/text';
+import { fingerprintOf } from './digest';
 import { mapSlots, type Slot } from './entry-slots';
 import { entryMessages, fileMessages } from './messages';
 import { isPlaceholder, splitAtPlaceholders } from './placeholders';
@@ -20,13 +19,6 @@ export interface Expansion {
   envFile?: { path: string; variables: Variables; problem?: Text };
   /** Changes with the entry and with any value that the project's files could give it. */
   fingerprint: string;
-}
-
-/** A digest that ignores layout and the order of keys. */
-export function digest(value: unknown): string {
-  const sorted = (_: string, item: unknown) =>
-    isJsonObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item;
-  return createHash('sha256').update(JSON.stringify(value, sorted)).digest('hex');
 }
 
 export function expandHome(path: string, { home }: VariableSources): string {
@@ -88,6 +80,10 @@ export function expandEntry({ name: server, entry }: NamedEntry, sources: Variab
   for (const [name, value] of envFile?.variables ?? []) if (!uses.has(name)) use({ name, source: 'envFile', value });
 
   const { disabled: _, ...content } = entry;
-  const fingerprint = digest([content, Object.fromEntries(fromDotenv), Object.fromEntries(envFile?.variables ?? [])]);
+  const fingerprint = fingerprintOf([
+    content,
+    Object.fromEntries(fromDotenv),
+    Object.fromEntries(envFile?.variables ?? []),
+  ]);
   return { entry: expanded, variables: [...uses.values()], placeholders, envFile, fingerprint };
 }

@@ -107,7 +107,7 @@ export function nodeAt(root: Node | undefined, ...path: string[]): Node | undefi
   return path.reduce((node, name) => propertiesOf(node).findLast((property) => property.name === name)?.value, root);
 }
 
-export function sourceOf(node: Node, text: string): string {
+function sourceOf(node: Node, text: string): string {
   return text.slice(node.offset, node.offset + node.length);
 }
 

@@ -6,8 +6,9 @@ import type { Collection } from '../store/documents';
 import type { Store } from '../store/open-store';
 import { previewOf, registerSecrets, secretsOf, valuesOfSecrets } from './config-secrets';
 import { findToolsFiles } from './custom-tools';
+import { fingerprintOf } from './digest';
 import { withOwnKeys } from './entry-dialects';
-import { digest, type Expansion, expandEntry } from './expand-entry';
+import { type Expansion, expandEntry } from './expand-entry';
 import { FileWatch } from './file-watch';
 import { entryDiagnosis, launchSpec } from './launch-spec';
 import type { Masker } from './masker';
@@ -177,7 +178,14 @@ export class ProjectConfig {
     const envFiles = servers.flatMap(({ expansion }) => expansion?.envFile?.path ?? []);
     this.#watch?.follow([this.file, this.options.projectDir, join(this.options.projectDir, '.env'), ...envFiles]);
     const outcomes = servers.map(({ spec, expansion }) => [spec, expansion?.fingerprint]);
-    const state = digest([text, failure, [...sources.dotenv], sources.dotenvProblem, [...sources.stored], outcomes]);
+    const state = fingerprintOf([
+      text,
+      failure,
+      [...sources.dotenv],
+      sources.dotenvProblem,
+      [...sources.stored],
+      outcomes,
+    ]);
     const changed = state !== this.#announced;
     this.#announced = state;
     return changed;
@@ -235,7 +243,7 @@ export class ProjectConfig {
     const server = { name, raw, entry, expansion, trusted, unsaved: false };
     if (entry.disabled || !trusted)
       return { ...server, spec: { name, state: entry.disabled ? 'disabled' : 'untrusted' } };
-    const isGuess = entry.url !== undefined && this.guessedTypes.get(digest([entry.type, entry.url]));
+    const isGuess = entry.url !== undefined && this.guessedTypes.get(fingerprintOf([entry.type, entry.url]));
     return {
       ...server,
       spec: launchSpec(
@@ -254,7 +262,7 @@ function unsavedServer(
   sources: VariableSources,
 ): ProjectServer {
   const name = freeName(suggestName(entry), (candidate) => others.some((other) => other.name === candidate));
-  const expansion: Expansion = { entry, variables: [], placeholders: new Map(), fingerprint: digest(entry) };
+  const expansion: Expansion = { entry, variables: [], placeholders: new Map(), fingerprint: fingerprintOf(entry) };
   const spec: ServerSpec = entry.disabled ? { name, state: 'disabled' } : launchSpec(name, expansion, sources);
   return { name, raw: entry, entry, expansion, trusted: true, unsaved: true, spec };
 }

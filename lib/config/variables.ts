@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from './digest';
 
 const NAME = String.raw`[A-Za-z_]\w*`;
 const REFERENCE = new RegExp(String.raw`\$\{(${NAME})(?::-([^{}]*(?:\{[^{}]*\}[^{}]*){0,20}))?\}`, 'g');
@@ -21,7 +21,7 @@ export function variableName(words: string): string {
     .join('_')
     .toUpperCase();
   if (/[^ -~]/.test(words) || name === '') {
-    return `${name.replace(/^(?![A-Z])/, 'MCP')}_${createHash('sha256').update(words).digest('hex').slice(0, 4).toUpperCase()}`;
+    return `${name.replace(/^(?![A-Z])/, 'MCP')}_${digest(words, 4).toUpperCase()}`;
   }
   return /^\d/.test(name) ? `MCP_${name}` : name;
 }

@@ -34,7 +34,7 @@ function endOfString(json: string, opening: number): number {
 }
 
 /** Rewrites JSON text so that `JSON.parse` alters no number. */
-export function protectNumbers(json: string): string {
+function protectNumbers(json: string): string {
   if (!MAY_NOT_FIT.test(json)) return json;
   const token = /"|-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?/g;
   let rewritten = '';

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { digest } from '../config/digest';
 import type {
   AssistantBlock,
   ImageBlock,
@@ -28,7 +28,7 @@ function ownSignature(provider: Provider, marked: string): string | undefined {
 
 /** Anthropic limits an id's characters and OpenAI its length. */
 function portableId(id: string): string {
-  return PORTABLE_ID.test(id) ? id : `call_${createHash('sha256').update(id).digest('hex').slice(0, 24)}`;
+  return PORTABLE_ID.test(id) ? id : `call_${digest(id)}`;
 }
 
 const note = (text: string): TextBlock => ({ type: 'text', text });

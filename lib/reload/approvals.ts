@@ -1,5 +1,5 @@
 import { type Preferences, toolId } from '../agent/preferences';
-import { digest } from '../config/expand-entry';
+import { fingerprintOf } from '../config/digest';
 import type { Hub } from '../mcp/hub';
 import type { Collection } from '../store/documents';
 
@@ -24,7 +24,7 @@ export class ApprovedDefinitions {
     for (const [id] of this.#approved.entries()) if (!allowed.has(id)) this.#approved.delete(id);
     for (const [id, { server, tool }] of allowed) {
       const definition = hub.find(server)?.catalogue.tools.find(({ name }) => name === tool);
-      const [approved, present] = [this.#approved.get(id), definition && digest(definition)];
+      const [approved, present] = [this.#approved.get(id), definition && fingerprintOf(definition)];
       if (!present || approved === present) continue;
       if (approved === undefined || isWatched(server)) {
         this.#approved.set(id, present);

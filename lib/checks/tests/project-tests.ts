@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { digest } from '../../config/digest';
 import { FileWatch } from '../../config/file-watch';
 import { MASK } from '../../config/masker';
 import { errorInfo, PlugboardError } from '../../contract/errors';
@@ -8,7 +9,7 @@ import type { Store } from '../../store/open-store';
 import { messages } from './messages';
 import { type Recording, recordTest, type Surroundings } from './record';
 import { nameOf, runTest } from './run-test';
-import { freeName, pathInProject, readTestText, revisionOf, testsIn, writeTestText } from './test-files';
+import { freeName, pathInProject, readTestText, testsIn, writeTestText } from './test-files';
 import { parseTest, plannedStep } from './test-format';
 
 type Options = Surroundings & { projectDir: string; store: Store };
@@ -32,7 +33,7 @@ export class ProjectTests {
 
   read(file: string): TestFile {
     const text = readTestText(this.#path(file));
-    const read = { text, revision: revisionOf(text) };
+    const read = { text, revision: digest(text) };
     try {
       const { test } = parseTest(text);
       const steps = test.steps.map(plannedStep).map((step) => {
@@ -100,7 +101,7 @@ export class ProjectTests {
 
   #unchanged(file: string, revision: string): string {
     const path = this.#path(file);
-    if (revisionOf(readTestText(path)) !== revision) throw new PlugboardError('conflict', messages.stale);
+    if (digest(readTestText(path)) !== revision) throw new PlugboardError('conflict', messages.stale);
     return path;
   }
 

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
@@ -27,10 +26,6 @@ export function readTestText(file: string): string {
 export function writeTestText(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, text);
-}
-
-export function revisionOf(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }
 
 function followLinks(path: string): string {

@@ -52,14 +52,13 @@ function neededServers(specs: ServerSpec[], { allowedTools, pinnedResources }: C
 
 /** Gives the servers that were left alone: one that the run cannot use must not hold it up. */
 async function connect(
-  { config, configFile, hub }: AgentWorkspace,
+  { config, hub }: AgentWorkspace,
   settings: ChatSettings,
   signal: AbortSignal,
 ): Promise<ServerSpec[]> {
   config.assertReadable();
   const specs = config.specs();
-  // With --config, only the project's custom tools can be untrusted, and the run goes on without them.
-  if (!configFile && specs.some(({ state }) => state === 'untrusted')) {
+  if (specs.some(({ state }) => state === 'untrusted')) {
     throw new PlugboardError('forbidden', messages.untrusted);
   }
   const needed = neededServers(specs, settings);

@@ -1,3 +1,5 @@
+import type { Masker } from '../../config/masker';
+import { excerpt } from '../../explorer/excerpt';
 import type { Connection } from '../../mcp/connection';
 import { messages } from '../../mcp/messages';
 import type { CommandContext, Outcome } from '../command';
@@ -8,35 +10,34 @@ const DESCRIPTION_CHARACTERS = 90;
 
 type Row = [name: string, description: unknown];
 
-function section(title: string, rows: Row[], mask: (text: string) => string): string[] {
+function section(title: string, rows: Row[], masker: Masker): string[] {
   const width = rows.reduce((widest, [name]) => Math.min(Math.max(widest, name.length), LONGEST_ALIGNED_NAME), 0);
   const lines = rows.map(([name, description]) => {
-    const words = typeof description === 'string' ? [...mask(description).trim().replace(/\s+/g, ' ')] : [];
-    const short = words.slice(0, DESCRIPTION_CHARACTERS).join('') + (words.length > DESCRIPTION_CHARACTERS ? '…' : '');
+    const short = typeof description === 'string' ? excerpt(description, DESCRIPTION_CHARACTERS, masker) : '';
     return `    ${name.padEnd(width)}  ${short}`.trimEnd();
   });
   return rows.length > 0 ? [`  ${title} (${rows.length})`, ...lines] : [];
 }
 
-function serverText(connection: Connection, mask: (text: string) => string): string {
+function serverText(connection: Connection, masker: Masker): string {
   const { name, status, transport, protocolVersion, error, findings } = connection.details();
   const { tools, resources, resourceTemplates, prompts } = connection.catalogue;
   const named = (item: { name: string; description?: string }): Row => [item.name, item.description];
   return [
     `${name}: ${[status, transport, protocolVersion].filter(Boolean).join(', ')}`,
     ...(error?.split('\n') ?? []).map((line) => `  ${line}`),
-    ...section('Tools', tools.map(named), mask),
+    ...section('Tools', tools.map(named), masker),
     ...section(
       'Resources',
       resources.map((each) => [each.uri, each.description ?? each.name]),
-      mask,
+      masker,
     ),
     ...section(
       'Templates',
       resourceTemplates.map((each) => [each.uriTemplate, each.description ?? each.name]),
-      mask,
+      masker,
     ),
-    ...section('Prompts', prompts.map(named), mask),
+    ...section('Prompts', prompts.map(named), masker),
     ...findings.map(({ severity, summary }) => `  ${severity}: ${summary.en}`),
   ].join('\n');
 }
@@ -54,9 +55,7 @@ export async function run(context: CommandContext): Promise<Outcome> {
   }
   return {
     json: { servers },
-    text: () =>
-      connections.map((each) => serverText(each, (text) => masker.maskText(text))).join('\n\n') ||
-      'No server is configured.',
+    text: () => connections.map((each) => serverText(each, masker)).join('\n\n') || 'No server is configured.',
     failed: servers.some(({ status }) => status !== 'connected' && status !== 'disabled'),
   };
 }
