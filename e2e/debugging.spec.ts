@@ -105,8 +105,7 @@ test('a branch with another prompt is compared with its source, and runs no call
   await page.getByRole('button', { name: 'Fork and run' }).click();
   await chat.approve('list_todos');
   await expect(chat.transcript).toContainText('One item.');
-  expect(lastTurn(model)).toContain('Buy milk');
-  expect(lastTurn(model)).not.toMatch(/#2|"id\\?":\s*2/);
+  expect(lastTurn(model).match(/Buy milk/g)).toHaveLength(1);
 });
 
 test('one message goes to three models, each with its own approvals', async ({ open, page, chat }) => {

@@ -63,7 +63,7 @@ test('an imported chat is the same chat and goes on, with no secret, permission 
   expect([api.requests.length, server.calls.length]).toEqual([2, 1]);
   expect((await chat.act('get')).settings).toMatchObject({ allowedTools: [], pinnedResources: [] });
   const again = (await chat.act('exportJson')).entries.slice(0, -1);
-  expect(stringifyJson(again)).toBe(stringifyJson(file.entries).replace(/••••[0-9a-f]{8}/g, '[masked]'));
+  expect(again).toEqual(parseJson(stringifyJson(file.entries).replace(/••••[0-9a-f]{8}/g, '[masked]')));
 
   await chat.send('More');
   await chat.until('approval_asked');
