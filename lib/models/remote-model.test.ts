@@ -114,6 +114,11 @@ describe.each([
     expect((await ask(model)).reply).toMatchObject({ stopReason: 'max_tokens', content: [{ input: {} }] });
   });
 
+  test('a whole call is one, even if the reply is said to end in the ordinary way', async () => {
+    const { model } = await setUp({ content: [toolUse('lookup', { a: 1 })], stopReason: 'end_turn' });
+    expect((await ask(model)).reply).toMatchObject({ stopReason: 'tool_use', content: [{ input: { a: 1 } }] });
+  });
+
   test('works with no model list, and with call ids that repeat', async () => {
     const replies = () => [toolUse('lookup', {}, 'call_0')];
     const { api, model } = await modelOn(start, reference, { models: false, replies });
@@ -138,6 +143,16 @@ test.each([
     const [body] = api.requests;
     expect([body.thinking, body.output_config, body.cache_control]).toEqual([option, effort, { type: 'ephemeral' }]);
   }
+});
+
+test('arguments may come as an object', async () => {
+  const delta = { tool_calls: [{ function: { name: 'lookup', arguments: { a: 1 } } }] };
+  const chunk = `data: ${JSON.stringify({ choices: [{ delta, finish_reason: 'stop' }] })}\n\n`;
+  const api = createServer(({ method }, response) => response.writeHead(method === 'POST' ? 200 : 404).end(chunk));
+  await new Promise((resolve) => api.listen(0, '127.0.0.1', resolve));
+  onTestFinished(() => api.close().closeAllConnections());
+  const { models } = testWorkspace({}, { env: { OPENAI_BASE_URL: `http://127.0.0.1:${api.address().port}` } });
+  expect((await ask(await models.resolve('openai:local'))).reply.content).toMatchObject([{ input: { a: 1 } }]);
 });
 
 test('a compatible server gets none of Anthropic’s extras', async () => {

@@ -70,7 +70,10 @@ export class ReplyBuilder {
   }
 
   finish(): ModelOutcome {
-    const { stopReason, usage } = this;
+    const { usage } = this;
+    // Some servers report an ordinary end after a call. Nothing was cut off, so the call stands.
+    const endsInCall = this.stopReason === 'end_turn' && this.#blocks.some(({ type }) => type === 'tool_use');
+    const stopReason = endsInCall ? 'tool_use' : this.stopReason;
     if (!stopReason) return retryable(messages.brokeOff(this.#provider.name));
     for (const [index, block] of this.#blocks.entries()) {
       if (block.type === 'thinking') block.signature = markSignature(this.#provider, block.signature);

@@ -1,4 +1,5 @@
 import type OpenAI from 'openai';
+import { isJsonObject } from '../../contract/json';
 import type { StopReason } from '../../contract/model';
 import { assertEventStream, type Connection, clientOptions, type Dialect } from '../dialect';
 import type { ReplyBuilder } from '../reply-builder';
@@ -33,15 +34,16 @@ class ChoiceReader {
         call = { id, block: this.#reply.open({ type: 'tool_use', id: id ?? '', name: called?.name ?? '', input: {} }) };
         this.#calls.set(index, call);
       }
-      this.#reply.append(call.block, called?.arguments);
+      // And some send the arguments as an object rather than as its text.
+      const written: unknown = called?.arguments;
+      this.#reply.append(call.block, isJsonObject(written) ? JSON.stringify(written) : called?.arguments);
     }
   }
 
   stopReason(finishReason: string): StopReason {
     if (finishReason === 'length') return 'max_tokens';
     if (finishReason === 'content_filter' || this.#refused) return 'refusal';
-    // Some servers say `stop` after a call.
-    return this.#calls.size ? 'tool_use' : 'end_turn';
+    return 'end_turn';
   }
 
   #write(type: 'text' | 'thinking', text: string | null | undefined, signature?: string): void {
