@@ -14,6 +14,10 @@ export const messages = {
   }),
   aliasLoop: { en: 'An alias cannot hold itself.', zh: '别名不能包含它自己。' },
   noFile: (file: string) => ({ en: `There is no test file ${file}.`, zh: `测试文件 ${file} 不存在。` }),
+  isFolder: (path: string) => ({
+    en: `${path} is a folder. Name a file in it.`,
+    zh: `${path} 是文件夹，请指定其中的文件。`,
+  }),
   noTests: (folder: string) => ({ en: `There are no .yaml files in ${folder}.`, zh: `${folder} 中没有 .yaml 文件。` }),
   outsideFolder: (folder: string) => ({
     en: `A test must be a .yaml file in ${folder}.`,

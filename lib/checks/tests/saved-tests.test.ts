@@ -173,6 +173,17 @@ test.each([
   expect(() => parseTest(yaml)).toThrow(message);
 });
 
+test('the results are printed even if the JUnit report cannot be written', async () => {
+  const project = testProject();
+  project.writeServers({ todo: exampleServer('todo') });
+  project.write('case.yaml', 'steps: [{ server: todo, tool: list_todos }]');
+  expect(await replay(project, ['--junit', '.'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('1 of 1 test passed'),
+    stderr: expect.stringContaining('is a folder'),
+  });
+});
+
 test('old line endings and fields left blank are read', () => {
   expect(parseTest('name:\rprompt:\rsteps:\r  - server: a\r    tool: b\r').test).toEqual({
     steps: [{ server: 'a', tool: 'b' }],

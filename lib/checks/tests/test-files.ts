@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { readConfigText } from '../../config/text-file';
@@ -24,6 +24,9 @@ export function readTestText(file: string): string {
 }
 
 export function writeTestText(file: string, text: string): void {
+  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new PlugboardError('bad_request', messages.isFolder(file));
+  }
   mkdirSync(dirname(file), { recursive: true });
   writeFileAtomic.sync(file, text);
 }

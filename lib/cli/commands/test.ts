@@ -4,10 +4,11 @@ import { messages } from '../../checks/tests/messages';
 import { junitReport, textReport } from '../../checks/tests/reports';
 import { type RunOptions, runTest } from '../../checks/tests/run-test';
 import { testsIn, writeTestText } from '../../checks/tests/test-files';
-import { PlugboardError } from '../../contract/errors';
+import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { TestResult } from '../../contract/saved-tests';
 import { type CommandContext, type Outcome, UsageError } from '../command';
 import { inEnglish } from '../english';
+import { plainText } from '../terminal';
 
 interface TestOptions {
   junit?: string;
@@ -33,6 +34,17 @@ async function liveRunner({ workspace, options, signal }: CommandContext<TestOpt
   const settings = { agent, signal, runs: options.runs ?? 1, models: options.model ?? [models.defaultReference()] };
   const live: RunOptions['live'] = (test, start) => runLive(settings, test, start);
   return { live, close: () => agent.close() };
+}
+
+/** The results are printed even if this fails. */
+function writeJunit(file: string, results: TestResult[]): boolean {
+  try {
+    writeTestText(file, junitReport(results));
+    return true;
+  } catch (error) {
+    process.stderr.write(`plugboard: No JUnit report was written. ${plainText(errorInfo(error).message)}\n`);
+    return false;
+  }
 }
 
 export async function run(context: CommandContext<TestOptions>): Promise<Outcome> {
@@ -69,8 +81,8 @@ export async function run(context: CommandContext<TestOptions>): Promise<Outcome
   }
   await runner?.close();
 
-  if (options.junit) writeTestText(resolve(options.junit), junitReport(results));
+  const isReported = !options.junit || writeJunit(resolve(options.junit), results);
   const passed = results.filter(({ status }) => status === 'passed').length;
   const json = inEnglish({ passed, failed: results.length - passed, tests: results });
-  return { json, text: () => textReport(results), failed: passed < results.length };
+  return { json, text: () => textReport(results), failed: passed < results.length || !isReported };
 }

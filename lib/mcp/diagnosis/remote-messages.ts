@@ -34,6 +34,14 @@ export const messages = {
     zh: `${host} 上没有程序在监听（连接被拒绝）。`,
   }),
   refusedFix: { en: 'Start the server, or check the port in the URL.', zh: '请先启动服务器，或检查 URL 中的端口。' },
+  cut: (host: string) => ({
+    en: `The request to ${host} failed: the connection was cut before the answer came.`,
+    zh: `对 ${host} 的请求失败：连接在收到响应之前被切断了。`,
+  }),
+  cutFix: {
+    en: "Look in the server's log for a crash, and at any proxy in between. A call may have run all the same.",
+    zh: '请查看服务器日志中是否有崩溃，并检查中间的代理。调用仍有可能已经执行。',
+  },
   noSuchHost: (host: string) => ({ en: `The host ${host} was not found.`, zh: `找不到主机 ${host}。` }),
   network: (host: string, reason: string) => ({
     en: `The request to ${host} failed: ${reason}`,

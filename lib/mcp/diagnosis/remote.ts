@@ -64,6 +64,9 @@ function diagnoseNetwork({ context: { env } }: Attempt, { url, caFile }: RemoteL
   if (code === 'ENOTFOUND' || code === 'EAI_AGAIN') {
     return { code: 'host_not_found', summary: messages.noSuchHost(host), fix: messages.networkFix };
   }
+  if (code === 'UND_ERR_SOCKET' || code === 'ECONNRESET') {
+    return { code: 'connection_cut', summary: messages.cut(host), fix: messages.cutFix };
+  }
   return { code: 'network_error', summary: messages.network(host, message), fix: messages.networkFix };
 }
 
