@@ -1,17 +1,14 @@
-import { Download } from 'lucide-react';
 import type { Flavour } from '@/lib/contract/actions/code';
 import type { Body } from '../client/api';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { storedSignal, useSignal } from '../client/signal';
-import { Button } from '../ui/button';
+import { FencedCode } from '../markdown/fenced-code';
 import { CodeBlock } from '../ui/code-block';
-import { CopyButton } from '../ui/copy-button';
 import { Dialog } from '../ui/dialog';
-import { common } from '../ui/messages';
 import { ErrorNotice, Notice } from '../ui/notice';
-import { saveFile } from '../ui/save-file';
 import { Tabs } from '../ui/tabs';
+import { TakeAway } from '../ui/take-away';
 import { messages } from './messages';
 
 const FLAVOURS = ['agent-sdk', 'plain', 'langchain'] as const;
@@ -24,19 +21,11 @@ export function CodeDialog({ onClose, ...setup }: Omit<Body<'code/program'>, 'fl
     { ...setup, flavour },
     { topics: ['servers', 'config', 'models', 'chat:setup', `chat:${setup.id}`], keepPrevious: true },
   );
-  const footer = program && (
-    <>
-      <CopyButton text={program.source} />
-      <Button variant="primary" icon={Download} onClick={() => saveFile('agent.mts', program.source)}>
-        {t(common.download)}
-      </Button>
-    </>
-  );
+  const footer = program && <TakeAway name="agent.mts" text={program.source} />;
   return (
     <Dialog title={t(messages.getCode)} width="lg" onClose={onClose} footer={footer}>
-      <p className="text-muted">{t(messages.intro)}</p>
       <Tabs
-        className="-mt-2 border-b"
+        className="-mx-4 -mt-4 border-b px-4"
         label={t(messages.library)}
         value={flavour}
         onChange={chosenFlavour.set}
@@ -44,14 +33,15 @@ export function CodeDialog({ onClose, ...setup }: Omit<Body<'code/program'>, 'fl
       />
       <ErrorNotice error={error} />
       {program && (
-        <>
-          <CodeBlock text={`npm install ${program.packages.join(' ')}`} />
-          <CodeBlock text={program.source} />
+        <div className="flex flex-col gap-2.5">
+          <p className="text-muted">{t(messages.intro)}</p>
           <p className="text-muted">
             {t(messages.reads)} <span className="font-mono text-xs text-ink">{program.variables.join(', ')}</span>
           </p>
-          {program.notes.length > 0 && <Notice>{program.notes.map(t).join('\n')}</Notice>}
-        </>
+          {program.notes.length > 0 && <Notice className="text-xs">{program.notes.map(t).join('\n')}</Notice>}
+          <CodeBlock text={`npm install ${program.packages.join(' ')}`} />
+          <FencedCode language="typescript" parts={[program.source]} />
+        </div>
       )}
     </Dialog>
   );

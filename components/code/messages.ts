@@ -10,5 +10,5 @@ export const messages = {
     en: 'These servers, this model, system prompt and permissions as a TypeScript program. Secrets are left as variables.',
     zh: '把当前的服务器、模型、系统提示词和权限导出为 TypeScript 程序，密钥以变量形式保留。',
   },
-  reads: { en: 'It reads', zh: '需要的环境变量' },
+  reads: { en: 'It reads from the environment:', zh: '需要的环境变量：' },
 } satisfies Messages;

@@ -3,6 +3,7 @@ import { Info } from 'lucide-react';
 import { type KeyboardEvent, useEffect, useMemo, useRef } from 'react';
 import type { ItemRef } from '@/lib/contract/explorer';
 import type { ServerSummary } from '@/lib/contract/servers';
+import type { Text } from '@/lib/contract/text';
 import { amendAddress, navigate } from '../client/address';
 import { t } from '../client/locale';
 import { storedSignal, useSignal } from '../client/signal';
@@ -86,6 +87,12 @@ export function ListPane({ servers, tab, current, className }: ListPaneProps) {
     return () => removeEventListener('keydown', focusFilter);
   }, []);
 
+  function whyEmpty(): Text {
+    if (servers.some(({ name, status }) => name === server && status !== 'connected'))
+      return messages.listedOnceConnected;
+    return searching ? common.noMatches : messages.nothingOffered(messages[tab]);
+  }
+
   function leaveSearch(event: KeyboardEvent) {
     const best = found[0] ?? lists[elsewhere[0] ?? tab][0];
     if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey && best) navigate(addressOf(best));
@@ -120,7 +127,7 @@ export function ListPane({ servers, tab, current, className }: ListPaneProps) {
       {!items && <Loading />}
       {items && rows.length === 0 && (
         <div className="flex flex-col items-center gap-2 p-6 text-center text-faint">
-          {t(searching ? common.noMatches : messages.nothingOffered(messages[tab]))}
+          {t(whyEmpty())}
           {server !== undefined && LOOKS_LIKE_URI.test(typed.trim()) && (
             <Button size="sm" onClick={() => navigate(addressOf({ kind: 'resource', server, name: typed.trim() }))}>
               {t(messages.readUri)}

@@ -12,6 +12,7 @@ export const messages = {
   resources: { en: 'Resources', zh: '资源' },
   prompts: { en: 'Prompts', zh: '提示词' },
   nothingOffered: (kind: Text) => ({ en: `No ${kind.en.toLowerCase()} on offer.`, zh: `没有可用的${kind.zh}。` }),
+  listedOnceConnected: { en: 'What it offers is listed once it connects.', zh: '连接后会在这里列出它提供的内容。' },
   show: (what: Text) => ({ en: `Show ${what.en}`, zh: `显示 ${what.zh}` }),
   readUri: { en: 'Read this URI', zh: '读取此 URI' },
   searchAllServers: { en: 'Search all servers', zh: '搜索所有服务器' },

@@ -72,6 +72,7 @@ function StatusLine({ server }: { server: ServerSummary }) {
 export function ServerRow({ current, changed, ...props }: ServerMenuProps & { current: boolean; changed: boolean }) {
   const { server, unsaved } = props;
   const { name, status, diagnosis, toolTokens } = server;
+  const showsCost = status === 'connected' && toolTokens > 0 && !unsaved && !changed;
   return (
     <div className={clsx('relative rounded-md', current ? 'bg-accent-soft' : 'hover:bg-hover')}>
       <Link
@@ -89,11 +90,17 @@ export function ServerRow({ current, changed, ...props }: ServerMenuProps & { cu
             )}
           />
         )}
-        <span className={clsx('flex items-center gap-1.5', status === 'connecting' ? 'pr-11' : 'pr-5')}>
+        <span
+          className={clsx(
+            'flex h-5 items-center gap-x-1.5 overflow-hidden',
+            showsCost && 'flex-wrap',
+            status === 'connecting' ? 'pr-11' : 'pr-5',
+          )}
+        >
           <span className={clsx('truncate font-medium', status === 'disabled' && 'text-faint')}>{name}</span>{' '}
           {unsaved && <Badge tone="warn">{t(messages.unsaved)}</Badge>}{' '}
           {changed && <Badge tone="accent">{t(messages.toolsChanged)}</Badge>}{' '}
-          {status === 'connected' && toolTokens > 0 && !unsaved && !changed && (
+          {showsCost && (
             <span title={t(messages.tokenCost)} className="ml-auto shrink-0 text-2xs text-faint tabular-nums">
               {t(messages.tokens(formatCount(toolTokens)))}
             </span>
