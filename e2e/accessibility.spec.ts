@@ -5,16 +5,21 @@ import { tour } from './support/tour';
 const PHONE = { width: 390, height: 780 };
 
 async function graveViolations(page, options) {
-  const axe = new AxeBuilder({ page }).setLegacyMode().options({ resultTypes: ['violations'], ...options });
-  const { violations } = await axe.analyze();
+  // The builder puts axe into the page anew for each analysis, which takes as long as the analysis itself.
+  if (!(await page.evaluate(() => 'axe' in window))) await new AxeBuilder({ page }).analyze();
+  const violations = await page.evaluate(
+    async (rules) => (await window.axe.run({ resultTypes: ['violations'], ...rules })).violations,
+    options,
+  );
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html.slice(0, 200)}`));
 }
 
-/** Runs in the page. Code, tables and rows of tabs may scroll sideways in their own frame; nothing else may. */
+/** Runs in the page. Code, tables, rows of tabs and compared chats may scroll sideways in their own frame. */
 function sidewaysOverflow() {
-  const mayScroll = 'pre, textarea, select, [role=tablist], [role=tree], :has(> table), .font-mono';
+  const mayScroll =
+    'pre, textarea, select, [role=tablist], [role=tree], :has(> table), :has(> section + section):not(.flex-col), .font-mono';
   const scrolls = (element) => element === document.body || /auto|scroll/.test(getComputedStyle(element).overflowX);
   const tooWide = [...document.querySelectorAll('body, body *')].filter(
     (element) => element.scrollWidth > element.clientWidth + 1 && scrolls(element) && !element.matches(mayScroll),

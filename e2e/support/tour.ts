@@ -1,5 +1,8 @@
 import { expect } from '@playwright/test';
+import { messages as branches } from '../../components/chat/branches/messages';
 import { messages as composer } from '../../components/chat/composer/messages';
+import { messages as chat } from '../../components/chat/messages';
+import { messages as stepping } from '../../components/chat/stepping/messages';
 import { messages as transcript } from '../../components/chat/transcript/messages';
 import { messages as explorer } from '../../components/explorer/messages';
 import { runLabels } from '../../components/explorer/request/messages';
@@ -85,9 +88,17 @@ export async function tour({ page, open, project, model }, language, look) {
       REPLY,
       httpError(401, '不对'),
     );
+    await role('button', stepping.step).click();
+    await role('checkbox', stepping.after).click();
+    await look('stepping');
+    await leave();
     await send('添加牛奶');
     await stop('approval', role('button', transcript.allowOnce));
     await role('button', transcript.allowOnce).click();
+    await role('button', stepping.editResult).click();
+    await stop('paused call', role('checkbox', stepping.isError));
+    await role('button', stepping.undo).click();
+    await role('button', stepping.stopStepping).click();
     await expect(main.getByRole('table')).toBeVisible();
     await send('再来一次');
     await stop('chat', role('button', transcript.modelSettings));
@@ -96,6 +107,17 @@ export async function tour({ page, open, project, model }, language, look) {
     await leave();
     await role('button', composer.setup).click();
     await eachTab('chat set-up');
+    await role('button', chat.getCode).click();
+    await stop('code', dialog.getByText('import'));
+    await leave();
+
+    model.reply('好的。');
+    await role('button', transcript.forkMessage).last().click();
+    await stop('fork', role('button', branches.forkAndRun));
+    await role('button', branches.forkAndRun).click();
+    await stop('comparison', main.getByText('好的。'));
+    await role('radio', branches.differences).click();
+    await look('differences');
   }
 
   async function exploring() {
