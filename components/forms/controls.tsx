@@ -23,7 +23,7 @@ const MOST_IN_SELECT = 200;
 const MOST_SUGGESTED = 50;
 
 /** What an empty control stands for: nothing sent, null or empty text. */
-export function emptyWords(shape: Shape, value: Value): string {
+function emptyWords(shape: Shape, value: Value): string {
   if (value === null) return 'null';
   if (value === '') return t(messages.emptyText);
   if (shape.default !== undefined && shape.default !== null) return t(messages.withDefault(plainText(shape.default)));

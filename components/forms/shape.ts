@@ -47,7 +47,7 @@ export interface FieldShape {
   shape(): Shape;
 }
 
-export const NO_NOTES: Notes = { examples: [], limits: [], nullable: false, deprecated: false };
+const NO_NOTES: Notes = { examples: [], limits: [], nullable: false, deprecated: false };
 
 /** For values that the schema does not describe: the person picks the type. */
 export const ANY: ShapeOf<'variants'> = {

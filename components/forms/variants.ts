@@ -24,7 +24,7 @@ function hasType(shape: Shape, value: Json): boolean {
 }
 
 /** Whether the shape's own control can show the value without disguising its type. */
-export function canShow(shape: Shape, value: Value): boolean {
+function canShow(shape: Shape, value: Value): boolean {
   if (value === undefined || value === null || hasType(shape, value)) return true;
   if (shape.kind === 'choice') return typeof value !== 'object';
   // A number field holds text that is not yet a number, but "5" there would pass for 5.

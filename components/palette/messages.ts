@@ -48,5 +48,6 @@ export const messages = {
   send: { en: 'Send the message', zh: '发送消息' },
   newLine: { en: 'Start a new line', zh: '换行' },
   attach: { en: 'Attach a resource', zh: '附加资源' },
+  stopAgent: { en: 'Stop the agent', zh: '停止智能体' },
   runPrompt: { en: 'Run a prompt', zh: '运行提示词' },
 } satisfies Messages;

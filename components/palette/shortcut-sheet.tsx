@@ -23,6 +23,7 @@ const groups: { title: Text; keys: [Text, string][] }[] = [
       [messages.newLine, '⇧ ↵'],
       [messages.attach, '@'],
       [messages.runPrompt, '/'],
+      [messages.stopAgent, 'Esc'],
     ],
   },
   {

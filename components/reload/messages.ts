@@ -3,7 +3,7 @@ import { type Messages, plural } from '@/lib/contract/text';
 export const messages = {
   reloadOnSave: { en: 'Reload on save', zh: '保存时重载' },
   watching: (files: number) => ({ en: `Watching ${plural(files, 'file')}`, zh: `正在监视 ${files} 个文件` }),
-  rerun: { en: 'then repeat the last call made here, and compare', zh: '随后重复上一次调用并比较' },
+  rerun: { en: 'then repeat the last call made here, and compare', zh: '随后重复上一次调用并对比' },
   whatChanged: { en: 'What changed', zh: '变化' },
   reloaded: (file: string, when: string) => ({
     en: `Reloaded at ${when}, after ${file} was saved.`,

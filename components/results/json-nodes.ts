@@ -15,7 +15,7 @@ export interface JsonNode {
   open?: boolean;
 }
 
-export function isContainer(value: unknown): value is object {
+function isContainer(value: unknown): value is object {
   return typeof value === 'object' && value !== null;
 }
 

@@ -1,7 +1,7 @@
 import { exactDigits, type Json, type JsonObject } from '@/lib/contract/json';
 import { glimpse } from './json-nodes';
 
-export const MOST_COLUMNS = 60;
+const MOST_COLUMNS = 60;
 const SAMPLED_RECORDS = 200;
 const WIDEST_COLUMN = 60;
 

@@ -10,6 +10,7 @@ import { common } from '../ui/messages';
 import { Notice } from '../ui/notice';
 import { toastError } from '../ui/toast';
 import { messages, statusWords } from './messages';
+import { Evidence, headlineOf } from './summary-parts';
 import { Elapsed, RetryCountdown } from './timers';
 import { TrustPrompt } from './trust-prompt';
 import { useToolsFile } from './use-config';
@@ -72,7 +73,6 @@ function SwitchedOff({ server }: { server: string }) {
 function Failure({ server: { name, status, retryAt }, diagnosis }: { server: ServerSummary; diagnosis: Diagnosis }) {
   const { code, summary, fix, exitCode, signal, stderr, variables = [] } = diagnosis;
   const custom = useToolsFile(name) !== undefined;
-  const [headline, ...details] = t(summary).split('\n');
   const stopped = code === 'stopped';
   const waitsForPerson = status === 'needs_auth' || variables.length > 0;
   const endingIsTold = new RegExp(`\\b${exitCode ?? signal}\\b`).test(summary.en);
@@ -81,7 +81,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
     <>
       <Notice
         tone={stopped ? 'neutral' : waitsForPerson ? 'warn' : 'danger'}
-        title={headline}
+        title={headlineOf(summary)}
         actions={
           <>
             {!CONFIG_FAULTS.includes(code) && (
@@ -106,7 +106,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
         }
       >
         {fix && t(fix)}
-        {details.length > 0 && <p className="mt-1 font-mono text-xs break-all text-muted">{details.join('\n')}</p>}
+        <Evidence summary={summary} />
       </Notice>
       {variables.length > 0 && <MissingVariables key={name} names={variables} />}
       <Output lines={stderr} />

@@ -12,6 +12,7 @@ import { Spinner } from '../ui/spinner';
 import { toastError } from '../ui/toast';
 import { messages, statusWords } from './messages';
 import { ServerMenu, type ServerMenuProps } from './server-menu';
+import { headlineOf } from './summary-parts';
 import { Elapsed, RetryCountdown } from './timers';
 
 const dots: Record<Exclude<ServerStatus, 'connecting'>, string> = {
@@ -64,7 +65,7 @@ function StatusLine({ server }: { server: ServerSummary }) {
   return (
     <span className="truncate text-danger" title={t(diagnosis.summary)}>
       <span className="sr-only">{t(statusWords.failed)}: </span>
-      {t(diagnosis.summary)}
+      {headlineOf(diagnosis.summary)}
     </span>
   );
 }

@@ -1,4 +1,5 @@
 import clsx from 'clsx';
+import { useEffect } from 'react';
 import { ChatList } from '../chat/chat-list';
 import { t } from '../client/locale';
 import { useSignal } from '../client/signal';
@@ -11,6 +12,13 @@ import { messages } from './messages';
 export function Sidebar() {
   const width = useSignal(sidebarWidth);
   const open = useSignal(drawerOpen);
+  useEffect(() => {
+    if (!open) return;
+    const closeOnEscape = (event: KeyboardEvent) =>
+      event.key === 'Escape' && !event.defaultPrevented && drawerOpen.set(false);
+    addEventListener('keydown', closeOnEscape);
+    return () => removeEventListener('keydown', closeOnEscape);
+  }, [open]);
   return (
     <>
       {open && (

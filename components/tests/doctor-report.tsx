@@ -6,6 +6,7 @@ import type { Finding } from '@/lib/contract/servers';
 import { openDialog } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
+import { Evidence, headlineOf } from '../servers/summary-parts';
 import { Badge } from '../ui/badge';
 import { Button } from '../ui/button';
 import { EmptyState } from '../ui/empty-state';
@@ -52,9 +53,10 @@ function FindingRow({ server, finding: { severity, tool, summary, fix } }: { ser
           {tool}
         </Link>
       )}
-      <div className={clsx('max-w-4xl wrap-anywhere @2xl:col-start-3', tool !== undefined && '@max-2xl:col-span-2')}>
-        <p className="whitespace-pre-wrap">{t(summary)}</p>
+      <div className={clsx('max-w-4xl wrap-anywhere', tool === undefined ? '@2xl:col-span-2' : '@max-2xl:col-span-2')}>
+        <p>{headlineOf(summary)}</p>
         {fix && <p className="text-faint">{t(fix)}</p>}
+        <Evidence summary={summary} />
       </div>
     </div>
   );

@@ -2,7 +2,7 @@ import type { TraceFilter } from '@/lib/contract/trace';
 import { signal, storedSignal, useSignal } from '../client/signal';
 import { traceFocus } from '../client/trace-pane';
 
-export const narrowing = signal<Pick<TraceFilter, 'group' | 'search' | 'until'>>({});
+const narrowing = signal<Pick<TraceFilter, 'group' | 'search' | 'until'>>({});
 export const collapsing = storedSignal('trace-collapse', false);
 
 // Whoever asks to see a call means all of it.

@@ -155,6 +155,9 @@ export async function tour({ page, open, project, model }, language, look) {
     await stop('for the model', main.getByText(explorer.changesForModel[language]));
 
     await go({ view: 'explore' });
+    await expect(role('button', trace.latest), 'the trace still follows, however the window was resized').toHaveCount(
+      0,
+    );
     await page.getByRole('option').filter({ hasText: 'tools/call' }).last().click();
     await stop('overview and trace', role('button', trace.closeDetails));
     await role('button', trace.dockRight).click();
