@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
-import { EnvHttpProxyAgent } from 'undici';
+// By its path, since the package's index loads a whole second fetch, with WebSocket, caches and mocks.
+import EnvHttpProxyAgent from 'undici/lib/dispatcher/env-http-proxy-agent.js';
 import type { Environment } from './server-spec';
 
 /** Connections that go through the proxy that the environment names, except to this machine. */

@@ -13,7 +13,7 @@ const DEEPEST = 1000;
 // A Unicode noncharacter, which the standard reserves for a program's internal use.
 const MARK = '\uFDD0';
 const NUMBER = String.raw`-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?`;
-const MAY_NOT_FIT = /\d(?:[\d.]{15}|[eE][+-]?\d{3})/;
+const MAY_NOT_FIT = /\d(?:(?:\.?\d){15}|[eE][+-]?\d{3})/;
 const MARKED_VALUE = new RegExp(`^${MARK}(${NUMBER})$`);
 const MARKED_IN_JSON = new RegExp(String.raw`(?<!\\)"${MARK}(${NUMBER})"(?!\s*:)`, 'g');
 
