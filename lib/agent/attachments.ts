@@ -1,4 +1,5 @@
 import type { ContentBlock, ReadResourceResult } from '@modelcontextprotocol/client';
+import { digest } from '../config/digest';
 import type { NewMessage } from '../contract/actions/chat';
 import type { Attachment, ChatEventBody } from '../contract/chat-events';
 import { errorInfo, PlugboardError } from '../contract/errors';
@@ -12,7 +13,6 @@ import { messages } from './messages';
 import { type Content, contentForModel, contentTokens, textBlock, withinTokens } from './model-content';
 import { toolId } from './preferences';
 import type { Session } from './run';
-import { digest } from './text';
 
 /** The share of the model's context that one message may take, and that one attached file may. */
 const LARGEST_MESSAGE = 0.9;

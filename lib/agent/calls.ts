@@ -14,6 +14,7 @@ import { pauseAfter, pauseBefore, pausesAt } from './stepping';
 import { appUriOf } from './tools/app-uri';
 import { insistsOnApproval, READ_RESOURCE, RESOURCE_READING } from './tools/permissions';
 import { suggestions } from './tools/rule-problems';
+import { parseRule } from './tools/rules';
 import type { ServerTool } from './tools/server-tool';
 import type { Toolbox } from './tools/toolbox';
 
@@ -31,7 +32,9 @@ function authorize(toolbox: Toolbox, call: RequestedCall): Subject | undefined {
     return toolbox.permissions.ofTool(tool).permission === 'ask' ? subject : undefined;
   }
   if (!toolbox.own.some(({ name }) => name === call.name)) {
-    if (call.server !== undefined) throw refuse(messages.toolGone(call.name));
+    const [named] = parseRule(call.name, toolbox.servers, 'allowedTools')?.servers ?? [];
+    const isAway = toolbox.servers.some((server) => server === named && !server.connected);
+    if (isAway || call.server !== undefined) throw refuse(messages.toolGone(call.name));
     const offered = toolbox.servers.map(({ name, tools }) => ({
       name,
       tools: tools.filter((each) => toolbox.usable.has(each)),

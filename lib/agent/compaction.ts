@@ -26,7 +26,7 @@ const INSTRUCTION =
   'Summarize the conversation above for the assistant, who must carry on with nothing but your summary. Keep what the user wants, what is done and what is not, and every name, id, path and figure that may still be needed. Answer with the summary alone.';
 
 /** An estimate of the next request, corrected by what the API counted for the last one. */
-export function contextTokens(history: History, toolbox: Toolbox): number {
+function contextTokens(history: History, toolbox: Toolbox): number {
   const { measured, tokens } = history;
   if (measured) return measured.total + tokens - measured.estimate;
   return loadedTools(toolbox, history).reduce((sum, tool) => sum + tool.tokens, toolbox.tokens + tokens);

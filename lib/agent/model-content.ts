@@ -8,7 +8,7 @@ import { shorten, startWithin, wellFormed } from './text';
 export type Content = TextBlock | ImageBlock;
 
 /** APIs scale a large image down to about this. */
-export const IMAGE_TOKENS = 1600;
+const IMAGE_TOKENS = 1600;
 /** Of a longer text, only this much is counted, and the rest is taken to be like it. */
 const COUNTED_CHARACTERS = 400_000;
 

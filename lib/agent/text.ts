@@ -1,13 +1,7 @@
-import { createHash } from 'node:crypto';
 import { textStart } from '../contract/payload';
 import { estimateTokens } from '../contract/tokens';
 
 const LONGEST_WORD = 500;
-
-export function digest(text: string, length = 24): string {
-  // UTF-16 keeps apart names that differ only in a lone surrogate.
-  return createHash('sha256').update(text, 'utf16le').digest('hex').slice(0, length);
-}
 
 /** Cuts before a word rather than in it, since half a key can no longer be recognised and masked. */
 function wholeWords(text: string, length: number): string {

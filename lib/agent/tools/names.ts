@@ -1,4 +1,4 @@
-import { digest } from '../text';
+import { digest } from '../../config/digest';
 
 const LONGEST_NAME = 64;
 const LONGEST_SERVER_PART = 32;

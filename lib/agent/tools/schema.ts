@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
+import { digest } from '../../config/digest';
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json';
-import { digest } from '../text';
 import { propertyName } from './names';
 import { modernKeywords } from './schema-keywords';
 import { flattenRoot, hasRootUnion, pointedAt } from './schema-root';

@@ -61,6 +61,13 @@ test('starts no server that the run cannot use', async () => {
   expect(startedPids(project)).toEqual([]);
 });
 
+test('a call to a server that is down is refused as that', async () => {
+  const { api, project, args } = await setUp([toolUse('mcp__s__read'), 'Sorry.']);
+  project.writeServers({ s: { command: 'no-such-program' } });
+  const { toolCalls } = JSON.parse((await project.run(args, api.env)).stdout);
+  expect(toolCalls).toMatchObject([{ outcome: 'not_run', error: expect.stringContaining('has disconnected') }]);
+});
+
 test('reports a failure before the run in the shape of any other', async () => {
   const { code, stdout } = await testProject().run(['ask', 'Hi', '--json', '--config', 'missing.json']);
   expect(code).toBe(1);

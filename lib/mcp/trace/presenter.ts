@@ -11,7 +11,7 @@ import { maskPrinted } from './printed-secrets';
 const LONGEST_SUMMARY = 240;
 const PRINTED = new Set<TraceKind>(['log', 'stderr', 'stdout', 'http', 'lifecycle']);
 
-export const isFrame = ({ direction, kind }: Entry) => direction !== undefined && kind !== 'http';
+const isFrame = ({ direction, kind }: Entry) => direction !== undefined && kind !== 'http';
 
 /** Turns entries into what a person may see. */
 export class Presenter {

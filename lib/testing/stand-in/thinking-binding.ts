@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { demand } from './script';
 
-export const isThinking = (block) => block.type === 'thinking' || block.type === 'redacted_thinking';
+const isThinking = (block) => block.type === 'thinking' || block.type === 'redacted_thinking';
 export const blocksOf = (content) =>
   typeof content === 'string' ? [{ type: 'text', text: content }] : (content ?? []);
 
