@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { rootCertificates } from 'node:tls';
-// By its path, since the package's index loads a whole second fetch, with WebSocket, caches and mocks.
-import EnvHttpProxyAgent from 'undici/lib/dispatcher/env-http-proxy-agent.js';
+import { EnvHttpProxyAgent } from 'undici';
 import type { Environment } from './server-spec';
 
 /** Connections that go through the proxy that the environment names, except to this machine. */
