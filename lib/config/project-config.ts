@@ -26,6 +26,8 @@ export interface ProjectConfigOptions {
   /** One server to try from the command line, which is never saved. */
   unsaved?: { command: string; args: string[] } | { url: string };
   env: Environment;
+  /** The page's origin. Absent in a command, where nobody can be asked for trust. */
+  origin?: string;
   store: Store;
   masker: Masker;
 }
@@ -191,16 +193,16 @@ export class ProjectConfig {
     return changed;
   }
 
-  /** Trust goes by the path, so that saving does not ask again. A named config takes in no file that is merely found. */
+  /** Trust goes by the path, so that saving does not ask again. A command with a named config ignores an untrusted file. */
   #customTools(configured: ProjectServer[], sources: VariableSources): ProjectServer[] {
-    const { projectDir, configFile } = this.options;
+    const { projectDir, configFile, origin } = this.options;
     const taken = new Set(configured.map(({ name }) => name));
     const served = new Set(
       configured.flatMap(({ entry }) => entry?.args ?? []).map((path) => resolve(projectDir, path)),
     );
     return findToolsFiles(projectDir).flatMap(({ name: wanted, file, entry, fingerprint }) => {
       const trusted = this.trust.get(fingerprint) === true;
-      if (served.has(file) || (configFile && !trusted)) return [];
+      if (served.has(file) || (configFile && !trusted && !origin)) return [];
       const name = freeName(wanted, (candidate) => taken.has(candidate));
       taken.add(name);
       const expansion: Expansion = { entry, variables: [], placeholders: new Map(), fingerprint };

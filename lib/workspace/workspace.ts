@@ -37,7 +37,7 @@ export function openWorkspace(options: WorkspaceOptions) {
   const configFile = options.configFile && resolve(options.configFile);
   const masker = new Masker(keptRandom(join(dataDir, 'mask-key')));
   const store = openStore(dataDir, projectDir, masker);
-  const config = new ProjectConfig({ projectDir, configFile, unsaved, env, store, masker });
+  const config = new ProjectConfig({ projectDir, configFile, unsaved, env, origin, store, masker });
   const traffic = new Traffic(store, masker);
   const hub = new Hub({ projectDir, env, store, masker, origin, traffic: origin ? traffic : undefined });
 
