@@ -108,7 +108,7 @@ test('published apps work in a chat', async ({ open, page }) => {
   await chat.idle();
   await page.reload();
   await expect(chat.transcript).toContainText('Offline model');
-  await chat.call('get-budget-data', 'Done').scrollIntoViewIfNeeded();
+  await expect(() => chat.call('get-budget-data', 'Done').scrollIntoViewIfNeeded()).toPass();
   await expect(budget.view.getByRole('slider')).toHaveCount(5);
 });
 

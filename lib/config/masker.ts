@@ -26,7 +26,10 @@ function mapStrings(value: unknown, change: Change, name = '', isArgument = fals
   if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, name, isArgument));
   if (typeof value !== 'object' || value === null) return value;
   const inside = isArgument || name === 'arguments';
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapStrings(item, change, key, inside)]));
+  // A spread keeps `__proto__` as a field, and is several times quicker than going through entries.
+  const copy: Record<string, unknown> = { ...value };
+  for (const key of Object.keys(copy)) copy[key] = mapStrings(copy[key], change, key, inside);
+  return copy;
 }
 
 /**

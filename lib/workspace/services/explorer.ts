@@ -14,7 +14,7 @@ import { defaultDataDir } from '../../store/data-dir';
 import type { AgentWorkspace } from '../agent-workspace';
 
 /** A run that ends within this time is answered whole, so the page need not wait for the stream. */
-const QUICK_RUN_MS = 150;
+const QUICK_RUN_MS = 400;
 
 export function explorerService(workspace: AgentWorkspace, runs: Runs): Service<typeof explorerActions> {
   const { hub, store, masker, projectDir, configFile, dataDir } = workspace;
