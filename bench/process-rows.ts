@@ -28,7 +28,7 @@ const everythingServer = join(root, 'node_modules/@modelcontextprotocol/server-e
 
 export function measureStart(browser: Browser, app: App, report: Report): Promise<void> {
   return withApp(browser, app, undefined, async ({ page, startMs, memory }) => {
-    await pause(2000);
+    await pause(4000);
     const bytes = await page.evaluate(() =>
       (performance.getEntriesByType('resource') as PerformanceResourceTiming[])
         .filter((entry) => /\.m?js$/.test(new URL(entry.name).pathname))

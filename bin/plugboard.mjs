@@ -1,5 +1,10 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
+import module from 'node:module';
+import { join } from 'node:path';
+
+// From Node 22 on. Not in the shared temp folder, where another user could plant code.
+module.enableCompileCache?.(join(import.meta.dirname, '../node_modules/.cache/plugboard'));
 
 const main = new URL('../dist/cli/main.mjs', import.meta.url);
 if (existsSync(main)) {

@@ -5,6 +5,7 @@ import { type StreamMessage, streamPath } from '@/lib/contract/stream';
 import { request } from './api';
 import { invalidate } from './queries';
 import { signal } from './signal';
+import { token } from './token';
 
 const RETRY_MS = 1000;
 
@@ -60,19 +61,15 @@ async function keepReading(abort: AbortSignal): Promise<void> {
 }
 
 /** Holds the page's one event stream while the tab is visible: a browser allows an origin only six connections. */
-export function holdStream(): () => void {
+export function holdStream(): void {
   let current = new AbortController();
   const restart = () => {
     current.abort();
     current = new AbortController();
-    if (!document.hidden) void keepReading(current.signal);
+    if (!document.hidden && token.get()) void keepReading(current.signal);
   };
   restart();
   document.addEventListener('visibilitychange', restart);
-  const unsubscribe = reopenings.subscribe(restart);
-  return () => {
-    unsubscribe();
-    document.removeEventListener('visibilitychange', restart);
-    current.abort();
-  };
+  reopenings.subscribe(restart);
+  token.subscribe(restart);
 }

@@ -23,6 +23,9 @@ const ExplorerView = onDemand(async () => (await import('../explorer/explorer-vi
 const TestsView = onDemand(async () => (await import('../tests/tests-view')).TestsView);
 const SettingsDialog = onDemand(async () => (await import('../settings/settings-dialog')).SettingsDialog);
 
+// Before the first render, so that the server loads its routes while the browser draws.
+holdStream();
+
 function Centre() {
   const view = useAddress('view');
   return (
@@ -75,7 +78,6 @@ function OfflineBanner() {
 
 export function Workbench() {
   const dock = useSignal(traceDock);
-  useEffect(holdStream, []);
   useEffect(() => {
     // The first sign of a person is early enough for the other views, and keeps them out of the first load.
     const events = ['pointermove', 'pointerdown', 'keydown'];

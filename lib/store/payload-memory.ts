@@ -7,12 +7,15 @@ const QUIET_MS = 3000;
 let garbageBytes = 0;
 let timer: NodeJS.Timeout | undefined;
 
-function collect(): void {
+export function collectGarbage(): void {
   garbageBytes = 0;
   // The engine keeps the text that any pattern last matched.
   /./.test('.');
   setFlagsFromString('--expose-gc');
-  runInNewContext('gc')();
+  const gc = runInNewContext('gc');
+  gc();
+  // From Node 22 on, this also hands the freed pages back to the system. Node 20 takes it for a minor collection.
+  gc({ type: 'major', execution: 'sync', flavor: 'last-resort' });
 }
 
 /** Node collects garbage only while it allocates, so an idle Plugboard would keep the copies of a large result for good. */
@@ -20,5 +23,5 @@ export function noteGarbage(bytes: number): void {
   garbageBytes += bytes;
   if (garbageBytes < WORTH_COLLECTING_BYTES) return;
   clearTimeout(timer);
-  timer = setTimeout(collect, QUIET_MS).unref();
+  timer = setTimeout(collectGarbage, QUIET_MS).unref();
 }
