@@ -43,7 +43,7 @@ export function measureStart(browser: Browser, app: App, report: Report): Promis
 /** Times Node with these arguments, which must print `expected` and succeed. */
 export async function timeCommand(args: string[], folder: string, expected: string): Promise<number> {
   const startedAt = performance.now();
-  const env = { NODE_ENV: 'production' as const, PATH: process.env.PATH, HOME: folder };
+  const env = { NODE_ENV: 'production' as const, PATH: process.env.PATH, HOME: folder, ENABLE_TOOL_SEARCH: 'true' };
   const child = spawn(process.execPath, args, { cwd: folder, env, stdio: ['ignore', 'pipe', 'ignore'] });
   const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'exit')]);
   if (code !== 0 || !output.includes(expected))

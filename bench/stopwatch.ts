@@ -47,7 +47,12 @@ export function installStopwatch(usableText: string): void {
         observer.disconnect();
         void afterNextFrame().then(resolve);
       });
-      observer.observe(document, { subtree: true, childList: true, characterDataOldValue: true, attributes: next.length > 0 });
+      observer.observe(document, {
+        subtree: true,
+        childList: true,
+        characterDataOldValue: true,
+        attributes: next.length > 0,
+      });
     });
   }
 
