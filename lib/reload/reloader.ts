@@ -136,6 +136,8 @@ export class Reloader {
     if (!connection || connection.summary().diagnosis?.code === 'stopped') return;
     const reload: NonNullable<ReloadState['last']> = { at: Date.now(), file: basename(file) };
     this.#reloads.set(server, reload);
+    // Its present tools may be too new to have been noted.
+    if (connection.status === 'connected') this.#history.note(connection);
     connection.restart();
     this.#publish();
     await connection.listed();
