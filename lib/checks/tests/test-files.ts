@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import { editMessages } from '../../config/messages';
 import { readConfigText } from '../../config/text-file';
-import { PlugboardError } from '../../contract/errors';
+import { errorInfo, PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER } from '../../contract/saved-tests';
 import { messages } from './messages';
 
@@ -27,8 +28,12 @@ export function writeTestText(file: string, text: string): void {
   if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
     throw new PlugboardError('bad_request', messages.isFolder(file));
   }
-  mkdirSync(dirname(file), { recursive: true });
-  writeFileAtomic.sync(file, text);
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileAtomic.sync(file, text);
+  } catch (cause) {
+    throw new PlugboardError('internal', editMessages.cannotWrite(file, errorInfo(cause).message), { cause });
+  }
 }
 
 function followLinks(path: string): string {
