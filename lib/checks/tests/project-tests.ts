@@ -9,7 +9,7 @@ import type { Store } from '../../store/open-store';
 import { messages } from './messages';
 import { type Recording, recordTest, type Surroundings } from './record';
 import { nameOf, runTest } from './run-test';
-import { freeName, pathInProject, readTestText, testsIn, writeTestText } from './test-files';
+import { newTestName, pathInProject, readTestText, testsIn, writeTestText } from './test-files';
 import { parseTest, plannedStep } from './test-format';
 
 type Options = Surroundings & { projectDir: string; store: Store };
@@ -61,7 +61,7 @@ export class ProjectTests {
 
   save(recording: Recording): string {
     const text = recordTest(this.#options, recording);
-    const file = freeName(this.#options.projectDir, this.#options.masker.maskText(recording.name).replace(MASK, ''));
+    const file = newTestName(this.#options.projectDir, this.#options.masker.maskText(recording.name).replace(MASK, ''));
     writeTestText(this.#path(file), text);
     this.#publish();
     return file;

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from 'node
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { editMessages } from '../../config/messages';
+import { freeName } from '../../config/server-names';
 import { readConfigText } from '../../config/text-file';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER } from '../../contract/saved-tests';
@@ -49,7 +50,7 @@ export function pathInProject(projectDir: string, name: string): string {
 }
 
 /** A name for a new test that no file has yet. */
-export function freeName(projectDir: string, title: string): string {
+export function newTestName(projectDir: string, title: string): string {
   const words = title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['test'];
   // Windows has no files with names like these.
   const stem = [...words.join('-')]
@@ -57,8 +58,5 @@ export function freeName(projectDir: string, title: string): string {
     .join('')
     .replace(/-$/, '')
     .replace(/^(?:con|prn|aux|nul|com\d|lpt\d)$/, '$&-test');
-  for (let number = 1; ; number++) {
-    const name = `${stem}${number > 1 ? `-${number}` : ''}.yaml`;
-    if (!existsSync(join(projectDir, TESTS_FOLDER, name))) return name;
-  }
+  return `${freeName(stem, (name) => existsSync(join(projectDir, TESTS_FOLDER, `${name}.yaml`)))}.yaml`;
 }
