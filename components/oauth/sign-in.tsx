@@ -16,6 +16,12 @@ export function SignIn({ server }: { server: string }) {
   if (!state) return null;
   const { signedIn, waiting, failure, scope, expiresAt, steps } = state;
   const signOut = () => api('oauth/signOut', { server }).catch(toastError);
+  // Also offered while waiting: an authorization server that has forgotten our registration never calls back.
+  const startAgain = !signedIn && (
+    <Button size="sm" icon={RotateCw} onClick={signOut}>
+      {t(messages.startAgain)}
+    </Button>
+  );
 
   return (
     <section aria-label={t(messages.heading)} className="flex min-w-0 flex-col gap-2">
@@ -39,20 +45,11 @@ export function SignIn({ server }: { server: string }) {
             {t(messages.signInAt(waiting.host))}
           </a>
           {waiting.scope && <span className="text-muted wrap-anywhere">{t(messages.asksFor(waiting.scope))}</span>}
+          {!failure && startAgain}
         </div>
       )}
       {failure && (
-        <Notice
-          tone="danger"
-          title={t(failure.summary)}
-          actions={
-            !signedIn && (
-              <Button size="sm" icon={RotateCw} onClick={signOut}>
-                {t(messages.startAgain)}
-              </Button>
-            )
-          }
-        >
+        <Notice tone="danger" title={t(failure.summary)} actions={startAgain}>
           {failure.fix && t(failure.fix)}
         </Notice>
       )}

@@ -1,3 +1,4 @@
+import { isLoopback } from '@/lib/contract/loopback';
 import type { Text } from '@/lib/contract/text';
 import { messages } from './messages';
 
@@ -8,8 +9,6 @@ export interface WebAddress {
   warnings: Text[];
 }
 
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
-
 /** Undefined for anything but an http(s) address. */
 export function readWebAddress(text: string): WebAddress | undefined {
   if (!URL.canParse(text)) return undefined;
@@ -18,6 +17,6 @@ export function readWebAddress(text: string): WebAddress | undefined {
   const warnings: Text[] = [];
   if (username || password) warnings.push(messages.nameBeforeHost(host));
   if (/(?:^|\.)xn--/.test(hostname)) warnings.push(messages.lookAlikeHost);
-  if (protocol === 'http:' && !LOOPBACK.test(hostname)) warnings.push(messages.notEncrypted);
+  if (protocol === 'http:' && !isLoopback(hostname)) warnings.push(messages.notEncrypted);
   return { href, host, warnings };
 }

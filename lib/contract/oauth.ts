@@ -16,7 +16,7 @@ export interface SignInStep {
 }
 
 export interface SignInState {
-  /** Whether a token is held. */
+  /** Whether a token is held that the server has not turned down. */
   signedIn: boolean;
   scope?: string;
   expiresAt?: number;

@@ -19,8 +19,14 @@ async function serveMcp(request, response, message) {
 /**
  * An MCP server behind its own strict authorization server: PKCE, exact redirect URIs, refresh tokens that work
  * once. `write_note` needs the scope `write`. The client `known` has the secret `known-client-secret`.
+ * `metadata` changes what it publishes, and `onRequest(path)` is awaited before each answer.
  */
-export async function startOAuthServer({ registration = true } = {}) {
+export async function startOAuthServer({
+  registration = true,
+  metadata = {},
+  otherScheme = '',
+  onRequest = undefined,
+} = {}) {
   const clients = new Map([['known', { client_secret: 'known-client-secret' }]]);
   const codes = new Map();
   const accessTokens = new Map();
@@ -72,9 +78,12 @@ export async function startOAuthServer({ registration = true } = {}) {
   function refusal(request, message) {
     const scope = accessTokens.get(request.headers.authorization?.replace('Bearer ', ''));
     if (!scope)
-      return [401, `Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource/mcp", scope="read"`];
+      return [
+        401,
+        `${otherScheme}Bearer resource_metadata="${origin}/.well-known/oauth-protected-resource/mcp", scope="read"`,
+      ];
     const lacksScope = message?.params?.name === 'write_note' && !scope.includes('write');
-    return lacksScope ? [403, 'Bearer error="insufficient_scope", scope="write"'] : undefined;
+    return lacksScope ? [403, `${otherScheme}Bearer error="insufficient_scope", scope="write"`] : undefined;
   }
 
   const endpoints = {
@@ -93,6 +102,7 @@ export async function startOAuthServer({ registration = true } = {}) {
         code_challenge_methods_supported: ['S256'],
         token_endpoint_auth_methods_supported: ['client_secret_basic', 'none'],
         authorization_response_iss_parameter_supported: true,
+        ...metadata,
       },
     ],
     '/register': (body) => {
@@ -107,6 +117,7 @@ export async function startOAuthServer({ registration = true } = {}) {
     const url = new URL(request.url, origin);
     const body = await text(request);
     requests.push({ path: url.pathname, headers: request.headers, body });
+    await onRequest?.(url.pathname);
     if (url.pathname === '/authorize') {
       return response.writeHead(200, { 'content-type': 'text/html' }).end(`<a href="${allow(url)}">Allow</a>`);
     }

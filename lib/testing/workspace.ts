@@ -12,14 +12,17 @@ export function testProject() {
 }
 
 /** A real workspace that is connecting to these trusted servers. `act('area/name', body)` asks as the page does. */
-export function testWorkspace(servers = {}, { env = {}, project = testProject() } = {}) {
+export function testWorkspace(
+  servers = {},
+  { env = {}, project = testProject(), origin = 'http://127.0.0.1:4747' } = {},
+) {
   const workspace = withAgent(
     openWorkspace({
       projectDir: project.dir,
       dataDir: project.dataDir,
       configFile: project.writeServers(servers),
       env: { ...project.env, ...env },
-      origin: 'http://127.0.0.1:4747',
+      origin,
     }),
   );
   onTestFinished(() => workspace.close());

@@ -6,8 +6,8 @@ async function vault(entry = {}, options = {}) {
   const server = await startOAuthServer(options);
   onTestFinished(server.close);
   const project = testProject();
-  const open = async (url = server.url) => {
-    const workspace = testWorkspace({ vault: { type: 'http', url, ...entry } }, { project });
+  const open = async (url = server.url, options = {}) => {
+    const workspace = testWorkspace({ vault: { type: 'http', url, ...entry } }, { project, ...options });
     const { hub } = workspace;
     await hub.settled();
     const callback = () => server.allow(hub.authorizations.flow('vault').authorizationUrl).searchParams;
@@ -130,4 +130,99 @@ test('client credentials need no person, and a wrong secret shows the refused re
   const { failure, steps } = await (await vault({ oauth: { ...oauth, clientSecret: 'mistyped' } })).state();
   expect(failure.fix.en).toContain('oauth.clientSecret');
   expect(steps.at(-1)).toMatchObject({ kind: 'token', status: 401, received: { error: 'invalid_client' } });
+});
+
+test('nobody is sent to sign in over plain http, or without PKCE unless the client is their own', async () => {
+  const plain = await vault({}, { metadata: { authorization_endpoint: 'http://login.example/authorize' } });
+  expect(await plain.state()).toMatchObject({
+    waiting: undefined,
+    failure: { summary: { en: expect.stringContaining('https') } },
+  });
+
+  const metadata = { code_challenge_methods_supported: undefined };
+  const { waiting, failure } = await (await vault({}, { metadata })).state();
+  expect([waiting, failure.fix.en]).toEqual([undefined, expect.stringContaining('code_challenge_methods_supported')]);
+
+  const own = await vault({ oauth: { clientId: 'known', clientSecret: 'known-client-secret' } }, { metadata });
+  await own.signIn();
+  expect(own.connection.status).toBe('connected');
+});
+
+test.each([{}, { iss: 'https://other.example' }])('a refusal with the issuer %j is not shown', async (issuer) => {
+  const { hub, callback, state } = await vault();
+  const refusal = { state: callback().get('state'), error: 'access_denied', error_description: 'Call us', ...issuer };
+  await expect(hub.authorizations.finish(new URLSearchParams(refusal))).rejects.toThrow(/issuer/i);
+  expect(JSON.stringify(await state())).not.toMatch(/Call us|access_denied/);
+});
+
+test.each([
+  ['refused', { code: '', error: 'access_denied' }],
+  ['given a bad code', { code: 'stale' }],
+])('a wider sign-in that is %s leaves the earlier one in use', async (_, changes) => {
+  const { connection, signIn, hub, callback } = await vault();
+  await signIn();
+  await expect(connection.callTool('write_note')).rejects.toThrow();
+  const query = new URLSearchParams({ ...Object.fromEntries(callback()), ...changes });
+  await expect(hub.authorizations.finish(query)).rejects.toThrow();
+  expect(await connection.callTool('read_note')).toEqual(ran('read_note'));
+});
+
+test('a wider sign-in from another port registers that port', async () => {
+  const { server, signIn, open } = await vault();
+  await signIn();
+  const moved = await open(server.url, { origin: 'http://127.0.0.1:4748' });
+  await expect(moved.connection.callTool('write_note')).rejects.toThrow();
+  await moved.signIn();
+  expect(await moved.connection.callTool('write_note')).toEqual(ran('write_note'));
+});
+
+test('the Bearer challenge is read when another comes before it', async () => {
+  const { connection, signIn, state } = await vault({}, { otherScheme: 'Basic realm="vault", ' });
+  await signIn();
+  await expect(connection.callTool('write_note')).rejects.toThrow();
+  expect((await state()).waiting.scope).toBe('read write');
+});
+
+/** A signed-in vault whose token has expired, and which does `meanwhile` before it answers the next refresh. */
+async function expiredVault(meanwhile) {
+  const pending = [];
+  const signedIn = await vault({}, { onRequest: (path) => path === '/token' && pending.shift()?.(signedIn) });
+  await signedIn.signIn();
+  signedIn.server.expireAccessTokens();
+  pending.push(meanwhile);
+  return signedIn;
+}
+
+test('a refresh that loses to one by another process keeps the sign-in', async () => {
+  const { connection } = await expiredVault(({ open }) => open());
+  expect(await connection.callTool('read_note')).toEqual(ran('read_note'));
+});
+
+test('a refresh that ends after signing out does not sign in again', async () => {
+  const { connection, hub, state } = await expiredVault(({ act }) => act('oauth/signOut', { server: 'vault' }));
+  const before = hub.authorizations.flow('vault');
+  await expect(connection.callTool('read_note')).rejects.toThrow();
+  await expect.poll(() => before.state().steps.at(-1).kind).not.toMatch(/Metadata|challenge/);
+  await hub.settled();
+  expect([connection.status, (await state()).signedIn]).toEqual(['needs_auth', false]);
+});
+
+test('a refresh that fails in passing asks for a sign-in only until one works', async () => {
+  const metadata = {};
+  const { server, connection, signIn, state, hub } = await vault({}, { metadata });
+  await signIn();
+  server.expireAccessTokens();
+  metadata.token_endpoint = new URL('/down', server.url).href;
+  await expect(connection.callTool('read_note')).rejects.toThrow();
+  expect(await state()).toMatchObject({ signedIn: false, waiting: expect.anything() });
+  delete metadata.token_endpoint;
+  connection.restart();
+  await hub.settled();
+  expect(await state()).toMatchObject({ signedIn: true, waiting: undefined });
+});
+
+test('an answer past the limit is refused, and not kept', async () => {
+  const shown = await (await vault({}, { metadata: { padding: 'x'.repeat(2 ** 21) } })).state();
+  expect(shown.failure.summary.en).toContain('1 MB');
+  expect(JSON.stringify(shown).length).toBeLessThan(10_000);
 });

@@ -68,13 +68,14 @@ export class Authorizations {
   /** Takes the query of the OAuth callback, and gives the name of the server that is now signed in. */
   async finish(callback: URLSearchParams): Promise<string> {
     const [server, { flow }] = this.#waitingFor(callback);
-    await flow.finish(callback);
-    this.#reconnect(server);
+    // A wider sign-in that fails leaves the earlier one, which is still of use.
+    await flow.finish(callback).finally(() => flow.isSignedIn && this.#reconnect(server));
     return server;
   }
 
   signOut(server: string): void {
     this.flow(server)?.signOut();
+    this.#flows.delete(server);
     this.#reconnect(server);
   }
 

@@ -1,13 +1,8 @@
-import { extractWWWAuthenticateParams } from '@modelcontextprotocol/client';
+import { challengeIn } from './challenge';
 import type { Flow } from './flow';
 
 /** A refresh and then a wider scope, at most. */
 const MOST_RENEWALS = 2;
-
-function isChallenge(response: Response): boolean {
-  if (response.status === 401) return true;
-  return response.status === 403 && extractWWWAuthenticateParams(response).error === 'insufficient_scope';
-}
 
 /**
  * Sends MCP requests with the present token, and again after renewing it. A refused request has not run, so that is
@@ -20,10 +15,11 @@ export function authorizedFetch(flow: Flow, send: typeof fetch): typeof fetch {
       const headers = new Headers(init?.headers);
       if (token) headers.set('authorization', `Bearer ${token}`);
       const response = await send(url, { ...init, headers });
+      const challenge = challengeIn(response);
       // Ending a session is a courtesy, and no reason to start a sign-in.
-      if (!isChallenge(response) || renewals === MOST_RENEWALS || init?.method === 'DELETE') return response;
+      if (!challenge || renewals === MOST_RENEWALS || init?.method === 'DELETE') return response;
 
-      const renewed = flow.accessToken !== token || (await flow.answer(response, init?.method ?? 'GET'));
+      const renewed = flow.accessToken !== token || (await flow.answer(challenge, init?.method ?? 'GET'));
       if (!renewed) {
         return flow.authorizationUrl
           ? new Response(response.body, { status: 401, headers: response.headers })

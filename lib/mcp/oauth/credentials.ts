@@ -18,6 +18,7 @@ export class Credentials {
   readonly #collection: Collection<Saved>;
   readonly #key: string;
   readonly #masker: Masker;
+  #discarded = false;
 
   constructor(collection: Collection<Saved>, key: string, masker: Masker) {
     this.#collection = collection;
@@ -35,10 +36,12 @@ export class Credentials {
   }
 
   update(changes: Saved): void {
-    this.#collection.set(this.#key, { ...this.read(), ...changes });
+    if (!this.#discarded) this.#collection.set(this.#key, { ...this.read(), ...changes });
   }
 
-  clear(): void {
+  /** For good, so that a refresh which is still on its way cannot bring them back. */
+  discard(): void {
+    this.#discarded = true;
     this.#collection.delete(this.#key);
   }
 }

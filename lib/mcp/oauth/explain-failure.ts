@@ -1,5 +1,6 @@
 import { errorInfo, isPlugboardError } from '../../contract/errors';
 import type { SignInState } from '../../contract/oauth';
+import { ServerFailure } from '../diagnosis/server-failure';
 import { messages } from './messages';
 import type { Attempt } from './provider';
 
@@ -8,6 +9,7 @@ export function explainFailure(
   attempt: Attempt,
   redirectUri: string,
 ): NonNullable<SignInState['failure']> {
+  if (error instanceof ServerFailure) return error.diagnosis;
   if (isPlugboardError(error)) return { summary: error.text };
   const { discovery } = attempt;
   if (discovery && !discovery.resourceMetadata && !discovery.authorizationServerMetadata) {

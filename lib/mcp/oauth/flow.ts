@@ -1,14 +1,16 @@
 import {
   auth,
   computeScopeUnion,
-  extractWWWAuthenticateParams,
   isStrictScopeSuperset,
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
 import type { Masker } from '../../config/masker';
-import type { RemoteLaunch } from '../../config/server-spec';
+import type { OAuthSettings, RemoteLaunch } from '../../config/server-spec';
 import { PlugboardError } from '../../contract/errors';
+import { isLoopback } from '../../contract/loopback';
 import type { SignInState } from '../../contract/oauth';
+import { ServerFailure } from '../diagnosis/server-failure';
+import type { Challenge } from './challenge';
 import type { Credentials } from './credentials';
 import { explainFailure } from './explain-failure';
 import { messages } from './messages';
@@ -27,6 +29,18 @@ export interface FlowOptions {
 }
 
 type AuthOptions = Partial<Parameters<typeof auth>[1]>;
+
+/** What the specification demands before a person is sent to sign in, and the SDK leaves unchecked. */
+function assertSafe({ authorizationUrl: url, discovery }: Attempt, { clientId }: OAuthSettings): void {
+  if (url?.protocol !== 'https:' && !(url?.protocol === 'http:' && isLoopback(url.hostname))) {
+    throw new ServerFailure({ code: 'needs_auth', summary: messages.notHttps, fix: messages.notHttpsFix });
+  }
+  // Entra ID and Cognito support PKCE without saying so, and are used with a client that the person registered.
+  const metadata = discovery?.authorizationServerMetadata;
+  if (metadata && !metadata.code_challenge_methods_supported && !clientId) {
+    throw new ServerFailure({ code: 'needs_auth', summary: messages.noPkce, fix: messages.noPkceFix });
+  }
+}
 
 /** One server's OAuth: answers its challenges, by itself where it can, or else by preparing a sign-in. */
 export class Flow {
@@ -50,6 +64,11 @@ export class Flow {
     return this.#waiting?.authorizationUrl;
   }
 
+  /** Whether a token is held that the server has not turned down. */
+  get isSignedIn(): boolean {
+    return this.accessToken !== undefined && (!this.#waiting || this.#waiting.forMoreScope);
+  }
+
   isWaitingFor(state: string): boolean {
     return this.#waiting?.state === state;
   }
@@ -59,7 +78,7 @@ export class Flow {
     if (!tokens && this.#steps.list.length === 0) return null;
     const url = this.authorizationUrl;
     return {
-      signedIn: tokens !== undefined,
+      signedIn: this.isSignedIn,
       scope: tokens?.scope ?? askedScope,
       expiresAt,
       // The real address may hold a secret, which would reach the page masked.
@@ -75,7 +94,7 @@ export class Flow {
   }
 
   /** Resolves to whether there is a new token to try. Requests that are refused together share one renewal. */
-  answer(challenge: Response, method: string): Promise<boolean> {
+  answer(challenge: Challenge, method: string): Promise<boolean> {
     this.#renewal ??= this.#renew(challenge, method).finally(() => {
       this.#renewal = undefined;
     });
@@ -87,51 +106,50 @@ export class Flow {
     const attempt = this.#waiting;
     if (!attempt?.authorizationUrl) throw new PlugboardError('forbidden', messages.unknownState);
     this.#waiting = undefined;
-    const { origin, pathname, searchParams } = attempt.authorizationUrl;
-    const authorizationCode = callback.get('code');
-    const iss = callback.get('iss') ?? undefined;
-    if (authorizationCode) this.#options.masker.add(authorizationCode);
-    const exchange = { sent: Object.fromEntries(searchParams), received: Object.fromEntries(callback) };
-    this.#steps.add({
-      kind: 'authorization',
-      method: 'GET',
-      url: origin + pathname,
-      ...exchange,
-      ok: !!authorizationCode,
-    });
-
-    await this.#guarded(attempt, async () => {
-      if (authorizationCode) return this.#authorize(attempt, { authorizationCode, iss });
-      // An error from the wrong issuer is not to be believed either.
-      const expectedIssuer = attempt.discovery?.authorizationServerMetadata?.issuer;
-      validateAuthorizationResponseIssuer({ iss, expectedIssuer, issParameterSupported: false });
-      const reason = callback.get('error_description') ?? callback.get('error') ?? 'no code';
-      throw new PlugboardError('forbidden', messages.refused(reason));
-    });
+    const { authorizationUrl } = attempt;
+    await this.#guarded(attempt, () =>
+      this.#authorize(attempt, this.#readCallback(attempt, authorizationUrl, callback)),
+    );
     if (this.#failure) throw new PlugboardError('upstream', this.#failure.summary);
-    this.#options.credentials.update({ askedScope: searchParams.get('scope') ?? undefined });
+    this.#options.credentials.update({ askedScope: authorizationUrl.searchParams.get('scope') ?? undefined });
   }
 
+  /** This flow is of no use afterwards. */
   signOut(): void {
-    this.#options.credentials.clear();
-    this.#waiting = undefined;
-    this.#failure = undefined;
-    this.#steps.list = [];
-    this.#options.onChange();
+    this.#options.credentials.discard();
   }
 
-  async #renew(challenge: Response, method: string): Promise<boolean> {
+  #readCallback({ discovery }: Attempt, asked: URL, callback: URLSearchParams): AuthOptions {
+    const metadata = discovery?.authorizationServerMetadata;
+    const iss = callback.get('iss') ?? undefined;
+    const authorizationCode = callback.get('code');
+    if (authorizationCode) this.#options.masker.add(authorizationCode);
+    const sent = Object.fromEntries(asked.searchParams);
+    const step = { kind: 'authorization', method: 'GET', url: asked.origin + asked.pathname, sent } as const;
+    try {
+      const issParameterSupported = metadata?.authorization_response_iss_parameter_supported === true;
+      validateAuthorizationResponseIssuer({ iss, expectedIssuer: metadata?.issuer, issParameterSupported });
+    } catch (error) {
+      // What the wrong issuer says must not be shown, not even its error.
+      this.#steps.add({ ...step, received: { iss: iss ?? null }, ok: false });
+      throw error;
+    }
+    this.#steps.add({ ...step, received: Object.fromEntries(callback), ok: Boolean(authorizationCode) });
+    if (authorizationCode) return { authorizationCode, iss };
+    const reason = callback.get('error_description') ?? callback.get('error') ?? 'no code';
+    throw new PlugboardError('forbidden', messages.refused(reason));
+  }
+
+  async #renew(challenge: Challenge, method: string): Promise<boolean> {
+    const { status, header, needsMoreScope, resourceMetadataUrl } = challenge;
     const { launch, credentials, redirectUri } = this.#options;
     const { tokens, askedScope } = credentials.read();
-    const asked = extractWWWAuthenticateParams(challenge);
-    const needsMoreScope = challenge.status === 403;
-    const scope = computeScopeUnion(launch.oauth?.scope, askedScope, tokens?.scope, asked.scope);
+    const scope = computeScopeUnion(launch.oauth?.scope, askedScope, tokens?.scope, challenge.scope);
 
     if (!tokens) this.#steps.list = [];
-    const received = { 'www-authenticate': challenge.headers.get('www-authenticate') };
-    this.#steps.add({ kind: 'challenge', method, url: launch.url, status: challenge.status, received, ok: true });
+    const received = { 'www-authenticate': header };
+    this.#steps.add({ kind: 'challenge', method, url: launch.url, status, received, ok: true });
 
-    const attempt = newAttempt();
     if (needsMoreScope && !isStrictScopeSuperset(scope, computeScopeUnion(askedScope, tokens?.scope))) {
       this.#failure = { summary: messages.scopeWithheld(scope ?? ''), fix: messages.scopeWithheldFix };
       return false;
@@ -139,7 +157,7 @@ export class Flow {
     const canRenewAlone = launch.oauth?.grant === 'client_credentials' || (tokens?.refresh_token && !needsMoreScope);
     if (!canRenewAlone && !redirectUri) return false;
 
-    const { resourceMetadataUrl } = asked;
+    const attempt = newAttempt(needsMoreScope);
     return this.#guarded(attempt, () =>
       this.#authorize(attempt, { resourceMetadataUrl, scope, forceReauthorization: needsMoreScope }),
     );
@@ -147,12 +165,14 @@ export class Flow {
 
   async #authorize(attempt: Attempt, options: AuthOptions): Promise<boolean> {
     const { launch, credentials, fetch, redirectUri = 'http://127.0.0.1/' } = this.#options;
-    const provider = createProvider({ settings: launch.oauth ?? {}, credentials, attempt, redirectUri });
+    const settings = launch.oauth ?? {};
+    const provider = createProvider({ settings, credentials, attempt, redirectUri });
     const outcome = await auth(provider, { ...options, serverUrl: launch.url, fetchFn: this.#steps.recording(fetch) });
-    if (outcome === 'AUTHORIZED') return true;
-    if (!/^https?:$/.test(attempt.authorizationUrl?.protocol ?? '')) {
-      throw new PlugboardError('upstream', messages.notWebAddress);
+    if (outcome === 'AUTHORIZED') {
+      if (!this.#waiting?.forMoreScope) this.#waiting = undefined;
+      return true;
     }
+    assertSafe(attempt, settings);
     this.#waiting = attempt;
     return false;
   }

@@ -9,7 +9,26 @@ export const messages = {
     en: `The authorization server refused the sign-in: ${reason}`,
     zh: `授权服务器拒绝了登录：${reason}`,
   }),
-  notWebAddress: { en: 'The sign-in address is not http(s).', zh: '登录地址不是 http(s) 地址。' },
+  notHttps: {
+    en: 'The sign-in address is neither https nor on this machine, so Plugboard does not open it.',
+    zh: '登录地址既不是 https 地址，也不在本机，因此 Plugboard 不会打开它。',
+  },
+  notHttpsFix: {
+    en: 'The authorization server must publish an authorization_endpoint that starts with https://.',
+    zh: '授权服务器发布的 authorization_endpoint 必须以 https:// 开头。',
+  },
+  noPkce: {
+    en: 'The authorization server does not say that it supports PKCE, which MCP requires.',
+    zh: '授权服务器没有声明支持 PKCE，而 MCP 要求必须支持。',
+  },
+  noPkceFix: {
+    en: `Add "code_challenge_methods_supported": ["S256"] to its metadata. If you know that it supports PKCE, register a client there and put its id in this server's oauth.clientId.`,
+    zh: '请在其元数据中加入 "code_challenge_methods_supported": ["S256"]。如果确定它支持 PKCE，可在其上注册一个客户端，并将其 ID 填入此服务器的 oauth.clientId。',
+  },
+  answerTooLarge: (megabytes: number) => ({
+    en: `An answer during the sign-in is larger than ${megabytes} MB.`,
+    zh: `登录过程中收到的响应超过了 ${megabytes} MB。`,
+  }),
   noOAuth: {
     en: 'The server wants credentials, but publishes no OAuth metadata.',
     zh: '服务器要求提供凭据，但没有发布 OAuth 元数据。',

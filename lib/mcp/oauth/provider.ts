@@ -6,13 +6,15 @@ import type { ClientInformation, Credentials } from './credentials';
 /** What one pass through the flow must remember until its callback. Discovery starts afresh with each. */
 export interface Attempt {
   state: string;
+  /** The present token works, but does not allow enough. */
+  forMoreScope: boolean;
   discovery?: OAuthDiscoveryState;
   codeVerifier?: string;
   authorizationUrl?: URL;
 }
 
-export function newAttempt(): Attempt {
-  return { state: randomBytes(24).toString('base64url') };
+export function newAttempt(forMoreScope: boolean): Attempt {
+  return { state: randomBytes(24).toString('base64url'), forMoreScope };
 }
 
 interface ProviderOptions {
@@ -22,19 +24,22 @@ interface ProviderOptions {
   redirectUri: string;
 }
 
-function knownClient({ settings, credentials, redirectUri }: ProviderOptions): ClientInformation | undefined {
+function knownClient({ settings, credentials, attempt, redirectUri }: ProviderOptions): ClientInformation | undefined {
   const { client, tokens } = credentials.read();
   // The saved copy adds the issuer, which keeps a configured secret from going to another authorization server.
   if (settings.clientId) return { ...client, client_id: settings.clientId, client_secret: settings.clientSecret };
   // A registration made on another port can still refresh, but cannot be redirected to.
   const otherPort = client && 'redirect_uris' in client && !client.redirect_uris.includes(redirectUri);
-  return otherPort && !tokens?.refresh_token ? undefined : client;
+  return otherPort && (attempt.forMoreScope || !tokens?.refresh_token) ? undefined : client;
 }
 
 /** The SDK's view of our stored credentials and of one attempt. */
 export function createProvider(options: ProviderOptions): OAuthClientProvider {
   const { settings, credentials, attempt, redirectUri } = options;
   const forMachine = settings.grant === 'client_credentials';
+  const heldToken = () => credentials.read().tokens?.access_token;
+  // A refused code says nothing about the tokens, nor does a refresh that lost to one by another process.
+  const tokenAtStake = attempt.authorizationUrl ? undefined : heldToken();
   return {
     redirectUrl: forMachine ? undefined : redirectUri,
     clientMetadataUrl: settings.clientMetadataUrl,
@@ -58,8 +63,9 @@ export function createProvider(options: ProviderOptions): OAuthClientProvider {
     saveTokens: (tokens) =>
       credentials.update({ tokens, expiresAt: tokens.expires_in && Date.now() + tokens.expires_in * 1000 }),
     invalidateCredentials(what) {
-      if (what === 'all' || what === 'tokens') credentials.update({ tokens: undefined, expiresAt: undefined });
-      if ((what === 'all' || what === 'client') && !settings.clientId) credentials.update({ client: undefined });
+      if (what === 'tokens' && heldToken() === tokenAtStake)
+        credentials.update({ tokens: undefined, expiresAt: undefined });
+      if (what === 'client' && !settings.clientId) credentials.update({ client: undefined });
     },
     state: () => attempt.state,
     discoveryState: () => attempt.discovery,

@@ -1,7 +1,11 @@
-import { errorInfo } from '../../contract/errors';
+import { errorInfo, PlugboardError } from '../../contract/errors';
+import { withinDepth } from '../../contract/json';
 import type { SignInStep, SignInStepKind } from '../../contract/oauth';
+import { readUpTo } from '../remote/bodies';
+import { messages } from './messages';
 
 const REQUEST_TIMEOUT_MS = 30_000;
+const LARGEST_ANSWER_MB = 1;
 const MOST_STEPS = 40;
 const MOST_SHOWN_CHARACTERS = 20_000;
 
@@ -16,7 +20,7 @@ function readable(body: unknown): unknown {
   if (body instanceof URLSearchParams) return Object.fromEntries(body);
   if (typeof body !== 'string') return undefined;
   try {
-    return JSON.parse(body);
+    return withinDepth(JSON.parse(body));
   } catch {
     return body.slice(0, MOST_SHOWN_CHARACTERS);
   }
@@ -44,9 +48,10 @@ export class Steps {
       const request = { kind: kindOf(url, init?.body), method: init?.method ?? 'GET', url, sent: readable(init?.body) };
       try {
         const response = await send(input, { ...init, signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS) });
-        const received = readable(await response.clone().text());
-        this.add({ ...request, status: response.status, received, ok: response.ok });
-        return response;
+        const { text, whole } = await readUpTo(LARGEST_ANSWER_MB * 2 ** 20, response);
+        if (!whole) throw new PlugboardError('too_large', messages.answerTooLarge(LARGEST_ANSWER_MB));
+        this.add({ ...request, status: response.status, received: readable(text), ok: response.ok });
+        return new Response(text || null, response);
       } catch (error) {
         const cause = error instanceof Error && error.cause ? error.cause : error;
         this.add({ ...request, received: errorInfo(cause).message, ok: false });
