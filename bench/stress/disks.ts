@@ -7,6 +7,7 @@ import { converse, order, unruly } from './rig';
 import { times, until } from './watch';
 
 const PAGE_BYTES = 4096;
+const DAMAGED = /plugboard\.db is damaged.*move it away/s;
 
 /** Puts the project and its data on small disks, which only this process and its children see. */
 function onSmallDisks(scenario) {
@@ -68,43 +69,68 @@ async function readOnly({ serve, project }, [dataDir, projectDir]) {
   return 'a read-only project works but for saving, and a read-only data directory is named';
 }
 
+/** Reads and writes every table. Gives the errors that it met. */
+async function useAll(app, ids) {
+  const uses = [
+    ...ids.map((id) => () => app.ended(id)),
+    () => app.act('chat/list', { query: 'done' }),
+    () => app.act('chat/exportJson', { id: ids[0] }),
+    () => app.act('explorer/history', { item: { kind: 'tool', server: 'main', name: 'echo' } }),
+    () => app.explore('echo', {}),
+    () => app.act('chat/delete', { id: ids.at(-1) }),
+  ];
+  const errors = [];
+  for (const use of uses) await use().catch((error) => errors.push(error.message));
+  return errors;
+}
+
 async function damaged({ serve, project, stored }) {
   const first = await serve();
   await first.connected();
   const ids = await Promise.all(times(20, first.newChat));
   await Promise.all(ids.map((id) => converse(first, id, id, { bytes: 20_000 })));
+  await first.explore('echo', {});
   await first.stop();
   const file = stored('plugboard.db');
   const database = new Database(file);
-  const { rootpage } = database.get("SELECT rootpage FROM sqlite_schema WHERE name = 'chat_events'");
+  const tables = database.all("SELECT name, rootpage FROM sqlite_schema WHERE type = 'table' AND rootpage > 0");
   database.exec('PRAGMA wal_checkpoint(TRUNCATE)');
   const sound = readFileSync(file);
-
-  const damages = {
-    header: Buffer.from(sound).fill('damage', 0, 100),
-    cut: sound.subarray(0, sound.length / 2),
-    table: Buffer.from(sound).fill('damage', (rootpage - 1) * PAGE_BYTES, rootpage * PAGE_BYTES),
-  };
-  for (const [name, bytes] of Object.entries(damages)) {
-    for (const suffix of ['', '-wal', '-shm']) rmSync(file + suffix, { force: true });
+  const overwritten = (start, length) => Buffer.from(sound).fill(0xff, start, start + length);
+  function put(bytes) {
+    for (const suffix of ['-wal', '-shm']) rmSync(file + suffix, { force: true });
     writeFileSync(file, bytes);
-    const use = async () => {
-      const app = await serve();
-      await assert.rejects(app.ended(ids[0]), /plugboard\.db.*move it away/s);
-      await assert.rejects(app.newChat(), /plugboard\.db.*move it away/s);
-      await app.stop();
-    };
-    // Damage deep in the file shows only when that part is read.
-    await (name === 'table' ? use() : assert.rejects(serve(), /with 1: .*plugboard\.db.*move it away/s));
-    assert(readFileSync(file).equals(bytes), `The file with a damaged ${name} was changed.`);
+  }
+
+  for (const bytes of [overwritten(0, 100), sound.subarray(0, sound.length / 2)]) {
+    put(bytes);
+    await assert.rejects(serve(), DAMAGED);
+    assert(readFileSync(file).equals(bytes), 'A file that could not be opened was changed.');
+  }
+
+  const deep = tables.map(({ name, rootpage }) => [name, overwritten((rootpage - 1) * PAGE_BYTES, PAGE_BYTES)]);
+  for (const [name, bytes] of [...deep, ['a text', overwritten(sound.indexOf(`${ids[0]} done`), 4)]]) {
+    put(bytes);
+    for (const start of ['first', 'second']) {
+      // Two tables are read at start.
+      const app = await serve().catch((error) => assert.match(error.message, DAMAGED));
+      if (!app) continue;
+      await app.connected();
+      if (start === 'second') await assert.rejects(app.newChat(), DAMAGED, name);
+      for (const error of await useAll(app, ids)) assert.match(error, DAMAGED, `${name}: ${error}`);
+      await assert.rejects(app.newChat(), DAMAGED, `The damage to ${name} was not met.`);
+      await app.call('main', 'echo');
+      assert.equal(await app.stop(), 0);
+    }
+    assert(readFileSync(file).equals(bytes), `The file was changed after damage to ${name}.`);
   }
   rmSync(file);
   assert.equal((await project.run(['list', '--config', project.configFile])).code, 0);
-  return 'three kinds of damage were named, and each file was left byte for byte';
+  return `damage to the header, the length, a text and each of ${tables.length} tables was named, and each file left byte for byte`;
 }
 
 export const disks = {
   'full-disk': onSmallDisks(fullDisk),
   'read-only': onSmallDisks(readOnly),
-  damaged: { run: damaged },
+  damaged: { run: damaged, minutes: 6 },
 };

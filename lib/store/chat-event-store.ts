@@ -4,7 +4,7 @@ import { indexEvent } from './chat-search';
 import type { Database, SqlValue } from './database';
 
 /** A page starts at a round or a message, once it has about this many events. */
-const PAGE_EVENTS = 200;
+export const PAGE_EVENTS = 200;
 
 type EventType = ChatEvent['type'];
 
@@ -94,14 +94,14 @@ export class ChatEventStore {
         values,
       )
       .map((row) => ({
-        event: JSON.parse(row.event),
-        forModel: row.for_model ? JSON.parse(row.for_model) : undefined,
+        event: this.#database.parse<ChatEvent>(row.event),
+        forModel: row.for_model ? this.#database.parse<ForModel>(row.for_model) : undefined,
       }));
   }
 
   #events(where: string, values: SqlValue[]): ChatEvent[] {
     return this.#database
       .all<{ event: string }>(`SELECT event FROM chat_events WHERE ${where}`, values)
-      .map((row) => JSON.parse(row.event));
+      .map((row) => this.#database.parse(row.event));
   }
 }

@@ -38,7 +38,7 @@ export class ChatParts {
 
   read<Value>(id: string): Value {
     const row = this.#database.get<{ value: string }>('SELECT value FROM chat_parts WHERE id = ?', [id]);
-    return JSON.parse(row?.value ?? 'null');
+    return this.#database.parse(row?.value ?? 'null');
   }
 
   removeUnused(): void {

@@ -8,7 +8,7 @@ import { ChatOwners } from './chat-owners';
 import { ChatParts } from './chat-parts';
 import { packedIn } from './chat-payloads';
 import { findTerm, unindexChat } from './chat-search';
-import type { Database } from './database';
+import type { Database, SqlValue } from './database';
 import type { Collection } from './documents';
 import type { Store } from './open-store';
 
@@ -25,10 +25,6 @@ export interface ChatRow {
   /** The id of the chat from which it descends, or its own. */
   family: string;
   branch: number;
-}
-
-function toRow({ id, title, createdAt, updatedAt, owner, family, branch }: ChatRow): ChatRow {
-  return { id, title: JSON.parse(title), createdAt, updatedAt, owner, family, branch };
 }
 
 function noSuchChat(): PlugboardError {
@@ -53,6 +49,7 @@ export class ChatStore {
     this.#database = store.database;
     this.#viewed = store.documents.collection('viewed-payloads');
     this.events = new ChatEventStore(store.database);
+    this.events.subscribe((id) => store.changes.publish(`chat:${id}:log`));
     this.parts = new ChatParts(store.database);
     this.owners = new ChatOwners(join(store.folder, 'owners'));
   }
@@ -71,26 +68,24 @@ export class ChatStore {
 
   /** The chats that were forked from one another, oldest first. */
   family(id: string): ChatRow[] {
-    const sql = `SELECT ${COLUMNS} FROM chats WHERE family = ? ORDER BY branch`;
-    return this.#database.all<ChatRow>(sql, [this.get(id).family]).map(toRow);
+    return this.#rows('WHERE family = ? ORDER BY branch', [this.get(id).family]);
   }
 
   get(id: string): ChatRow {
-    const row = this.#database.get<ChatRow>(`SELECT ${COLUMNS} FROM chats WHERE id = ?`, [id]);
+    const [row] = this.#rows('WHERE id = ?', [id]);
     if (!row) throw noSuchChat();
-    return toRow(row);
+    return row;
   }
 
   settings(id: string): ChatSettings {
     const row = this.#database.get<{ settings: string }>('SELECT settings FROM chats WHERE id = ?', [id]);
     if (!row) throw noSuchChat();
-    return JSON.parse(row.settings);
+    return this.#database.parse(row.settings);
   }
 
   /** Newest first. */
   list(limit = -1): ChatRow[] {
-    const sql = `SELECT ${COLUMNS} FROM chats ORDER BY updated_at DESC, rowid DESC LIMIT ?`;
-    return this.#database.all<ChatRow>(sql, [limit]).map(toRow);
+    return this.#rows('ORDER BY updated_at DESC, rowid DESC LIMIT ?', [limit]);
   }
 
   /** The chats that hold every term, each with the `seq` of an event that holds the first. */
@@ -104,7 +99,7 @@ export class ChatStore {
   }
 
   owned(): ChatRow[] {
-    return this.#database.all<ChatRow>(`SELECT ${COLUMNS} FROM chats WHERE owner IS NOT NULL`).map(toRow);
+    return this.#rows('WHERE owner IS NOT NULL');
   }
 
   set(id: string, field: 'title' | 'settings', value: string | ChatSettings): void {
@@ -150,6 +145,12 @@ export class ChatStore {
   announce(id: string): void {
     this.#store.changes.publish('chat:list');
     this.#store.changes.publish(`chat:${id}`);
+  }
+
+  #rows(clauses: string, values?: SqlValue[]): ChatRow[] {
+    return this.#database
+      .all<ChatRow>(`SELECT ${COLUMNS} FROM chats ${clauses}`, values)
+      .map((row) => ({ ...row, title: this.#database.parse(row.title) }));
   }
 
   #dropViewed(entries: [string, string][]): void {

@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import envPaths from 'env-paths';
 import { errorInfo, PlugboardError } from '../contract/errors';
@@ -37,6 +37,8 @@ export function projectDataDir(dataDir: string, projectDir: string): string {
 
 /** A random value that is made on first use and kept in a file. */
 export function keptRandom(file: string): string {
+  // A power cut can leave a new file empty.
+  if (statSync(file, { throwIfNoEntry: false })?.size === 0) writingTo(file, () => rmSync(file, { force: true }));
   if (!existsSync(file)) {
     // A link appears whole or not at all, and never replaces the file of a process that got there first.
     const draft = `${file}.${process.pid}`;

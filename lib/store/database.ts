@@ -1,12 +1,21 @@
+import { isArrayBuffer } from 'node:util/types';
 import Libsql from 'libsql';
-import { PlugboardError } from '../contract/errors';
+import { errorInfo, PlugboardError } from '../contract/errors';
+import { isKnownDamaged, rememberDamage } from './damage';
 import { messages } from './messages';
 
 export type SqlValue = string | number | null;
 
+const BUSY_MS = 5000;
+// libsql gives some errors no code, so they are told apart by their words.
+const DAMAGED = /malformed|is not a database|file format|vtable constructor|not valid for encoding/;
+const LOCKED = /database is locked/;
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
 /**
- * SQLite behind the few calls that Plugboard needs. libsql aborts the process when it is handed a boolean, and cuts
- * a string at its first NUL, so only `SqlValue`s are bound and foreign text is stored as JSON.
+ * SQLite behind the few calls that Plugboard needs. libsql aborts the process when it is handed a boolean or reads
+ * text that is not UTF-8, and cuts a string at its first NUL. So only `SqlValue`s are bound, text is read as bytes,
+ * and foreign text is stored as JSON.
  */
 export class Database {
   readonly #connection: Libsql.Database;
@@ -17,9 +26,9 @@ export class Database {
   constructor(file: string) {
     this.#file = file;
     this.#connection = new Libsql(file);
-    // NORMAL in WAL mode loses nothing when the process is killed; only a power cut can drop the newest commits.
-    this.exec('PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
-    this.exec('PRAGMA foreign_keys = ON');
+    this.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA foreign_keys = ON`);
+    if (isKnownDamaged(file)) this.#damaged();
+    else this.#explained(() => this.#useWal());
   }
 
   exec(sql: string): void {
@@ -32,11 +41,26 @@ export class Database {
   }
 
   all<Row>(sql: string, values: SqlValue[] = []): Row[] {
-    return this.#explained(() => this.#prepare(sql).all(checked(values))) as Row[];
+    return this.#explained(() => {
+      const rows = this.#prepare(sql).all(checked(values)) as Record<string, unknown>[];
+      for (const row of rows) {
+        for (const name in row) if (isArrayBuffer(row[name])) row[name] = utf8.decode(row[name]);
+      }
+      return rows as Row[];
+    });
   }
 
   get<Row>(sql: string, values: SqlValue[] = []): Row | undefined {
     return this.all<Row>(sql, values)[0];
+  }
+
+  /** A column that was stored as JSON. SQLite itself does not notice damage inside a value. */
+  parse<Value>(json: string): Value {
+    try {
+      return JSON.parse(json);
+    } catch (cause) {
+      throw this.#damaged(cause);
+    }
   }
 
   /** Takes the write lock at once, so that another Plugboard process cannot come between a read and a write. */
@@ -58,26 +82,55 @@ export class Database {
     this.#connection.close();
   }
 
-  /** Once damage shows, the file is only read, so that what is left of it can be recovered. */
+  /** NORMAL in WAL mode loses nothing when the process is killed; only a power cut can drop the newest commits. */
+  #useWal(): void {
+    // Of two processes that switch a new file at the same moment, SQLite refuses one without waiting.
+    for (const deadline = Date.now() + BUSY_MS; ; ) {
+      try {
+        this.#connection.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+        return;
+      } catch (error) {
+        if (Date.now() > deadline || !LOCKED.test(errorInfo(error).message)) throw error;
+      }
+    }
+  }
+
   #explained<Result>(work: () => Result): Result {
     try {
       return work();
     } catch (cause) {
-      // libsql gives some errors no code.
-      const said = cause instanceof Error ? cause.message : '';
-      if (/disk is full/.test(said)) throw new PlugboardError('internal', messages.diskFull(this.#file), { cause });
-      if (this.#damage && /readonly database/.test(said)) throw this.#damage;
-      if (!/image is malformed|is not a database/.test(said)) throw cause;
-      this.#damage = new PlugboardError('internal', messages.damaged(this.#file), { cause });
-      this.#connection.exec('PRAGMA query_only = ON');
-      throw this.#damage;
+      const { message } = errorInfo(cause);
+      if (DAMAGED.test(message)) throw this.#damaged(cause);
+      if (LOCKED.test(message)) throw new PlugboardError('conflict', messages.locked(this.#file), { cause });
+      if (/disk is full/.test(message)) throw new PlugboardError('internal', messages.diskFull(this.#file), { cause });
+      if (!/readonly database|disk I\/O/.test(message)) throw cause;
+      throw this.#damage ?? new PlugboardError('internal', messages.cannotWrite(this.#file, message), { cause });
     }
   }
 
+  /** Once damage shows, the file is only read, so that what is left of it can be recovered. */
+  #damaged(cause?: unknown): PlugboardError {
+    if (this.#damage) return this.#damage;
+    this.#damage = new PlugboardError('internal', messages.damaged(this.#file), { cause });
+    this.#connection.exec('PRAGMA query_only = ON');
+    rememberDamage(this.#file);
+    return this.#damage;
+  }
+
   #prepare(sql: string): Libsql.Statement {
-    const statement = this.#statements.get(sql) ?? this.#connection.prepare(sql);
+    const statement = this.#statements.get(sql) ?? this.#connection.prepare(this.#withTextAsBytes(sql));
     this.#statements.set(sql, statement);
     return statement;
+  }
+
+  #withTextAsBytes(sql: string): string {
+    if (!/^\s*SELECT/.test(sql)) return sql;
+    const columns = this.#connection
+      .prepare(sql)
+      .columns()
+      .map(({ name }) => `iif(typeof("${name}") = 'text', CAST("${name}" AS BLOB), "${name}") AS "${name}"`);
+    // A query over nothing but a subquery keeps that one's order.
+    return `SELECT ${columns.join()} FROM (${sql})`;
   }
 }
 

@@ -25,7 +25,7 @@ export class Documents {
           'SELECT value FROM documents WHERE collection = ? AND key = ?',
           address(key),
         );
-        return row && JSON.parse(row.value);
+        return row && database.parse<Value>(row.value);
       },
       set(key, value) {
         database.run('INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET value = excluded.value', [
@@ -41,7 +41,7 @@ export class Documents {
           .all<{ key: string; value: string }>('SELECT key, value FROM documents WHERE collection = ? ORDER BY rowid', [
             name,
           ])
-          .map((row) => [JSON.parse(row.key), JSON.parse(row.value)]);
+          .map((row) => [database.parse(row.key), database.parse(row.value)]);
       },
     };
   }

@@ -13,8 +13,12 @@ export const messages = {
     en: `Cannot open ${file}: ${cause}\nThe file was left as it is. Check that its disk has room, or use another --data-dir.`,
     zh: `无法打开 ${file}：${cause}\n该文件未被改动。请检查磁盘是否还有空间，或改用其他 --data-dir。`,
   }),
+  locked: (file: string) => ({
+    en: `Another program keeps ${file} locked. Close that program and try again.`,
+    zh: `${file} 被另一个程序锁定。请关闭该程序后重试。`,
+  }),
   damaged: (file: string) => ({
-    en: `${file} is damaged, so Plugboard leaves it as it is. To start afresh, stop Plugboard and move it away with its folder, or use another --data-dir.`,
-    zh: `${file} 已损坏，Plugboard 不会再改动它。如需重新开始，请停止 Plugboard 并将它连同所在文件夹移走，或改用其他 --data-dir。`,
+    en: `${file} is damaged, so Plugboard stores nothing more in it. Any chat that still opens can be exported. To start afresh, stop Plugboard and move it away with its folder, or use another --data-dir.`,
+    zh: `${file} 已损坏，Plugboard 不会再向其中写入。仍能打开的对话可以导出。如需重新开始，请停止 Plugboard 并将它连同所在文件夹移走，或改用其他 --data-dir。`,
   }),
 } satisfies Messages;

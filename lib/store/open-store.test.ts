@@ -2,7 +2,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { testProject, testWorkspace } from '../testing/workspace';
-import { projectDataDir } from './data-dir';
+import { keptRandom, projectDataDir } from './data-dir';
 import { migrations } from './migrate';
 
 test('documents survive reopening, whatever their keys hold', () => {
@@ -37,4 +37,8 @@ test('data from a newer version is refused', () => {
 
 test('a boolean is refused before it can abort the process', () => {
   expect(() => testWorkspace().store.database.get('SELECT ?', [true])).toThrow(/cannot bind/);
+});
+
+test('a random value whose file is empty is made again', () => {
+  expect(keptRandom(testProject().write('token', ''))).toHaveLength(32);
 });

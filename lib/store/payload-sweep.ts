@@ -24,11 +24,12 @@ export function sweepPayloads({ database, documents, payloads }: Store, now = Da
     return written >= from && written < to;
   };
   const due = from < to && existsSync(payloads.folder) ? readdirSync(payloads.folder).filter(isDue) : [];
+  // First, as it fails if the database is damaged, and then cannot say which files are in use.
+  marks.set('judged', Math.max(from, to));
   if (due.length > 0) {
     const used = new Set(database.all<{ text: string }>(MENTIONS).flatMap(({ text }) => text.match(UUID) ?? []));
     for (const id of due.flatMap((name) => name.match(UUID) ?? [])) if (!used.has(id)) payloads.remove(id);
   }
-  marks.set('judged', Math.max(from, to));
 }
 
 export function sweepPayloadsSoon(store: Store): void {

@@ -17,10 +17,6 @@ interface Row {
   details: string;
 }
 
-function summaryOf(row: Omit<Row, 'details'>): RunSummary {
-  return { ...JSON.parse(row.summary), saved: row.saved_as === null ? undefined : { name: JSON.parse(row.saved_as) } };
-}
-
 /** The explorer's history. A run owns its payloads, which go when it goes. */
 export class RunStore {
   readonly #store: Pick<Store, 'database' | 'payloads'>;
@@ -48,14 +44,14 @@ export class RunStore {
 
   get(id: string): Run | undefined {
     const row = this.#store.database.get<Row>('SELECT saved_as, summary, details FROM runs WHERE id = ?', [id]);
-    return row && { ...summaryOf(row), ...JSON.parse(row.details) };
+    return row && { ...this.#summaryOf(row), ...this.#store.database.parse<Run>(row.details) };
   }
 
   /** Newest first. */
   list(item: ItemRef): RunSummary[] {
     return this.#store.database
       .all<Row>('SELECT saved_as, summary FROM runs WHERE item = ? ORDER BY position DESC', [itemId(item)])
-      .map(summaryOf);
+      .map((row) => this.#summaryOf(row));
   }
 
   latest({ saved, limit }: { saved: boolean; limit: number }): ListedRun[] {
@@ -65,8 +61,8 @@ export class RunStore {
         [Number(saved), limit],
       )
       .map((row) => {
-        const [kind, server, name] = JSON.parse(row.item);
-        return { ...summaryOf(row), item: { kind, server, name } };
+        const [kind, server, name] = this.#store.database.parse<[ItemRef['kind'], string, string]>(row.item);
+        return { ...this.#summaryOf(row), item: { kind, server, name } };
       });
   }
 
@@ -101,5 +97,13 @@ export class RunStore {
         [itemId(item), perItem, runs, bytes],
       )
       .map((row) => row.id);
+  }
+
+  #summaryOf({ summary, saved_as }: Omit<Row, 'details'>): RunSummary {
+    const { database } = this.#store;
+    return {
+      ...database.parse<RunSummary>(summary),
+      saved: saved_as === null ? undefined : { name: database.parse(saved_as) },
+    };
   }
 }
