@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { chromium, expect } from '@playwright/test';
 import playwright from '../../e2e/playwright.config';
 import { ChatPage } from '../../e2e/support/chat-page';
-import { order, unruly } from './rig';
+import { converse, order, unruly } from './rig';
 import { memoryOf, processesWith, readRuns, times } from './watch';
+
+const WAIT = { timeout: 60_000 };
 
 async function servers({ serve, project }) {
   const journal = project.path('journal');
@@ -38,36 +40,45 @@ async function chats({ serve, model }) {
   return `20 chats made 15 calls each, stored and streamed once and in order; ${memoryOf(app.pid)} MiB`;
 }
 
-/** A headless browser counts every tab as visible. */
-function setHidden({ page }, hidden) {
-  return page.evaluate((value) => {
-    Object.defineProperty(document, 'hidden', { value, configurable: true });
-    document.dispatchEvent(new Event('visibilitychange'));
-  }, hidden);
-}
-
+/** A headless browser counts every tab as visible, so these are ten windows in view. */
 async function tabs({ serve }) {
   const app = await serve();
   await app.connected();
   const ids = await Promise.all(times(5, app.newChat));
   const browser = await chromium.launch(playwright.use.launchOptions);
   const context = await browser.newContext();
-  const open = [];
-  for (const id of [...ids, ...ids]) {
-    const chat = new ChatPage(await context.newPage());
-    await chat.page.goto(`${app.origin}/?chat=${id}#token=${app.token}`);
-    await chat.field.waitFor();
-    await setHidden(chat, true);
-    open.push({ id, chat });
-  }
-  for (const [index, { id, chat }] of open.entries()) {
-    await setHidden(chat, false);
-    if (index < ids.length) await chat.field.fill(order(id, 3)).then(() => chat.sendButton.click());
-    await expect(chat.transcript).toContainText(`${id} done`, { timeout: 30_000 });
-    if (index < ids.length) await setHidden(chat, true);
+  const open = await Promise.all(
+    [...ids, ...ids].map(async (id) => {
+      const chat = new ChatPage(await context.newPage());
+      await chat.page.goto(`${app.origin}/?chat=${id}#token=${app.token}`, WAIT);
+      assert.equal(await chat.page.evaluate(() => document.visibilityState), 'visible');
+      return { id, chat };
+    }),
+  );
+  const allShow = async (mark) => {
+    for (const { id, chat } of open) {
+      await expect(chat.transcript.getByText(`${mark} ${id} done`, { exact: true })).toHaveCount(1, WAIT);
+      await chat.sendButton.waitFor(WAIT);
+    }
+  };
+  for (const { id, chat } of open.slice(0, ids.length)) await chat.field.fill(order(`typed ${id}`, 3), WAIT);
+  await Promise.all(open.slice(0, ids.length).map(({ chat }) => chat.sendButton.click(WAIT)));
+  await allShow('typed');
+
+  const other = await serve();
+  await other.connected();
+  await Promise.all(ids.map((id) => converse(other, id, `elsewhere ${id}`)));
+  await allShow('elsewhere');
+
+  while (open.length > 1) {
+    const mark = `${open.length} windows`;
+    await Promise.all(ids.map((id) => app.send(id, order(`${mark} ${id}`, 1))));
+    await open.pop().chat.page.close();
+    await allShow(mark);
+    await Promise.all(ids.map(app.ended));
   }
   await browser.close();
-  return '10 tabs followed 5 chats, five at a time in view, and hidden ones caught up';
+  return '10 windows in view of one browser followed 5 chats, also those of another Plugboard, and closed one by one';
 }
 
-export const crowds = { servers: { run: servers }, chats: { run: chats }, tabs: { run: tabs } };
+export const crowds = { servers: { run: servers }, chats: { run: chats }, tabs: { run: tabs, minutes: 6 } };

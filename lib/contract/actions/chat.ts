@@ -11,6 +11,7 @@ import type {
   SkillSummary,
 } from '../chat';
 import { MOST_SIDE_BY_SIDE } from '../chat';
+import type { ChatEvent } from '../chat-events';
 import { type ChatSettings, TOOL_SEARCH_MODE } from '../chat-settings';
 import { isJsonObject, type JsonObject } from '../json';
 import { efforts } from '../model';
@@ -115,6 +116,8 @@ export const chatActions = {
   get: action(chat).answers<ChatDetails>(),
   /** The newest events, or those before the `seq` in `before`. Follow the stream from the last `seq`, or from 0. */
   events: action(chat.extend({ before: z.int().optional() })).answers<EventPage>(),
+  /** Some of the events after `seq`, for a window that has no stream of its own. None means that there are no more. */
+  eventsAfter: action(chat.extend({ seq: z.int() })).answers<ChatEvent[]>(),
   /** The chat that made a call. */
   findCall: action(z.object({ callId: z.string() })).answers<{ id: string }>(),
   rename: action(chat.extend({ title: z.string().trim().min(1).max(200) })).answers(),

@@ -7,6 +7,7 @@ import { exportChat } from '../../agent/transfer/export';
 import { importChat } from '../../agent/transfer/import';
 import type { Service } from '../../contract/action';
 import type { chatActions } from '../../contract/actions/chat';
+import { PAGE_EVENTS } from '../../store/chat-event-store';
 import type { AgentWorkspace } from '../agent-workspace';
 
 export function chatService({ agent }: AgentWorkspace): Service<typeof chatActions> {
@@ -16,6 +17,7 @@ export function chatService({ agent }: AgentWorkspace): Service<typeof chatActio
     create: ({ settings }) => agent.create(settings),
     get: ({ id }) => agent.get(id),
     events: ({ id, before }) => chats.events.page(agent.get(id).id, before),
+    eventsAfter: ({ id, seq }) => chats.events.after(id, seq, PAGE_EVENTS),
     findCall: ({ callId }) => ({ id: chats.get(chatOfCall(callId)).id }),
     rename: ({ id, title }) => chats.set(id, 'title', title),
     delete: ({ id }) => agent.delete(id),
