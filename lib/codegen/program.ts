@@ -1,7 +1,6 @@
 import type { Agent } from '../agent/agent';
 import { chatTools, type SetupRequest } from '../agent/inspection';
 import { plainSpelling } from '../agent/tools/names';
-import { MASK } from '../config/masker';
 import type { ProjectConfig } from '../config/project-config';
 import type { Flavour, Program } from '../contract/actions/code';
 import type { ServerAccess } from '../contract/chat';
@@ -81,7 +80,7 @@ export async function writeProgram(
   ].join('\n\n');
   // Whatever secret is left, as in a system prompt, is taken out rather than shown as a mask.
   return {
-    source: `${masker.maskText(source).replace(MASK, '<secret>')}\n`,
+    source: `${masker.redact(source, '<secret>')}\n`,
     packages,
     variables: ['ANTHROPIC_API_KEY', ...writer.variables],
     notes,

@@ -74,3 +74,17 @@ test('a stored call teaches its credentials, but no ordinary word, lookup key or
   const { result } = masker.mask({ other: { token: 'next-1234567' }, arguments: { value: args }, result: said });
   expect(result).toBe(`${masker.maskFor('hunter2-2027')} ethereum reports-2027-january next-1234567`);
 });
+
+test('a known secret is masked as the name of a field, which keeps its place and comes back', () => {
+  const masker = new Masker('key');
+  masker.add('sk-live-4711');
+  masker.add('status');
+  const usage = { first: 1, 'sk-live-4711': { status: 12 }, last: 2 };
+  const masked = masker.mask(usage);
+  expect(Object.entries(masked)).toEqual([
+    ['first', 1],
+    [masker.maskFor('sk-live-4711'), { status: 12 }],
+    ['last', 2],
+  ]);
+  expect(JSON.stringify(masker.unmask(masked))).toBe(JSON.stringify(usage));
+});

@@ -19,17 +19,31 @@ const MOST_FROM_CALLS = 500;
 
 const isStandIn = (text: string) => text.includes('••••') || VARIABLE_REFERENCE.test(text);
 
-type Change = (text: string, name: string, isArgument: boolean) => string;
+/** A field name of letters alone stays as it is, so that a password such as `status` cannot rename Plugboard's own. */
+const mayHoldSecret = (name: string) => name.length >= SHORTEST_SEARCHED && /[^A-Za-z]/.test(name);
 
-function mapStrings(value: unknown, change: Change, name = '', isArgument = false): unknown {
-  if (typeof value === 'string') return change(value, name, isArgument);
-  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change, name, isArgument));
+interface Changes {
+  text(text: string, name: string, isArgument: boolean): string;
+  name?(name: string): string;
+}
+
+function mapStrings(value: unknown, changes: Changes, name = '', isArgument = false): unknown {
+  if (typeof value === 'string') return changes.text(value, name, isArgument);
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, changes, name, isArgument));
   if (typeof value !== 'object' || value === null) return value;
   const inside = isArgument || name === 'arguments';
   // A spread keeps `__proto__` as a field, and is several times quicker than going through entries.
   const copy: Record<string, unknown> = { ...value };
-  for (const key of Object.keys(copy)) copy[key] = mapStrings(copy[key], change, key, inside);
-  return copy;
+  const keys = Object.keys(copy);
+  for (const key of keys) copy[key] = mapStrings(copy[key], changes, key, inside);
+  const renamed = (key: string) => (changes.name && mayHoldSecret(key) ? changes.name(key) : key);
+  if (keys.every((key) => renamed(key) === key)) return copy;
+  return Object.fromEntries(keys.map((key) => [renamed(key), copy[key]]));
+}
+
+/** A copy of a JSON value with `standIn` for each mask, which can then never turn into its secret again. */
+export function withoutMasks<Value>(value: Value, standIn: string): Value {
+  return JSON.parse(JSON.stringify(value).replace(MASK, standIn));
 }
 
 /**
@@ -62,9 +76,11 @@ export class Masker {
 
   /** Has the credentials among a call's arguments masked wherever the server repeats them. */
   addArguments(args: unknown): void {
-    mapStrings(args, (text, name) => {
-      if (looksLikeCredential(name, text)) this.#addFromCall(text, name);
-      return text;
+    mapStrings(args, {
+      text: (text, name) => {
+        if (looksLikeCredential(name, text)) this.#addFromCall(text, name);
+        return text;
+      },
     });
   }
 
@@ -88,6 +104,11 @@ export class Masker {
       );
   }
 
+  /** The text with `standIn` for each secret, for where a mask has no meaning or must not come back. */
+  redact(text: string, standIn: string): string {
+    return this.maskText(text).replace(MASK, standIn);
+  }
+
   /** How much of the end of this text may be the start of a known secret, and so must wait for what follows. */
   unfinishedLength(text: string): number {
     let longest = 0;
@@ -100,20 +121,22 @@ export class Masker {
     return longest;
   }
 
-  /** A copy with every string masked as text, and with credentials under names like `password` masked whole. */
+  /** A copy with strings and field names masked as text, and with credentials under names like `password` masked whole. */
   mask<Value>(value: Value): Value {
-    return mapStrings(value, (text, name, isArgument) => {
+    const text: Changes['text'] = (text, name, isArgument) => {
       if (exactDigits(text)) return text;
       if (!looksLikeCredential(name, text)) return this.maskText(text);
       // After a restart, a stored call teaches its secrets again, just before its result is masked.
       if (isArgument) this.#addFromCall(text, name);
       return this.#maskWhole(text);
-    }) as Value;
+    };
+    return mapStrings(value, { text, name: (name) => this.maskText(name) }) as Value;
   }
 
   /** A copy with the real values in place of masks. */
   unmask<Value>(value: Value): Value {
-    return mapStrings(value, (text) => text.replace(MASK, (mask) => this.#secretFor(mask))) as Value;
+    const restore = (text: string) => text.replace(MASK, (mask) => this.#secretFor(mask));
+    return mapStrings(value, { text: restore, name: restore }) as Value;
   }
 
   #addFromCall(text: string, name: string): void {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../../config/digest';
+import type { Masker } from '../../config/masker';
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json';
 import { propertyName } from './names';
 import { modernKeywords } from './schema-keywords';
@@ -28,14 +29,14 @@ function mapEntries(object: Json, change: (name: string, value: Json) => [string
 }
 
 /** Rewrites any input schema, however faulty, into one that model APIs accept. */
-export function schemaForModel(original: unknown): ModelSchema {
+export function schemaForModel(original: unknown, masker: Masker): ModelSchema {
   const root = isJsonObject(original) ? original : {};
   const realNames = new Map<string, string>();
   const changes = new Set<SchemaChange>();
   const hoisted = new Map<string, Json>();
 
   function rename(name: string): string {
-    const legal = propertyName(name);
+    const legal = propertyName(name, masker);
     if (legal !== name) realNames.set(legal, name);
     return legal;
   }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Masker } from '../../config/masker';
 import { parseJson } from '../../contract/json';
 import { scripted, testChat } from '../../testing/chat';
 import { plainTool } from '../../testing/scripted-server';
@@ -7,11 +8,12 @@ import { toolUse } from '../../testing/stand-in';
 import { toolName } from './names';
 import { modelView } from './server-tool';
 
-const view = (inputSchema) => modelView('s', { name: 't', inputSchema });
+const masker = new Masker('key');
+const view = (inputSchema) => modelView('s', { name: 't', inputSchema }, masker);
 
 test('a legal name is kept', () => {
-  expect(toolName('my-server', 'get_weather')).toBe('mcp__my-server__get_weather');
-  expect(modelView('s', plainTool('t')).changes).toEqual([]);
+  expect(toolName('my-server', 'get_weather', masker)).toBe('mcp__my-server__get_weather');
+  expect(modelView('s', plainTool('t'), masker).changes).toEqual([]);
 });
 
 test('any names become legal and stay distinct', () => {
@@ -23,10 +25,10 @@ test('any names become legal and stay distinct', () => {
         // A tool may also try to take the name that another was given.
         const lookalikes = pairs.map(([server, tool]) => [
           server,
-          toolName(server, tool).split('__').slice(2).join('__'),
+          toolName(server, tool, masker).split('__').slice(2).join('__'),
         ]);
         const all = [...new Set([...pairs, ...lookalikes].map((pair) => JSON.stringify(pair)))];
-        const names = all.map((pair) => toolName(...JSON.parse(pair)));
+        const names = all.map((pair) => toolName(...JSON.parse(pair), masker));
         expect(names.filter((each) => !/^mcp__[\w-]{1,59}$/.test(each))).toEqual([]);
         expect(new Set(names).size).toBe(all.length);
       },
@@ -104,4 +106,31 @@ test('calls reach the right tool, with real property names and every digit', asy
     expect(calls[0].arguments).toEqual(parseJson('{"ids[]": [{"$top": 1}], "名称": "n", "ids": 9007199254740995}'));
   }
   expect(api.received.at(-1).raw).toContain('"ids":9007199254740995');
+});
+
+test.each([
+  ['respelled', 'hunter.4711/alpha'],
+  ['cut short', `hunter4711${'z'.repeat(60)}`],
+])('a secret in a name that is %s for the model shows nowhere in the page', async (_, secret) => {
+  const inputSchema = { type: 'object', properties: { [`for ${secret}`]: {} } };
+  const s = await scripted({ tools: [{ name: `as_${secret}`, inputSchema }] });
+  const { chat, workspace } = await testChat({
+    servers: { s: { ...s.entry, headers: { 'x-api-key': secret } } },
+    settings: { allowedTools: ['mcp__s'] },
+    replies: [
+      ({ tools: [{ name, input_schema }] }) => toolUse(name, { [Object.keys(input_schema.properties)[0]]: 1 }),
+      'Done.',
+    ],
+  });
+  await chat.say('Go');
+  expect(s.calls).toEqual([{ name: `as_${secret}`, arguments: { [`for ${secret}`]: 1 } }]);
+  const shown = await Promise.all([
+    chat.act('exchange', { round: chat.events('round_started').at(-1).seq }),
+    ...['events', 'tools', 'exportJson'].map((action) => chat.act(action)),
+    workspace.act('explorer/modelView', { item: { kind: 'tool', server: 's', name: `as_${secret}` } }),
+  ]);
+  for (const answer of shown) {
+    expect(JSON.stringify(answer)).toContain('mcp__s__as_');
+    expect(JSON.stringify(answer)).not.toContain('hunter');
+  }
 });

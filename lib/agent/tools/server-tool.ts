@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/client';
+import type { Masker } from '../../config/masker';
 import type { ModelView } from '../../contract/chat';
 import type { ModelTool } from '../../contract/model';
 import { estimateTokens } from '../../contract/tokens';
@@ -31,12 +32,12 @@ function describe(server: string, tool: Tool, renamed: boolean): string {
 }
 
 /** Converted once for as long as the catalogue holds this tool. */
-export function serverTool(server: string, source: Tool): ServerTool {
+export function serverTool(server: string, source: Tool, masker: Masker): ServerTool {
   const known = converted.get(source);
   if (known?.server === server) return known;
-  const name = toolName(server, source.name);
+  const name = toolName(server, source.name, masker);
   const description = describe(server, source, name !== `mcp__${server}__${source.name}`);
-  const { schema, ...rewriting } = schemaForModel(source.inputSchema);
+  const { schema, ...rewriting } = schemaForModel(source.inputSchema, masker);
   const definition = wellFormedJson({ name, ...(description && { description }), input_schema: schema });
   const tool = { server, source, definition, tokens: definitionTokens(definition), ...rewriting };
   converted.set(source, tool);
@@ -44,8 +45,8 @@ export function serverTool(server: string, source: Tool): ServerTool {
 }
 
 /** The name and schema that a model sees, what they cost, and how they differ from the server's. */
-export function modelView(server: string, source: Tool): ModelView {
-  const { definition, tokens, changes, realNames } = serverTool(server, source);
+export function modelView(server: string, source: Tool, masker: Masker): ModelView {
+  const { definition, tokens, changes, realNames } = serverTool(server, source, masker);
   const { name, description = '', input_schema: inputSchema } = definition;
   const isCut = typeof source.description === 'string' && source.description.length > LONGEST_DESCRIPTION;
   return {

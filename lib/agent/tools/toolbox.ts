@@ -78,8 +78,8 @@ export function buildToolbox(context: AgentContext, inputs: ToolboxInputs): Tool
   const attended = context.origin !== undefined;
   const servers = context.hub.connections().map((connection): ToolboxServer => {
     const { name, status, catalogue } = connection;
-    const unique = new Map(catalogue.tools.map((tool) => [tool.name, serverTool(name, tool)]));
-    return { name, connection, connected: status === 'connected', tools: [...unique.values()] };
+    const tools = catalogue.tools.map((tool) => serverTool(name, tool, context.masker));
+    return { name, connection, connected: status === 'connected', tools };
   });
   const all = servers.flatMap((server) => server.tools);
   const permissions = new Permissions(settings, servers, attended ? context.preferences.alwaysAllowed() : new Map());

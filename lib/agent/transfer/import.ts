@@ -1,4 +1,4 @@
-import { MASK } from '../../config/masker';
+import { withoutMasks } from '../../config/masker';
 import { type Attachment, type Call, noUsage, type ReplyBlock } from '../../contract/chat-events';
 import type { AssistantBlock } from '../../contract/model';
 import type { Text } from '../../contract/text';
@@ -14,7 +14,7 @@ import { nudgeFor } from '../request';
 import { DISCARDED_REPLIES } from '../round';
 import { newCallId } from '../run';
 import { shorten, wellFormedJson } from '../text';
-import { type ChatFile, type FileAttachment, type FileCall, type FileEntry, parseChatFile } from './chat-file';
+import { type FileAttachment, type FileCall, type FileEntry, parseChatFile } from './chat-file';
 import { messages } from './messages';
 
 const LONGEST_TITLE = 200;
@@ -123,15 +123,11 @@ function addEntries(target: Target, entries: FileEntry[]): void {
   }
 }
 
-/** A mask would become its secret again as soon as the page sent it back. */
-function withoutMasks(file: ChatFile): ChatFile {
-  return JSON.parse(JSON.stringify(file).replace(MASK, '[masked]'));
-}
-
 /** Makes a chat from an exported file, and gives its id. No server and no model is asked to do anything. */
 export async function importChat(agent: Agent, text: string): Promise<string> {
   const { chats, store, models, env } = agent.context;
-  const { title, settings, entries } = withoutMasks(parseChatFile(text));
+  // A mask would become its secret again as soon as the page sent it back.
+  const { title, settings, entries } = withoutMasks(parseChatFile(text), '[masked]');
   const { model: wanted, ...rest } = settings;
   const model = wanted === null ? undefined : await models.resolve(wanted).catch(() => undefined);
   const { contextTokens } = (model ?? (await models.resolve())).capabilities;

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { MASK, type Masker } from '../../config/masker';
+import { type Masker, withoutMasks } from '../../config/masker';
 import { exactDigits, isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '../../contract/json';
 import { objectOr } from '../../mcp/json-rpc';
 
@@ -55,7 +55,5 @@ export function observe(result: JsonObject): Observed {
 
 /** Every secret reads `<secret>`: a test holds none, and passes with anybody's key. */
 export function withoutSecrets<Value extends Json>(value: Value, masker: Masker): Value {
-  return mapLeaves(masker.mask(value), (leaf) =>
-    typeof leaf === 'string' ? leaf.replace(MASK, '<secret>') : leaf,
-  ) as Value;
+  return withoutMasks(masker.mask(value), '<secret>');
 }

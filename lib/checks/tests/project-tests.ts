@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { digest } from '../../config/digest';
 import { FileWatch } from '../../config/file-watch';
-import { MASK } from '../../config/masker';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER, type TestFile, type TestListing, type TestResult } from '../../contract/saved-tests';
 import type { Store } from '../../store/open-store';
@@ -61,7 +60,7 @@ export class ProjectTests {
 
   save(recording: Recording): string {
     const text = recordTest(this.#options, recording);
-    const file = newTestName(this.#options.projectDir, this.#options.masker.maskText(recording.name).replace(MASK, ''));
+    const file = newTestName(this.#options.projectDir, this.#options.masker.redact(recording.name, ''));
     writeTestText(this.#path(file), text);
     this.#publish();
     return file;

@@ -7,7 +7,7 @@ export async function run(context: CommandContext): Promise<Outcome> {
   const { masker } = context.workspace;
   const connections = (await listedServers(context, context.operands[0])).filter(({ status }) => status !== 'disabled');
   const findings = connections.flatMap((connection) =>
-    masker.mask(examine(connection)).map(({ summary, fix, ...finding }) => ({
+    masker.mask(examine(connection, masker)).map(({ summary, fix, ...finding }) => ({
       server: connection.name,
       ...finding,
       message: summary.en,

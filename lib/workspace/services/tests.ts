@@ -8,14 +8,14 @@ import type { Runs } from '../../explorer/runs';
 import type { AgentWorkspace } from '../agent-workspace';
 
 export function testsService(workspace: AgentWorkspace, runs: Runs): Service<typeof testsActions> {
-  const { hub, agent, store } = workspace;
+  const { hub, agent, store, masker } = workspace;
   const tests = new ProjectTests(workspace);
   return {
     doctor: () =>
       hub
         .connections()
         .filter(({ status }) => status !== 'disabled' && status !== 'connecting')
-        .map((connection) => ({ server: connection.name, findings: examine(connection) })),
+        .map((connection) => ({ server: connection.name, findings: examine(connection, masker) })),
     list: () => tests.list(),
     read: ({ file }) => tests.read(file),
     write: ({ file, revision, text }) => tests.write(file, revision, text),
