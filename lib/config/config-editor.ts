@@ -1,32 +1,23 @@
-import { accessSync, constants, existsSync } from 'node:fs';
-import writeFileAtomic from 'write-file-atomic';
 import type { NamedEntry, ServerEntry } from '../contract/config';
-import { errorInfo, PlugboardError } from '../contract/errors';
+import { PlugboardError } from '../contract/errors';
 import { isJsonObject, type JsonObject } from '../contract/json';
-import { maskEntry, maskInvalidEntry, maskSecrets, maskVariables } from './config-secrets';
+import { maskEntry, maskInvalidEntry, maskVariables } from './config-secrets';
 import { writeStarter } from './custom-tools';
 import { fingerprintOf } from './digest';
-import { lineBreakOf, withServerChanged, withServerRemoved, withServersAdded } from './edit-config';
+import { withServerChanged, withServerRemoved, withServersAdded } from './edit-config';
 import { ENABLED_KEYS } from './entry-dialects';
 import { expandEntry } from './expand-entry';
 import { editMessages as messages } from './messages';
-import type { ConfigSnapshot, ProjectConfig, ProjectServer } from './project-config';
-import { readConfig } from './read-config';
+import type { ConfigSnapshot, ProjectConfig } from './project-config';
+import { guessId, type ProjectServer } from './project-servers';
 import { likelyType, readEntry } from './read-entry';
 import { SecretMover } from './secret-moves';
-import { freeName, suggestName } from './server-names';
+import { freeName, suggestName, takeFreeName } from './server-names';
 import type { Variables } from './variable-sources';
-import { isVariableName } from './variables';
+import { staleSave, storeVariables, writableSnapshot, writeConfig } from './write-config';
 
 export interface Draft extends NamedEntry {
   previous?: { name: string; revision: string };
-}
-
-interface Change {
-  text: string;
-  /** Entries that the person has seen, as they are in `text`. */
-  trusted?: NamedEntry[];
-  variables?: Variables;
 }
 
 function serverNamed({ servers }: ConfigSnapshot, name: string): ProjectServer {
@@ -40,7 +31,7 @@ function without(object: JsonObject, keys: string[]): JsonObject {
   return Object.fromEntries(Object.entries(object).filter(([key]) => !keys.includes(key)));
 }
 
-/** Every change that the page makes. Each reads, checks and writes in one synchronous step, so none can interleave. */
+/** The changes that the page makes to single servers. Each reads, checks and writes in one synchronous step, so none can interleave. */
 export class ConfigEditor {
   readonly #config: ProjectConfig;
   readonly #projectDir: string;
@@ -64,11 +55,10 @@ export class ConfigEditor {
 
   /** Adds or replaces one entry, which is then trusted. Gives its name. */
   save(draft: Draft, storeSecrets: boolean): string {
-    const snapshot = this.#writable();
+    const snapshot = writableSnapshot(this.#config);
     const { previous } = draft;
     const replaced = snapshot.servers.find(({ name }) => name === previous?.name);
-    if (previous && (!replaced || fingerprintOf(replaced.raw) !== previous.revision))
-      throw new PlugboardError('conflict', messages.stale, { details: { stale: true } });
+    if (previous && (!replaced || fingerprintOf(replaced.raw) !== previous.revision)) throw staleSave();
     const isTaken = (name: string) => snapshot.servers.some((server) => server !== replaced && server.name === name);
     const read = this.#read(draft);
     const name = draft.name.trim() ? read.name : freeName(read.name, isTaken);
@@ -80,7 +70,7 @@ export class ConfigEditor {
     const isUntouchedUrl = inFile?.entry?.url === moved.url && inFile?.entry?.type === moved.type;
     const entry = isUntouchedUrl ? moved : this.#typed(moved);
     const text = snapshot.text ?? '';
-    this.#write(snapshot, {
+    writeConfig(this.#config, snapshot, {
       text: inFile ? withServerChanged(text, inFile.name, entry, name) : withServersAdded(text, [[name, entry]]),
       trusted: [{ name, entry }],
       variables: mover.values,
@@ -95,7 +85,7 @@ export class ConfigEditor {
     servers: (NamedEntry & { fingerprint?: string })[],
     { storeSecrets = false, values = new Map() as Variables } = {},
   ): string[] {
-    const snapshot = this.#writable();
+    const snapshot = writableSnapshot(this.#config);
     const taken = new Set(snapshot.servers.map(({ name }) => name));
     const mover = new SecretMover(snapshot);
     const added = servers.map(({ fingerprint, ...server }) => {
@@ -103,26 +93,25 @@ export class ConfigEditor {
       if (fingerprint !== undefined && fingerprint !== expandEntry(read, snapshot.sources).fingerprint) {
         throw new PlugboardError('conflict', messages.changedSinceShown);
       }
-      const name = freeName(read.name, (candidate) => taken.has(candidate));
-      taken.add(name);
+      const name = takeFreeName(read.name, taken);
       return { name, entry: this.#typed(storeSecrets ? mover.move({ ...read, name }).entry : read.entry) };
     });
     const text = withServersAdded(
       snapshot.text ?? '',
       added.map(({ name, entry }) => [name, entry]),
     );
-    this.#write(snapshot, { text, trusted: added, variables: new Map([...values, ...mover.values]) });
+    writeConfig(this.#config, snapshot, { text, trusted: added, variables: new Map([...values, ...mover.values]) });
     this.#config.announce();
     return added.map(({ name }) => name);
   }
 
   /** The copy has the same content, and so is trusted only if the original is. */
   duplicate(name: string): string {
-    const snapshot = this.#writable();
+    const snapshot = writableSnapshot(this.#config);
     const { raw, entry, unsaved } = serverNamed(snapshot, name);
     if (unsaved && entry) return this.add([{ name, entry }], { storeSecrets: true })[0] ?? name;
     const copy = freeName(name, (candidate) => snapshot.servers.some((server) => server.name === candidate));
-    this.#write(snapshot, { text: withServersAdded(snapshot.text ?? '', [[copy, raw]]) });
+    writeConfig(this.#config, snapshot, { text: withServersAdded(snapshot.text ?? '', [[copy, raw]]) });
     this.#config.announce();
     return copy;
   }
@@ -130,8 +119,8 @@ export class ConfigEditor {
   remove(name: string): void {
     if (serverNamed(this.#config.snapshot(), name).unsaved) this.#config.unsaved = undefined;
     else {
-      const snapshot = this.#writable();
-      this.#write(snapshot, { text: withServerRemoved(snapshot.text ?? '', name) });
+      const snapshot = writableSnapshot(this.#config);
+      writeConfig(this.#config, snapshot, { text: withServerRemoved(snapshot.text ?? '', name) });
     }
     this.#config.announce();
   }
@@ -142,7 +131,7 @@ export class ConfigEditor {
       this.#projectDir,
       this.#config.specs().map((spec) => spec.name),
     );
-    this.#config.trust.set(fingerprint, true);
+    this.#config.decisions.trust.set(fingerprint, true);
     this.#config.announce();
     return name;
   }
@@ -150,8 +139,8 @@ export class ConfigEditor {
   switch(name: string, on: boolean): void {
     const toolsFile = this.#config.snapshot().servers.find((server) => server.name === name)?.toolsFile;
     if (toolsFile) {
-      if (on) this.#config.disabledTools.delete(toolsFile);
-      else this.#config.disabledTools.set(toolsFile, true);
+      if (on) this.#config.decisions.disabledTools.delete(toolsFile);
+      else this.#config.decisions.disabledTools.set(toolsFile, true);
       this.#config.announce();
       return;
     }
@@ -172,46 +161,13 @@ export class ConfigEditor {
   trust(fingerprints: string[]): void {
     const present = new Set(this.#config.snapshot().servers.map(({ expansion }) => expansion?.fingerprint));
     const unchanged = fingerprints.every((fingerprint) => present.has(fingerprint));
-    if (unchanged) for (const fingerprint of fingerprints) this.#config.trust.set(fingerprint, true);
+    if (unchanged) for (const fingerprint of fingerprints) this.#config.decisions.trust.set(fingerprint, true);
     this.#config.announce();
     if (!unchanged) throw new PlugboardError('conflict', messages.changedSinceShown);
   }
 
-  /** The whole file as a text area holds it: with plain line breaks and no byte order mark. */
-  text(): { text: string; revision: string } {
-    const { text } = this.#readable();
-    const plain = (text ?? '{\n  "mcpServers": {}\n}\n').replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-    return { text: maskSecrets(this.#config.options.masker, plain), revision: fingerprintOf(text ?? '') };
-  }
-
-  /** Replaces the whole file. Only the entries that the person wrote or changed become trusted. */
-  saveText(edited: string, revision: string): void {
-    const snapshot = this.#readable();
-    const old = snapshot.text ?? '';
-    if (fingerprintOf(old) !== revision)
-      throw new PlugboardError('conflict', messages.stale, { details: { stale: true } });
-    // The project's own file may always be rewritten by hand, which is how it gets into the right form.
-    if (this.#config.options.configFile && !snapshot.document.ownDialect)
-      throw new PlugboardError('conflict', messages.foreign(this.#config.file));
-    const content = ({ disabled: _, ...entry }: ServerEntry) => fingerprintOf(entry);
-    const before = new Set(snapshot.servers.flatMap(({ entry }) => (entry ? [content(entry)] : [])));
-    const { servers, ownDialect } = readConfig(edited, this.#projectDir);
-    if (!ownDialect && !snapshot.failure && snapshot.document.ownDialect) {
-      throw new PlugboardError('bad_request', messages.wouldBeForeign);
-    }
-    const written = servers.flatMap(({ name, entry }) =>
-      entry && !before.has(content(entry)) ? [{ name, entry }] : [],
-    );
-    this.#write(snapshot, {
-      text: (old.startsWith('\uFEFF') ? '\uFEFF' : '') + edited.replace(/\r?\n/g, lineBreakOf(old)),
-      // After a repair there is no telling which entries are the person's own.
-      trusted: snapshot.failure && old ? [] : written,
-    });
-    this.#config.announce();
-  }
-
   storeVariables(values: Variables): void {
-    this.#store(values);
+    storeVariables(this.#config, values);
     this.#config.announce();
   }
 
@@ -228,10 +184,11 @@ export class ConfigEditor {
   /** Claude Code skips a URL that has no type, so one is written. Plugboard goes on trying both. */
   #typed(entry: ServerEntry): ServerEntry {
     if (entry.url === undefined) return entry;
-    const type = entry.type ?? likelyType(entry.url);
-    if (entry.type) this.#config.guessedTypes.delete(fingerprintOf([type, entry.url]));
-    else this.#config.guessedTypes.set(fingerprintOf([type, entry.url]), true);
-    return { type, ...entry };
+    const { guessedTypes } = this.#config.decisions;
+    const typed = { type: likelyType(entry.url), ...entry };
+    if (entry.type) guessedTypes.delete(guessId(typed));
+    else guessedTypes.set(guessId(typed), true);
+    return typed;
   }
 
   /** Changes a setting that cannot alter what runs, so the entry stays as trusted or untrusted as it was. */
@@ -240,54 +197,15 @@ export class ConfigEditor {
     if (unsaved && serverNamed(this.#config.snapshot(), name).unsaved)
       this.#config.unsaved = readEntry(change(unsaved), this.#projectDir);
     else {
-      const snapshot = this.#writable();
+      const snapshot = writableSnapshot(this.#config);
       const { raw, entry, trusted } = serverNamed(snapshot, name);
       const patched = isJsonObject(raw) ? change(raw) : raw;
       const kept = entry ? [{ name, entry: readEntry(patched, this.#projectDir) }] : [];
-      this.#write(snapshot, {
+      writeConfig(this.#config, snapshot, {
         text: withServerChanged(snapshot.text ?? '', name, patched),
         trusted: trusted ? kept : [],
       });
     }
     this.#config.announce();
-  }
-
-  #readable(): ConfigSnapshot {
-    const snapshot = this.#config.snapshot();
-    const { text, failure } = snapshot;
-    if (failure && text === undefined && existsSync(this.#config.file))
-      throw new PlugboardError('conflict', messages.broken(this.#config.file, failure.text));
-    return snapshot;
-  }
-
-  #writable(): ConfigSnapshot {
-    const snapshot = this.#readable();
-    const { text, failure, document } = snapshot;
-    if (failure && text !== undefined)
-      throw new PlugboardError('conflict', messages.broken(this.#config.file, failure.text));
-    if (!document.ownDialect) throw new PlugboardError('conflict', messages.foreign(this.#config.file));
-    return snapshot;
-  }
-
-  #store(values: Variables): void {
-    for (const name of values.keys())
-      if (!isVariableName(name)) throw new PlugboardError('bad_request', messages.badVariableName(name));
-    for (const [name, value] of values) this.#config.storedVariables.set(name, value.trim());
-  }
-
-  #write({ text: old, sources }: ConfigSnapshot, { text, trusted = [], variables = new Map() }: Change): void {
-    const { file } = this.#config;
-    // What is written must read back, within the limits.
-    readConfig(text, this.#projectDir);
-    // Secrets go first: a file that refers to them is useless without them.
-    this.#store(variables);
-    try {
-      // Replacing a file by renaming would ignore that it is read-only.
-      if (old !== undefined) accessSync(file, constants.W_OK);
-      if (text !== old) writeFileAtomic.sync(file, text);
-    } catch (cause) {
-      throw new PlugboardError('internal', messages.cannotWrite(file, errorInfo(cause).message), { cause });
-    }
-    for (const server of trusted) this.#config.trust.set(expandEntry(server, sources).fingerprint, true);
   }
 }

@@ -9,7 +9,7 @@ import { splitAtPlaceholders } from './placeholders';
 import type { ProjectConfig } from './project-config';
 import { asProblem, type ReadServer, readConfig } from './read-config';
 import { SecretMover } from './secret-moves';
-import { freeName } from './server-names';
+import { takeFreeName } from './server-names';
 import { readConfigText } from './text-file';
 import type { Variables } from './variable-sources';
 import { reference, replaceReferences } from './variables';
@@ -45,8 +45,7 @@ export function previewServers(
   const taken = new Set(snapshot.servers.map(({ name }) => name));
   const mover = new SecretMover(snapshot);
   const previews = servers.map((server) => {
-    const name = freeName(server.name, (candidate) => taken.has(candidate));
-    taken.add(name);
+    const name = takeFreeName(server.name, taken);
     const entry = portable({ ...server, name });
     const expansion = expandEntry({ name, entry }, snapshot.sources);
     return { ...previewOf(config.options.masker, name, entry, expansion), moves: mover.move({ name, entry }).moves };

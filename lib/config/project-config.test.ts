@@ -2,6 +2,7 @@ import { mkdirSync, renameSync, rmSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { testConfig } from '../testing/config';
 import { testProject } from '../testing/workspace';
+import { configView } from './config-view';
 
 function named(servers, options = {}) {
   const project = testProject();
@@ -54,7 +55,7 @@ describe('variables', () => {
     expect(spec('a').diagnosis.summary.en).toMatch(/\.env: The encoding is not UTF-8/);
     rmSync(project.path('.env'));
     mkdirSync(project.path('.env'));
-    expect(config.view().problems).toEqual([]);
+    expect(configView(config).problems).toEqual([]);
   });
 });
 
@@ -172,7 +173,7 @@ test('the file is followed as it is created, broken, replaced and deleted, and s
   const { project, config } = testConfig();
   let seen = [];
   config.watch(() => {
-    seen = config.view();
+    seen = configView(config);
   });
   const names = () => seen.servers?.map(({ name }) => name);
   const soon = (read) => expect.poll(read, { timeout: 10_000 });

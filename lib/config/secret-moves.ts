@@ -1,6 +1,7 @@
 import type { NamedEntry, SecretMove, ServerEntry } from '../contract/config';
+import { valuesOfSecrets } from './config-secrets';
 import { mapSlots, type Slot, slotsOf } from './entry-slots';
-import { literalSecrets, replaceSecrets } from './literal-secrets';
+import { replaceSecrets } from './literal-secrets';
 import type { ConfigSnapshot } from './project-config';
 import { freeName } from './server-names';
 import type { Variables } from './variable-sources';
@@ -34,9 +35,7 @@ export class SecretMover {
 
   /** Secrets that `earlier` already had stay where they are: other clients may depend on that. */
   move({ name: server, entry }: NamedEntry, earlier: ServerEntry = {}): { entry: ServerEntry; moves: SecretMove[] } {
-    const kept = new Set(
-      slotsOf(earlier).flatMap(({ text, label }) => literalSecrets(text, label).map(({ value }) => value)),
-    );
+    const kept = new Set(slotsOf(earlier).flatMap(({ text, label }) => valuesOfSecrets(text, label)));
     const variables = new Set<string>();
     const moved = mapSlots(entry, (text, slot) =>
       replaceSecrets(text, slot.label, ({ start, value, label }) => {

@@ -44,3 +44,10 @@ export function freeName(wanted: string, isTaken: (name: string) => boolean, sep
   for (let number = 2; isTaken(name); number++) name = `${wanted}${separator}${number}`;
   return name;
 }
+
+/** A free name, which is then among the `taken`. */
+export function takeFreeName(wanted: string, taken: Set<string>): string {
+  const name = freeName(wanted, (candidate) => taken.has(candidate));
+  taken.add(name);
+  return name;
+}

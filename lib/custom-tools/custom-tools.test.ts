@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from 'vitest';
+import { configView } from '../config/config-view';
 import { exampleServer, plugboardBin } from '../testing/project';
 import { testProject, testWorkspace } from '../testing/workspace';
 import { withAgent } from '../workspace/agent-workspace';
@@ -32,7 +33,7 @@ test('a file that is found starts only once trusted, reloads when it or an impor
   expect(hub.connection('mine').status).toBe('untrusted');
   expect((await project.run(['call', 'mine', 'greet'])).code).toBe(1);
 
-  await act('config/trust', { fingerprints: config.view().untrusted.map(({ fingerprint }) => fingerprint) });
+  await act('config/trust', { fingerprints: configView(config).untrusted.map(({ fingerprint }) => fingerprint) });
   const greeting = async () => (await hub.connection('mine').callTool('greet')).content[0].text;
   expect(await greeting()).toBe('one');
   await expect.poll(async () => (await act('reload/state', { server: 'mine' })).files).toBe(2);

@@ -1,5 +1,6 @@
 import { maskEntry } from '../../config/config-secrets';
-import type { ProjectServer } from '../../config/project-config';
+import { configView } from '../../config/config-view';
+import type { ProjectServer } from '../../config/project-servers';
 import { commandLine } from '../../contract/config-display';
 import type { CommandContext, Outcome } from '../command';
 
@@ -16,7 +17,7 @@ function remark({ spec }: ProjectServer): string {
 export async function run({ workspace: { config, masker } }: CommandContext): Promise<Outcome> {
   const snapshot = config.snapshot();
   const valid = snapshot.servers.flatMap((server) => (server.entry ? [{ ...server, entry: server.entry }] : []));
-  const problems = config.view(snapshot).problems.map(({ text, ...place }) => ({ ...place, message: text.en }));
+  const problems = configView(config, snapshot).problems.map(({ text, ...place }) => ({ ...place, message: text.en }));
 
   function text(): string {
     const servers = valid.map((server) => {

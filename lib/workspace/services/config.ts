@@ -1,4 +1,6 @@
 import { ConfigEditor } from '../../config/config-editor';
+import { configText, saveConfigText } from '../../config/config-text';
+import { configView } from '../../config/config-view';
 import { exportConfig } from '../../config/export-config';
 import { foundConfigs } from '../../config/found-configs';
 import { EXAMPLES, exampleEntry, previewStarter, starters } from '../../config/gallery';
@@ -15,7 +17,7 @@ function asMap(pairs: { name: string; value: string }[]): Map<string, string> {
 export function configService({ config }: AgentWorkspace): Service<typeof configActions> {
   const editor = new ConfigEditor(config);
   return {
-    view: () => config.view(),
+    view: () => configView(config),
     entry: ({ server }) => editor.entry(server),
     parseEntry: ({ text }) => parseEntry(config, text),
     secretMoves: (draft) => draftSecretMoves(config, draft),
@@ -33,8 +35,8 @@ export function configService({ config }: AgentWorkspace): Service<typeof config
       return stringifyJson(entry, 2);
     },
     addCustomTools: () => ({ name: editor.addCustomTools() }),
-    text: () => editor.text(),
-    saveText: ({ text, revision }) => editor.saveText(text, revision),
+    text: () => configText(config),
+    saveText: ({ text, revision }) => saveConfigText(config, text, revision),
     storeVariables: ({ values }) => editor.storeVariables(asMap(values)),
     forgetVariable: ({ name }) => editor.forgetVariable(name),
     found: () => foundConfigs(config),

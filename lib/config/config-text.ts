@@ -1,0 +1,39 @@
+import type { ServerEntry } from '../contract/config';
+import { PlugboardError } from '../contract/errors';
+import { maskSecrets } from './config-secrets';
+import { fingerprintOf } from './digest';
+import { lineBreakOf } from './edit-config';
+import { editMessages as messages } from './messages';
+import type { ProjectConfig } from './project-config';
+import { readConfig } from './read-config';
+import { readableSnapshot, staleSave, writeConfig } from './write-config';
+
+/** The whole file as a text area holds it: with plain line breaks and no byte order mark. */
+export function configText(config: ProjectConfig): { text: string; revision: string } {
+  const { text } = readableSnapshot(config);
+  const plain = (text ?? '{\n  "mcpServers": {}\n}\n').replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
+  return { text: maskSecrets(config.options.masker, plain), revision: fingerprintOf(text ?? '') };
+}
+
+/** Replaces the whole file. Only the entries that the person wrote or changed become trusted. */
+export function saveConfigText(config: ProjectConfig, edited: string, revision: string): void {
+  const snapshot = readableSnapshot(config);
+  const old = snapshot.text ?? '';
+  if (fingerprintOf(old) !== revision) throw staleSave();
+  // The project's own file may always be rewritten by hand, which is how it gets into the right form.
+  if (config.options.configFile && !snapshot.document.ownDialect)
+    throw new PlugboardError('conflict', messages.foreign(config.file));
+  const content = ({ disabled: _, ...entry }: ServerEntry) => fingerprintOf(entry);
+  const before = new Set(snapshot.servers.flatMap(({ entry }) => (entry ? [content(entry)] : [])));
+  const { servers, ownDialect } = readConfig(edited, config.options.projectDir);
+  if (!ownDialect && !snapshot.failure && snapshot.document.ownDialect) {
+    throw new PlugboardError('bad_request', messages.wouldBeForeign);
+  }
+  const written = servers.flatMap(({ name, entry }) => (entry && !before.has(content(entry)) ? [{ name, entry }] : []));
+  writeConfig(config, snapshot, {
+    text: (old.startsWith('\uFEFF') ? '\uFEFF' : '') + edited.replace(/\r?\n/g, lineBreakOf(old)),
+    // After a repair there is no telling which entries are the person's own.
+    trusted: snapshot.failure && old ? [] : written,
+  });
+  config.announce();
+}
