@@ -1,11 +1,16 @@
+import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { type NextRequest, NextResponse } from 'next/server';
 import { hasLocalHost } from '@/app/api/guard';
+import { themeScript } from '@/app/theme-script';
 import { APP_PATH } from '@/lib/contract/apps';
+
+const themeHash = createHash('sha256').update(themeScript).digest('base64');
 
 function contentSecurityPolicy(nonce: string): string {
   return [
     "default-src 'self'",
-    `script-src 'self' 'nonce-${nonce}'`,
+    `script-src 'self' 'nonce-${nonce}' 'sha256-${themeHash}'`,
     "style-src 'self' 'unsafe-inline'",
     "img-src 'self' data: blob:",
     "media-src 'self' data: blob:",
@@ -18,13 +23,24 @@ function contentSecurityPolicy(nonce: string): string {
   ].join('; ');
 }
 
-export function proxy(request: NextRequest): Response {
-  if (!hasLocalHost(request)) return new Response('Open Plugboard at 127.0.0.1 or localhost.', { status: 403 });
-  const policy = contentSecurityPolicy(btoa(crypto.randomUUID()));
-  // Next reads the nonce for its own scripts from the request's policy.
+/** The page as the build drew it, with no data in it. Loading Next's renderer instead would be a fifth of the start. */
+function prerenderedPage(nonce: string): Response {
+  const html = readFileSync('.next/server/app/index.html', 'utf8').replaceAll('<script', `<script nonce="${nonce}"`);
+  return new Response(html, { headers: { 'content-type': 'text/html; charset=utf-8', 'cache-control': 'no-store' } });
+}
+
+/** Next reads the nonce for its own scripts from the request's policy. */
+function passOn(request: NextRequest, policy: string): Response {
   const headers = new Headers(request.headers);
   headers.set('content-security-policy', policy);
-  const response = NextResponse.next({ request: { headers } });
+  return NextResponse.next({ request: { headers } });
+}
+
+export function proxy(request: NextRequest): Response {
+  if (!hasLocalHost(request)) return new Response('Open Plugboard at 127.0.0.1 or localhost.', { status: 403 });
+  const nonce = btoa(crypto.randomUUID());
+  const policy = contentSecurityPolicy(nonce);
+  const response = request.nextUrl.pathname === '/' ? prerenderedPage(nonce) : passOn(request, policy);
   response.headers.set('content-security-policy', policy);
   response.headers.set('referrer-policy', 'no-referrer');
   response.headers.set('x-content-type-options', 'nosniff');
@@ -32,4 +48,4 @@ export function proxy(request: NextRequest): Response {
 }
 
 // Never /api: behind a proxy, Next silently cuts request bodies at 10 MiB.
-export const config = { matcher: '/((?!api/|_next/static/).*)' };
+export const config = { matcher: '/((?!api/|_next/static/|icon\\.svg$).*)' };

@@ -71,7 +71,7 @@ test('the page asks for its token, keeps it out of the address, and loads nothin
 
   const response = await page.goto(app.origin);
   expect(response.headers()['content-security-policy']).toMatch(
-    /script-src 'self' 'nonce-[^']+';.*frame-ancestors 'none'/,
+    /script-src 'self' 'nonce-[^']+' 'sha256-[^']+';.*frame-ancestors 'none'/,
   );
   await page.getByLabel('Address or token').fill('wrong');
   await page.getByRole('button', { name: 'Open' }).click();
