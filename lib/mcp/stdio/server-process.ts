@@ -13,6 +13,7 @@ import { serverEnvironment } from './environment';
 import { stdoutReader } from './framing';
 import { LineSplitter } from './line-splitter';
 import { guardTree, signalTree } from './process-tree';
+import { turnToStart } from './start-queue';
 
 const STDERR_LINES_KEPT = 30;
 const STDERR_SHOWN_CHARACTERS = 1000;
@@ -74,6 +75,8 @@ export async function startProcess(
   const { context, observe, stderr } = attempt;
   const env = serverEnvironment(context.env, launch.env);
   const spawnServer = await spawnerFor(process.platform);
+  const endTurn = context.origin ? await turnToStart() : () => {};
+  attempt.defer(async () => endTurn());
   attempt.signal.throwIfAborted();
   stderr.length = 0;
 
@@ -98,6 +101,7 @@ export async function startProcess(
     attempt.onFinding(findings.strayOutput);
   });
   const errors = readStderr(attempt);
+  child.stdout.once('data', endTurn).once('end', endTurn);
   readInTurns(child.stdout, (chunk) => output.push(chunk));
   // A prompt or a progress bar has no newline to wait for.
   const showPartialLine = setTimeout(() => errors.flush(), PARTIAL_LINE_MS).unref();
