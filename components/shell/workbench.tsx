@@ -1,7 +1,7 @@
 import clsx from 'clsx';
-import { useEffect } from 'react';
 import { ChatView } from '../chat/chat-view';
 import { useAddress } from '../client/address';
+import { api } from '../client/api';
 import { t } from '../client/locale';
 import { useSignal } from '../client/signal';
 import { holdStream, online } from '../client/stream';
@@ -25,6 +25,13 @@ const SettingsDialog = onDemand(async () => (await import('../settings/settings-
 
 // Before the first render, so that the server loads its routes while the browser draws.
 holdStream();
+
+// The first sign of a person is early enough for the other views and the MCP client, and keeps them out of the start.
+void Promise.race(
+  ['pointermove', 'pointerdown', 'keydown'].map(
+    (event) => new Promise((resolve) => addEventListener(event, resolve, { once: true })),
+  ),
+).then(() => Promise.allSettled([preloadViews(), api('servers/warmUp', {})]));
 
 function Centre() {
   const view = useAddress('view');
@@ -78,12 +85,6 @@ function OfflineBanner() {
 
 export function Workbench() {
   const dock = useSignal(traceDock);
-  useEffect(() => {
-    // The first sign of a person is early enough for the other views, and keeps them out of the first load.
-    const events = ['pointermove', 'pointerdown', 'keydown'];
-    for (const event of events) addEventListener(event, preloadViews, { once: true });
-  }, []);
-
   return (
     <div className="flex h-dvh flex-col">
       <PageTitle />
