@@ -1,3 +1,4 @@
+import { onFirstUse } from '@/lib/contract/on-first-use';
 import { languageTag, locale, t } from '../client/locale';
 
 const units = {
@@ -21,12 +22,13 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(ms / 60_000)} ${t(units.min)} ${formatSeconds(Math.floor(ms / 1000) % 60)}`;
 }
 
-const compactIn = (tag: string) => new Intl.NumberFormat(tag, { notation: 'compact', maximumFractionDigits: 1 });
+const compactIn = (tag: string) =>
+  onFirstUse(() => new Intl.NumberFormat(tag, { notation: 'compact', maximumFractionDigits: 1 }));
 const compact = { en: compactIn('en'), zh: compactIn('zh-CN') };
 
 /** 950, 1.2k, 3.4M, or in Chinese 1200, 340万. */
 export function formatCount(count: number): string {
-  return compact[locale.get()].format(count).replace('K', 'k');
+  return compact[locale.get()]().format(count).replace('K', 'k');
 }
 
 /** The time for today, otherwise the date. */

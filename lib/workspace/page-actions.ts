@@ -1,5 +1,6 @@
 import type { Action, Service } from '../contract/action';
 import { PlugboardError } from '../contract/errors';
+import { onFirstUse } from '../contract/on-first-use';
 import { type PageApi, pageApi } from '../contract/page-api';
 import { verbatim } from '../contract/text';
 import { validate } from '../contract/validate';
@@ -20,12 +21,6 @@ type Handler = (body: unknown, signal: AbortSignal) => unknown;
 
 function own<Value>(table: object | undefined, name: string): Value | undefined {
   return table && Object.hasOwn(table, name) ? (table as Record<string, Value>)[name] : undefined;
-}
-
-/** For a service whose libraries would slow every start. */
-function onFirstUse<Loaded>(load: () => Promise<Loaded>): () => Promise<Loaded> {
-  let loading: Promise<Loaded> | undefined;
-  return () => (loading ??= load());
 }
 
 /** Runs the page's actions. Every answer is masked and every request unmasked here, so no service can forget to. */

@@ -1,3 +1,4 @@
+import { onFirstUse } from '../../contract/on-first-use';
 import { ABBREVIATIONS, STOP_WORDS, SYNONYMS } from './vocabulary';
 
 /** A word of a text, with its place. `term` is the form under which it is compared. */
@@ -18,7 +19,7 @@ const ONE_WORD = /^(?:git(?:hub|lab)|(?:java|type)script|youtube|(?:my|postgre)s
 const dictionary = new Set([...STOP_WORDS, ...SYNONYMS.flat()].filter((word) => HAN.test(word)));
 const PARTICLE = /^[我你请把]|[我的了吗呢下到个]$/;
 const LONGEST_ENTRY = 4;
-const segmenter = new Intl.Segmenter('zh', { granularity: 'word' });
+const segmenter = onFirstUse(() => new Intl.Segmenter('zh', { granularity: 'word' }));
 
 /** Strips English endings. The result need not be a word, only the same for all forms of one. */
 function stem(word: string): string {
@@ -38,7 +39,7 @@ function unglued(word: string): string[] {
 
 /** The platform's segmenter, corrected by our dictionary: it cuts 文件夹 and 待办 in pieces, and glues 我想 to verbs. */
 function chineseWords(run: string): string[] {
-  const pieces = Array.from(segmenter.segment(run), ({ segment }) => segment);
+  const pieces = Array.from(segmenter().segment(run), ({ segment }) => segment);
   const words: string[] = [];
   for (let at = 0; at < pieces.length; ) {
     let count = Math.min(LONGEST_ENTRY, pieces.length - at);
