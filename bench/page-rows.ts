@@ -11,6 +11,7 @@ const rows = {
   text: { label: '5 MB text result visible', unit: 'ms', timesBetter: 5 },
   json: { label: '5 MB one-line JSON result visible', unit: 'ms', timesBetter: 8 },
   flood: { label: '10,000 log notifications, then the result', unit: 'ms', timesBetter: 4 },
+  kept: { label: 'Of those, kept', unit: 'lines', atLeast: 10_000 },
   longestTask: { label: 'Longest main-thread task over 50 ms in the rows above', unit: 'ms', atMost: 50 },
 } satisfies Record<string, Row>;
 
@@ -90,6 +91,8 @@ export async function measurePage(bench: PageBench, contender: Contender, report
     await connected(bench, contender, 0, async (page) => {
       await call(bench, page, contender, 'echo', 'warm up');
       add(row, await call(bench, page, contender, tool, size));
+      const kept = row === rows.flood ? await contender.logsKept?.(new URL(page.url()).origin) : undefined;
+      if (kept !== undefined) report.add(rows.kept, contender.name, kept);
     });
   }
   report.add(rows.longestTask, contender.name, longestTaskMs);

@@ -4,6 +4,7 @@ export interface Row {
   /** At least this many times better than the better peer. */
   timesBetter?: number;
   atMost?: number;
+  atLeast?: number;
   /** At most this many times the floor. */
   ofFloor?: number;
   /** Lower than this peer. */
@@ -41,6 +42,7 @@ function verdicts(row: Row, medians: Map<string, number>): string[] {
       Number.isFinite(bestPeer) &&
       judge(bestPeer / ours >= row.timesBetter, `${(bestPeer / ours).toFixed(1)}x, of ${row.timesBetter}x`),
     row.atMost && judge(ours <= row.atMost, `at most ${row.atMost}`),
+    row.atLeast && judge(ours >= row.atLeast, `at least ${figure(row.atLeast)}`),
     peer && judge(ours < peer, `below ${row.below}`),
     row.ofFloor &&
       floor &&

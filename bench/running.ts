@@ -10,6 +10,9 @@ import { listening } from '../lib/cli/port';
 import type { App } from './contenders/contender';
 import { installStopwatch } from './stopwatch';
 
+/** A new context makes Chromium load pages of its own, which would take a core from the app's start. */
+const BROWSER_SETTLES_MS = 1200;
+
 export async function inScratchFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
   const folder = mkdtempSync(join(tmpdir(), 'plugboard-bench-'));
   try {
@@ -50,7 +53,7 @@ export function withApp<Result>(
     await context.addInitScript(installStopwatch, app.usable);
     await context.addInitScript(() => localStorage.setItem('MCP_USE_ANONYMIZED_TELEMETRY', 'false'));
     const page = await context.newPage();
-    await pause(300);
+    await pause(BROWSER_SETTLES_MS);
 
     const spawnedAt = performance.now();
     const childEnv = { NODE_ENV: 'production' as const, PATH: process.env.PATH, HOME: folder, ...env };

@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { TraceWindow } from '../../lib/contract/trace';
 import { root } from '../../scripts/project.mjs';
 import { type App, type Contender, TOKEN } from './contender';
 
@@ -62,6 +63,10 @@ export const plugboard: Contender = {
     const request = page.getByRole('region', { name: 'Request', exact: true });
     await request.getByRole('textbox', { name: new RegExp(`^${field}`) }).fill(value);
     return request.getByRole('button', { name: 'Run', exact: true });
+  },
+  async logsKept(origin) {
+    const body = { filter: { search: 'log line' }, count: 0 };
+    return (await ask<TraceWindow>(origin, '/api/page/trace/window', body)).total;
   },
   oneShot: (config, folder) => [
     plugboardBin,

@@ -2,14 +2,14 @@ import { execFile, execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import type { Browser } from '@playwright/test';
+import type { Browser, Page } from '@playwright/test';
 import type { ChatEvent } from '../../lib/contract/chat-events';
 import { root } from '../../scripts/project.mjs';
 import { ask, plugboardWith } from '../contenders/plugboard';
 import { loadServer } from '../process-rows';
 import { median } from '../report';
 import { type Running, withApp } from '../running';
-import { time } from '../stopwatch';
+import { type Lap, time } from '../stopwatch';
 import type { InstantModel } from './instant-model';
 import type { Note } from './run-wide';
 
@@ -35,6 +35,12 @@ async function converse(origin: string, text: string): Promise<string> {
   return id;
 }
 
+async function open(page: Page, name: RegExp, shown: string): Promise<Lap> {
+  const link = page.getByRole('complementary').getByRole('link', { name });
+  await link.hover();
+  return time(page, { shown }, () => link.click());
+}
+
 function storedKilobytes(folder: string): number {
   return Number.parseInt(
     execFileSync('du', ['-sk', '--exclude=*-wal', join(folder, 'data')], { encoding: 'utf8' }),
@@ -44,7 +50,7 @@ function storedKilobytes(folder: string): number {
 
 /** A reply at 500 tokens a second, while the person types the next message. */
 export function measureStreaming(browser: Browser, model: InstantModel, tokens: number, note: Note): Promise<void> {
-  return withChat(browser, model, async ({ page }) => {
+  return withChat(browser, model, async ({ page, origin }) => {
     const composer = page.getByRole('main').locator('textarea');
     const devtools = await page.context().newCDPSession(page);
     await devtools.send('Performance.enable');
@@ -78,6 +84,11 @@ export function measureStreaming(browser: Browser, model: InstantModel, tokens: 
     note('Streamed reply: longest task over 50 ms', 'ms', longestTaskMs);
     note('Streamed reply: a key typed near its end', 'ms', median(keys));
     note('Streamed reply: main-thread time a token', 'ms', (((await busySeconds()) - before) * 1000) / tokens);
+
+    await page.goto(origin);
+    const opening = await open(page, /^Warm up/, 'The very end.');
+    note('The same reply opened later: click to visible', 'ms', opening.ms);
+    note('The same reply opened later: longest task over 50 ms', 'ms', opening.longestTaskMs);
   });
 }
 
@@ -100,13 +111,7 @@ export function measureChats(browser: Browser, model: InstantModel, count: numbe
     note('Chat of N calls: stored', 'kB', storedKilobytes(folder));
 
     await page.goto(origin);
-    const link = page.getByRole('complementary').getByRole('link', { name: /^A long chat/ });
-    await link.hover();
-    note(
-      'Chat of N calls: click to visible',
-      'ms',
-      (await time(page, { shown: 'The long chat is over.' }, () => link.click())).ms,
-    );
+    note('Chat of N calls: click to visible', 'ms', (await open(page, /^A long chat/, 'The long chat is over.')).ms);
 
     await page.goto('about:blank');
     model.play({});

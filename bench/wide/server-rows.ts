@@ -31,13 +31,12 @@ export async function measureManyServers({ browser }: PageBench, count: number, 
   const entry = { command: process.execPath, args: [exampleScript('todo')] };
   const servers = Object.fromEntries(Array.from({ length: count }, (_, number) => [`todo-${number}`, entry]));
   await withApp(browser, plugboardWith(servers), undefined, async ({ origin, startMs, spawnedAt }) => {
-    const allConnected = async () =>
-      (await ask<{ servers: ServerSummary[] }>(origin, '/api/servers')).servers.every(
-        ({ status }) => status === 'connected',
-      );
-    while (!(await allConnected())) await pause(25);
+    const summaries = async () => (await ask<{ servers: ServerSummary[] }>(origin, '/api/servers')).servers;
+    // Seldom, and timed by the servers' own record, since asking takes processor time from them.
+    while ((await summaries()).some(({ status }) => status !== 'connected')) await pause(500);
+    const lastAt = Math.max(...(await summaries()).map(({ startedAt = 0, connectMs = 0 }) => startedAt + connectMs));
     note('N servers: spawn to usable page', 'ms', startMs);
-    note('N servers: spawn to all connected, page included', 'ms', performance.now() - spawnedAt);
+    note('N servers: spawn to all connected, page included', 'ms', lastAt - performance.timeOrigin - spawnedAt);
   });
   note('N servers: `plugboard list`', 'ms', await timeOurCommand(servers, ['list'], 'add_todo'));
   note(
