@@ -22,6 +22,7 @@ const RELIST_WAIT_MS = 1000;
 function serversSoonReady(hub: Hub): Promise<unknown> {
   const waits = hub.connections().map((connection) => {
     const { status, startedAt = 0 } = connection.summary();
+    if (status === 'connected') return within(RELIST_WAIT_MS, connection.renewTools());
     const patience = Math.min(SERVER_WAIT_MS, startedAt + SERVER_HANGS_MS - Date.now());
     return status === 'connecting' && patience > 0 ? within(patience, connection.listed()) : undefined;
   });

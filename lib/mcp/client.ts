@@ -16,6 +16,13 @@ const anyResult: StandardSchemaV1<JsonObject> = {
   '~standard': { version: 1, vendor: 'plugboard', validate: (value) => ({ value: objectOr(value) }) },
 };
 
+/** The SDK refuses a result of any type that is not listed for its method. Every method may be complete. */
+const FURTHER_RESULT_TYPES = new Map([
+  ['tools/call', ['input_required', 'task']],
+  ['resources/read', ['input_required']],
+  ['prompts/get', ['input_required']],
+]);
+
 export type ServerRequestHandler = (request: JsonObject, signal: AbortSignal) => Promise<JsonObject>;
 
 export interface ClientSetup {
@@ -57,7 +64,7 @@ export class LenientClient extends Client {
 
   /** One request and its result, as sent. The call keeps the time. */
   send(call: Call, method: string, params?: JsonObject, headers?: RequestOptions['headers']): Promise<JsonObject> {
-    for (const type of ['complete', 'input_required', 'task']) this.acceptResultType(method, type);
+    for (const type of ['complete', ...(FURTHER_RESULT_TYPES.get(method) ?? [])]) this.acceptResultType(method, type);
     call.requests++;
     const options = { signal: call.signal, timeout: FOREVER_MS, headers };
     return this.#wire.onBehalfOf(call, () => this.request({ method, params }, anyResult, options));

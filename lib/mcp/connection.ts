@@ -124,6 +124,11 @@ export class Connection {
     await this.#life.state.live?.catalogue.caughtUp(lists);
   }
 
+  /** Reads the tools again if the server said that they would be out of date by now. */
+  async renewTools(): Promise<void> {
+    await this.#life.state.live?.renewTools();
+  }
+
   async refresh(): Promise<void> {
     // A list's failure is only a finding, so a ping goes first to renew a session that has expired.
     if (this.summary().transport === 'http') await this.ping().catch(() => {});
@@ -142,12 +147,9 @@ export class Connection {
     return this.#converse('prompts/get', { name, arguments: args }, options);
   }
 
-  /** A server that offers no completions has none to give. */
   complete(params: CompleteRequestParams, options: CallOptions = {}): Promise<CompleteResult> {
-    return this.#run({ timeoutMs: QUICK_MS, ...options }, async ({ session }, call) =>
-      session.capabilities.completions
-        ? session.send(call, 'completion/complete', params as JsonObject)
-        : { completion: { values: [] } },
+    return this.#run({ timeoutMs: QUICK_MS, ...options }, (live, call) =>
+      live.complete(call, params as JsonObject),
     ) as Promise<CompleteResult>;
   }
 

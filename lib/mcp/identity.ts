@@ -11,7 +11,7 @@ const APPS = { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mc
 export function clientCapabilities(origin: string | undefined) {
   return {
     roots: {},
-    sampling: {},
+    sampling: { tools: {} },
     elicitation: { form: {}, url: {} },
     extensions: { [TASKS_EXTENSION]: {}, ...(origin !== undefined && APPS) },
   };

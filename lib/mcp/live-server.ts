@@ -6,13 +6,20 @@ import { LiveCatalogue } from './catalogue/live-catalogue';
 import { LenientClient } from './client';
 import type { Attempt, Link } from './link';
 import { ServerRequests } from './server-requests';
-import { Session } from './session';
+import { rpcErrorOf, Session } from './session';
 import { listenToLists, watchResource } from './subscriptions';
 import { reportTask } from './tasks';
 import { within } from './waiting';
 import type { Wire } from './wire';
 
 const LISTEN_WAIT_MS = 1000;
+const METHOD_NOT_FOUND = -32601;
+const NO_COMPLETIONS = { completion: { values: [] } };
+
+/** An update may name a part of the resource that was subscribed to. */
+function isWithin(updated: string, watched: string): boolean {
+  return updated.startsWith(watched) && (watched.endsWith('/') || /^(?:$|[/?#])/.test(updated.slice(watched.length)));
+}
 
 export interface LiveEvents {
   onCatalogue(): void;
@@ -40,6 +47,7 @@ export class LiveServer {
   readonly catalogue: LiveCatalogue;
   readonly #events: LiveEvents;
   readonly #watches = new Map<string, ReturnType<typeof watchResource>>();
+  #hearsOfTools = false;
 
   constructor(session: Session, events: LiveEvents) {
     this.session = session;
@@ -53,12 +61,32 @@ export class LiveServer {
     // A 2026-07-28 server sends no logs unless asked, and the trace is there to show them.
     if (session.modern && session.capabilities.logging && session.attempt.context.traffic) session.logLevel = 'debug';
     if (!session.attempt.context.lists) return;
-    const listening = listenToLists(session, () => void catalogue.reloadAll()).catch(() => {});
+    const listening = listenToLists(session, () => void catalogue.reloadAll())
+      .then((honoured) => {
+        this.#hearsOfTools = honoured.toolsListChanged === true;
+      })
+      .catch(() => {});
     await Promise.all([within(LISTEN_WAIT_MS, listening), catalogue.loadFirst()]);
   }
 
   callTool(call: Call, name: string, args: JsonObject): Promise<JsonObject> {
     return callTool(this.session, this.catalogue, call, name, args);
+  }
+
+  /** A 2026-07-28 server that announces no changes says for how long its list holds. */
+  async renewTools(): Promise<void> {
+    if (this.session.modern && !this.#hearsOfTools && this.catalogue.hasExpired('tools'))
+      await this.catalogue.reload('tools');
+  }
+
+  /** A server that offers no completions has none to give. In 2024-11-05, only asking tells. */
+  async complete(call: Call, params: JsonObject): Promise<JsonObject> {
+    const { capabilities, protocolVersion } = this.session;
+    if (!capabilities.completions && protocolVersion !== '2024-11-05') return NO_COMPLETIONS;
+    return this.session.send(call, 'completion/complete', params).catch((error) => {
+      if (capabilities.completions || rpcErrorOf(error).code !== METHOD_NOT_FOUND) throw error;
+      return NO_COMPLETIONS;
+    });
   }
 
   async setLogLevel(call: Call, level: LogLevel): Promise<void> {
@@ -93,7 +121,8 @@ export class LiveServer {
           message: typeof message === 'string' ? message : undefined,
         });
     } else if (method === 'notifications/resources/updated') {
-      this.#events.onResourceUpdated(String(params.uri));
+      for (const uri of this.#watches.keys())
+        if (isWithin(String(params.uri), uri)) this.#events.onResourceUpdated(uri);
     } else if (method === 'notifications/tasks/status') {
       const call = requests.running.find(({ task }) => task && task.id === params.taskId);
       if (call) reportTask(call, params);

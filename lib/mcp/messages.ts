@@ -21,6 +21,14 @@ export const messages = {
     en: `The entry pins protocol ${version}. Remove the pin to negotiate a version.`,
     zh: `配置将协议固定为 ${version}。取消固定即可自动协商版本。`,
   }),
+  noCommonVersion: (theirs: string[], ours: string) => ({
+    en: `The server speaks only protocol ${theirs.join(', ')}, and the newest that Plugboard speaks is ${ours}.`,
+    zh: `服务器只支持协议 ${theirs.join('、')}，而 Plugboard 支持的最新版本是 ${ours}。`,
+  }),
+  noCommonVersionFix: {
+    en: 'Update Plugboard, or let the server accept an older version too.',
+    zh: '请更新 Plugboard，或让服务器同时接受较旧的版本。',
+  },
   starting: (target: string) => ({ en: `Connecting: ${target}`, zh: `正在连接：${target}` }),
   startingAgain: (modern: boolean) => ({
     en: modern

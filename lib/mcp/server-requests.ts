@@ -27,6 +27,9 @@ type Ask = (inquiry: Inquiry) => Promise<Answer>;
 async function elicit(params: JsonObject, ask: Ask): Promise<JsonObject> {
   const message = typeof params.message === 'string' ? params.message : '';
   if (params.mode === 'url') return { action: (await ask({ kind: 'url', message, url: String(params.url) })).action };
+  if ((params.mode ?? 'form') !== 'form') {
+    throw new ProtocolError(ProtocolErrorCode.InvalidParams, 'The mode of an elicitation must be "form" or "url".');
+  }
   const schema = objectOr(params.requestedSchema);
   const answer = await ask({ kind: 'form', message, schema });
   if (answer.action !== 'accept') return { action: answer.action };

@@ -26,16 +26,16 @@ async function keepListening(session: Session, filter: SubscriptionFilter, signa
   return first.honoredFilter;
 }
 
-/** Before 2026-07-28, changes of lists are announced unasked. */
-export async function listenToLists(session: Session, onGap: () => void): Promise<void> {
+/** Gives what the server agreed to. Before 2026-07-28, changes of lists are announced unasked. */
+export async function listenToLists(session: Session, onGap: () => void): Promise<SubscriptionFilter> {
   const { tools, prompts, resources } = session.capabilities;
   const filter = {
     ...(tools?.listChanged && { toolsListChanged: true }),
     ...(prompts?.listChanged && { promptsListChanged: true }),
     ...(resources?.listChanged && { resourcesListChanged: true }),
   };
-  if (session.modern && Object.keys(filter).length > 0)
-    await keepListening(session, filter, session.attempt.signal, onGap);
+  if (!session.modern || Object.keys(filter).length === 0) return filter;
+  return keepListening(session, filter, session.attempt.signal, onGap);
 }
 
 /** Asks for a resource's updates, and gives a function that ends them. */

@@ -2,12 +2,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { PlugboardError } from '../contract/errors';
 import { isJsonObject, type JsonObject } from '../contract/json';
 import type { Call } from './call';
+import { ServerFailure } from './diagnosis/server-failure';
 import { objectOr } from './json-rpc';
 import { messages } from './messages';
 import { errorFromServer, type Session } from './session';
-import { within } from './waiting';
+import { FOREVER_MS, within } from './waiting';
 
-const POLL_MS = { least: 50, usual: 1000, most: 30_000 };
+const POLL_MS = { least: 50, usual: 1000 };
+const MOST_MISSED_POLLS = 5;
 const CANCEL_MS = 1000;
 
 const isRunning = ({ status }: JsonObject) => status === 'working' || status === 'input_required';
@@ -18,15 +20,28 @@ export function reportTask(call: Call, { taskId, status, statusMessage }: JsonOb
 }
 
 /** Waits as long as the server asks, or until `early` settles, and then reads the task again. */
-async function poll(session: Session, call: Call, task: JsonObject, early?: Promise<unknown>): Promise<JsonObject> {
+async function poll(
+  session: Session,
+  call: Call,
+  task: JsonObject,
+  early?: Promise<unknown>,
+  missed = 0,
+): Promise<JsonObject> {
   const asked = Number(task.pollIntervalMs ?? task.pollInterval) || POLL_MS.usual;
   const release = call.hold();
   const signal = AbortSignal.any([call.signal, session.attempt.signal]);
-  const pause = sleep(Math.min(Math.max(asked, POLL_MS.least), POLL_MS.most), undefined, { signal });
+  const pause = sleep(Math.min(Math.max(asked, POLL_MS.least), FOREVER_MS), undefined, { signal });
   await Promise.race([pause, early ?? pause]).finally(release);
-  const latest = await session.send(call, 'tasks/get', { taskId: task.taskId ?? null });
-  reportTask(call, latest);
-  return latest;
+  try {
+    const latest = await session.send(call, 'tasks/get', { taskId: task.taskId ?? null });
+    reportTask(call, latest);
+    return latest;
+  } catch (error) {
+    // A fault on the way, such as a gateway's 502, says nothing about the task.
+    const mayPass = error instanceof ServerFailure && !error.remedy && !session.link.wire.failure;
+    if (!mayPass || missed === MOST_MISSED_POLLS) throw error;
+    return poll(session, call, task, undefined, missed + 1);
+  }
 }
 
 function endedWithoutResult({ status, statusMessage, error }: JsonObject): PlugboardError {

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { testChat } from '../../testing/chat';
 import { quirky, quirkyHttp, settled } from '../../testing/quirky';
 import { fetchList } from './fetch-list';
 
@@ -60,4 +61,15 @@ test('a server that announces a change whenever it is listed is usable, and not 
   const { connection } = await settled(quirky({ restless: true }));
   const seen = (await connection.callTool('seen')).content[0].text.split('\n');
   expect(seen.filter((method) => method === 'tools/list').length).toBeLessThan(20);
+});
+
+test.each([
+  [{ modern: true, ttlMs: 0 }, 2],
+  [{ modern: true, ttlMs: 3_600_000 }, 1],
+  [{}, 1],
+])('with %j and no announcements, a message brings the listings of tools to %i', async (quirks, listings) => {
+  const { url, requests } = await quirkyHttp(quirks);
+  const { chat } = await testChat({ servers: { s: { url } }, replies: ['Hi'] });
+  await chat.say('Hello');
+  await expect.poll(() => requests.filter(({ body }) => body.includes('"tools/list"'))).toHaveLength(listings);
 });

@@ -23,6 +23,8 @@ interface ListState {
   /** One more load, for changes announced during the present one. */
   queued?: Promise<void>;
   loaded?: boolean;
+  /** When the `ttlMs` of one of its pages runs out. */
+  expiresAt?: number;
   chained: number;
 }
 
@@ -77,6 +79,11 @@ export class LiveCatalogue {
     }
   }
 
+  hasExpired(name: ListName): boolean {
+    const { loading, expiresAt = Number.POSITIVE_INFINITY } = this.#lists[name];
+    return !loading && expiresAt <= Date.now();
+  }
+
   /** Resolves once every change announced so far has been read. */
   async caughtUp(names = LIST_NAMES): Promise<void> {
     await Promise.all(names.map((name) => this.#lists[name].queued ?? this.#lists[name].loading));
@@ -115,9 +122,13 @@ export class LiveCatalogue {
     const session = this.#session;
     if (!session.capabilities[LISTS[name].capability]) return;
     const list = this.#lists[name];
-    let listing = await fetchList(name, session.modern, (method, params) =>
-      session.run({ timeoutMs: LIST_TIMEOUT_MS }, (call) => session.send(call, method, params)),
-    );
+    let expiresAt = Number.POSITIVE_INFINITY;
+    let listing = await fetchList(name, session.modern, async (method, params) => {
+      const page = await session.run({ timeoutMs: LIST_TIMEOUT_MS }, (call) => session.send(call, method, params));
+      expiresAt = Math.min(expiresAt, Date.now() + (Number(page.ttlMs) || 0));
+      return page;
+    });
+    list.expiresAt = listing.failed ? 0 : expiresAt;
     // An old list is more use than part of a new one.
     if (listing.failed && list.loaded) listing.items = this.current[name] as JsonObject[];
     if (name === 'tools') {

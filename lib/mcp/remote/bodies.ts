@@ -34,16 +34,23 @@ export async function receiveJson(response: Response, wire: Wire, request: Reque
 }
 
 /** Passes on what the transport needs of an event stream: ids, retry times and the endpoint of legacy SSE. */
-export function receiveEvents(wire: Wire, request: RequestId | undefined): TransformStream<Uint8Array, Uint8Array> {
+export function receiveEvents(
+  wire: Wire,
+  request: RequestId | undefined,
+  resumedFrom: string | undefined,
+): TransformStream<Uint8Array, Uint8Array> {
   const decoder = new TextDecoder();
   let forTransport = '';
-  let unfinishedBytes = 0;
+  let overflowed = false;
   const parser = createParser({
+    maxBufferSize: MAX_MESSAGE_BYTES,
+    onError({ type }) {
+      overflowed ||= type === 'max-buffer-size-exceeded';
+    },
     onRetry(ms) {
       forTransport += `retry: ${ms}\n\n`;
     },
     onEvent({ id, event = 'message', data }) {
-      unfinishedBytes = 0;
       let passed = event === 'endpoint' ? data.trim() : '';
       if (event === 'message') {
         const received = wire.receive(data, request);
@@ -52,20 +59,20 @@ export function receiveEvents(wire: Wire, request: RequestId | undefined): Trans
       if (id !== undefined) forTransport += `id: ${id}\n`;
       if (passed || id !== undefined) forTransport += `event: ${passed ? event : 'seen'}\ndata: ${passed}\n\n`;
     },
-    onComment() {
-      unfinishedBytes = 0;
-    },
   });
   return new TransformStream({
+    start(controller) {
+      // The transport would forget its place if this stream ended with no event of its own.
+      if (resumedFrom) controller.enqueue(Buffer.from(`id: ${resumedFrom}\nevent: seen\ndata: \n\n`));
+    },
     transform(chunk, controller) {
-      if (unfinishedBytes > MAX_MESSAGE_BYTES) {
+      parser.feed(decoder.decode(chunk, { stream: true }));
+      if (overflowed) {
         wire.failRequest(request, tooLarge());
         // The receipt keeps the transport from asking for the same message again.
         controller.enqueue(Buffer.from(`data: ${RECEIPT}\n\n`));
         return controller.terminate();
       }
-      unfinishedBytes += chunk.length;
-      parser.feed(decoder.decode(chunk, { stream: true }));
       if (forTransport) controller.enqueue(Buffer.from(forTransport));
       forTransport = '';
     },

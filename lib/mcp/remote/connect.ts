@@ -3,6 +3,7 @@ import { createFetch } from '../../config/network';
 import type { RemoteLaunch } from '../../config/server-spec';
 import { type Exchange, neverArrived } from '../diagnosis/remote';
 import type { ServerFailure } from '../diagnosis/server-failure';
+import { versionFailure } from '../diagnosis/version';
 import { findings } from '../findings';
 import type { Attempt, CreateClient, Link } from '../link';
 import { Remote } from './remote';
@@ -34,6 +35,8 @@ export async function connectRemote(attempt: Attempt, launch: RemoteLaunch, crea
       return { transport, wire, client };
     } catch (error) {
       await remote.close();
+      const tooNew = versionFailure(error);
+      if (tooNew) throw tooNew;
       const failure = remote.failure(error);
       if (transport === 'sse' || launch.transport !== 'auto' || !MAY_BE_SSE.has(remote.last?.status ?? 0))
         throw failure;

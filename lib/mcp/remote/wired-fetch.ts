@@ -72,7 +72,7 @@ export function wiredFetch(options: WiredFetchOptions): typeof fetch {
     if (refusal !== undefined) return answer(refusal);
     if (status !== 200 || !response.body) return response;
     if (contentType === 'text/event-stream') {
-      const { readable, writable } = receiveEvents(wire, request);
+      const { readable, writable } = receiveEvents(wire, request, requestHeaders['last-event-id']);
       const ended = () => method === 'GET' && !init.signal?.aborted && onStreamEnd();
       response.body.pipeTo(writable).then(ended, ended);
       return answer(readable);

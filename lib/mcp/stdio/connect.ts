@@ -3,6 +3,7 @@ import type { StdioLaunch } from '../../config/server-spec';
 import type { JsonObject } from '../../contract/json';
 import type { LenientClient } from '../client';
 import { ServerFailure } from '../diagnosis/server-failure';
+import { versionFailure } from '../diagnosis/version';
 import { envelope, isModern, MODERN_VERSION } from '../identity';
 import { objectOr } from '../json-rpc';
 import type { Attempt, CreateClient, Link } from '../link';
@@ -60,6 +61,8 @@ async function negotiate(
     await client.close();
     client = await createClient(wire);
   }
+  const tooNew = versionFailure(reply?.error);
+  if (tooNew) throw tooNew;
   const discover = modernOffer(reply);
   return client.open(discover ? { kind: 'modern', discover } : { kind: 'legacy' });
 }

@@ -13,7 +13,8 @@ const ITEMS = {
 
 /**
  * Quirks: `modern`, `discover` ('ignore'), `onlyKnown` (ignores every unknown method, and ping), `pages`, `loop`,
- * `malformed` and `restless` (announces a change of tools whenever they are listed).
+ * `malformed`, `restless` (announces a change of tools whenever they are listed), `ttlMs` (of its tools) and
+ * `speaksOnly` (the versions that it names when it refuses `server/discover`).
  */
 export function createHandler(quirks = {}, extraTools = {}) {
   const added = [];
@@ -36,6 +37,10 @@ export function createHandler(quirks = {}, extraTools = {}) {
       added.push(plain(`added${added.length}`));
       send({ method: 'notifications/tools/list_changed' });
       return text('grown');
+    },
+    touch({ args, send }) {
+      send({ method: 'notifications/resources/updated', params: args });
+      return text('touched');
     },
     async crawl({ args, params, send }) {
       for (let progress = 1; progress <= args.steps; progress++) {
@@ -69,12 +74,15 @@ export function createHandler(quirks = {}, extraTools = {}) {
       null,
       plain('headed', { inputSchema: badHeader }),
     ];
-    return { tools: [...good, ...added, ...(quirks.malformed ? bad : [])] };
+    return { tools: [...good, ...added, ...(quirks.malformed ? bad : [])], ttlMs: quirks.ttlMs };
   }
 
   function answer(request) {
     const { method, params, send } = request;
     const capabilities = { tools: {}, resources: {}, prompts: {} };
+    if (method === 'server/discover' && quirks.speaksOnly) {
+      throw { code: -32022, message: 'Unsupported protocol version', data: { supported: quirks.speaksOnly } };
+    }
     if (method === 'server/discover' && quirks.modern) return { supportedVersions: ['2026-07-28'], capabilities };
     if (method === 'server/discover' && quirks.discover === 'ignore') return undefined;
     if (method === 'initialize') {
@@ -97,7 +105,7 @@ export function createHandler(quirks = {}, extraTools = {}) {
       return {};
     }
     if (quirks.onlyKnown) return undefined;
-    if (method === 'ping' || method === 'tasks/cancel') return {};
+    if (['ping', 'tasks/cancel', 'resources/subscribe'].includes(method)) return {};
     throw { code: -32601, message: 'Method not found' };
   }
 
