@@ -15,6 +15,7 @@ import type { Toolbox } from './tools/toolbox';
 
 const MOST_RETRIES = 4;
 const FIRST_RETRY_MS = 500;
+const JITTER = 0.25;
 const LONGEST_WAIT_MS = 120_000;
 const MOST_REJECTED_TOOLS = 25;
 /** A reply that stopped for one of these reasons is shown, but kept out of the model's history. */
@@ -100,7 +101,8 @@ function repair(run: Run, toolbox: Toolbox, request: ModelRequest, failure: Mode
 /** How long to wait before trying again, or undefined if that is no use. */
 function retryDelay(failure: ModelFailure, retries: number): number | undefined {
   if (failure.kind !== 'retryable' || retries >= MOST_RETRIES) return undefined;
-  const delay = failure.delayMs ?? FIRST_RETRY_MS * 2 ** retries;
+  // Chats that were refused together should not all come back together.
+  const delay = failure.delayMs ?? Math.round(FIRST_RETRY_MS * 2 ** retries * (1 - Math.random() * JITTER));
   return delay <= LONGEST_WAIT_MS ? delay : undefined;
 }
 

@@ -79,7 +79,7 @@ const reply = fc.oneof(
   {
     weight: 1,
     arbitrary: pick(
-      httpError(429, 'Wait', { headers: { 'retry-after': '0' } }),
+      httpError(429, 'Wait', { headers: { 'retry-after-ms': '1' } }),
       httpError(400, 'tools.0.custom: refused'),
       httpError(400, 'No'),
     ),

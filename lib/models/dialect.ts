@@ -1,5 +1,4 @@
-import type { JsonObject } from '../contract/json';
-import { restoreNumbers } from '../contract/json';
+import { isJsonObject, type JsonObject, restoreNumbers } from '../contract/json';
 import type { ModelCapabilities, ModelRequest, WireRequest } from '../contract/model';
 import type { Provider } from './providers';
 import type { ReplyBuilder } from './reply-builder';
@@ -26,15 +25,29 @@ export interface Dialect {
 
 const SENT_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version'];
 
+/** The SDKs keep an error's words only if its body is `{ error }`, which gateways and local servers often do not send. */
+async function inErrorShape(refusal: Response): Promise<Response> {
+  const text = await refusal.text();
+  let body: unknown;
+  try {
+    body = JSON.parse(text);
+  } catch {
+    body = /^\s*</.test(text) ? '' : text;
+  }
+  return new Response(JSON.stringify(isJsonObject(body) && isJsonObject(body.error) ? body : { error: body }), refusal);
+}
+
 /**
  * Options for either SDK's client. Both would look in `process.env` for credentials and extra headers, and send those
  * to any base URL, so they get a dummy key and only known headers leave, with this provider's own key.
  */
 export function clientOptions({ provider, fetch: send }: Connection) {
-  const sendCleanly: typeof fetch = (url, init = {}) => {
+  const sendCleanly: typeof fetch = async (url, init = {}) => {
     const headers = [...new Headers(init.headers)].filter(([name]) => SENT_HEADERS.includes(name));
     if (provider.apiKey) headers.push(['authorization', `Bearer ${provider.apiKey}`]);
-    return send(url, { ...init, headers, body: typeof init.body === 'string' ? restoreNumbers(init.body) : init.body });
+    const body = typeof init.body === 'string' ? restoreNumbers(init.body) : init.body;
+    const response = await send(url, { ...init, headers, body });
+    return response.status >= 400 ? inErrorShape(response) : response;
   };
   return { apiKey: 'unused', baseURL: provider.baseUrl, maxRetries: 0, logLevel: 'off', fetch: sendCleanly } as const;
 }

@@ -38,13 +38,16 @@ function connectionVerdict(error: Error, { provider }: Attempt): Verdict {
   if (BROKEN_CONNECTION.test(clues) || error instanceof SyntaxError) {
     return [{ kind: 'retryable' }, messages.brokeOff(provider.name)];
   }
-  return [{ kind: 'network' }, messages.unreachable(provider.baseUrl)];
+  return [
+    { kind: /timed out|ETIMEDOUT/i.test(clues) ? 'retryable' : 'network' },
+    messages.unreachable(provider.baseUrl),
+  ];
 }
 
 function requestedDelay(headers: Headers | undefined): number | undefined {
   const after = headers?.get('retry-after') ?? '';
-  const delays = [Number.parseFloat(headers?.get('retry-after-ms') ?? ''), after ? Number(after) * 1000 : Number.NaN];
-  return [...delays, Date.parse(after) - Date.now()].find((delay) => delay >= 0);
+  const delays = [Number.parseFloat(headers?.get('retry-after-ms') ?? ''), Number(after) * 1000];
+  return [...delays, Date.parse(after) - Date.now()].find((delay) => delay > 0);
 }
 
 function refusedToolIndex(clues: string, tools: ModelTool[]): number {
@@ -63,8 +66,13 @@ function apiVerdict({ status, headers, error }: SdkError, { provider, model, too
   if (status === 402 || /billing_error|insufficient_quota|credit balance|spend_limit/.test(clues)) {
     return [{ kind: 'rejected' }, messages.outOfCredit(name)];
   }
-  const retry: FailureCause = { kind: 'retryable', delayMs: requestedDelay(headers) };
-  if (status === 429 || /rate_limit_error/.test(clues)) return [retry, messages.rateLimited(name)];
+  const retryIf = (usual: boolean): FailureCause => {
+    const told = status && headers?.get('x-should-retry');
+    return (told ? told === 'true' : usual)
+      ? { kind: 'retryable', delayMs: requestedDelay(headers) }
+      : { kind: 'rejected' };
+  };
+  if (status === 429 || /rate_limit_error/.test(clues)) return [retryIf(true), messages.rateLimited(name)];
   if (status === 403) return [{ kind: 'rejected' }, messages.forbidden(name)];
   if (/bound to a different conversation|invalid .?signature|thinking.{0,80}cannot be modified/i.test(clues)) {
     return [{ kind: 'thinking_mismatch' }, messages.thinkingMismatch];
@@ -82,12 +90,15 @@ function apiVerdict({ status, headers, error }: SdkError, { provider, model, too
   if (/\bimage|media_processing|multimodal/i.test(clues)) return [{ kind: 'bad_image' }, messages.badImage(name)];
   // An error with no status arrived in the stream.
   const passing = status ? status >= 500 || status === 408 || status === 409 : !/invalid_request/.test(clues);
-  return passing ? [retry, messages.unavailable(name)] : [{ kind: 'rejected' }, messages.rejected(name)];
+  const cause = retryIf(passing);
+  return [cause, cause.kind === 'retryable' ? messages.unavailable(name) : messages.rejected(name)];
 }
 
 function apiMessage(body: unknown): string | undefined {
   if (typeof body === 'string') return body;
-  return isJsonObject(body) ? (apiMessage(body.message) ?? apiMessage(body.error)) : undefined;
+  return isJsonObject(body)
+    ? (apiMessage(body.message) ?? apiMessage(body.error) ?? apiMessage(body.detail))
+    : undefined;
 }
 
 /** Says what a failed request means, and what the loop can do about it. */

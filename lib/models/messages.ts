@@ -90,6 +90,10 @@ export const messages = {
     en: `The model wrote arguments for ${tool} that are not a JSON object, so nothing was run.`,
     zh: `模型为 ${tool} 生成的参数不是 JSON 对象，因此没有执行。`,
   }),
+  noRequiredCall: {
+    en: 'The server requires a tool call, and the model made none. Ask it again, or write the answer yourself.',
+    zh: '服务器要求调用工具，但模型没有调用。请再问一次，或自行填写回答。',
+  },
   outOfCredit: (provider: string) => ({
     en: `The ${provider} account is out of credit or over its spending limit.`,
     zh: `${provider} 账户余额不足或已超出消费限额。`,

@@ -165,3 +165,26 @@ test.each([
 ])('reads the base URL %s', (typed, format, expected) => {
   expect(normalBaseUrl(typed, format)).toBe(expected);
 });
+
+test("a server's token limit holds for the answer, whatever room the model had to think", async () => {
+  const api = await standIn({
+    key: 'a-key',
+    replies: () => ({ content: 'word '.repeat(400), usage: { output_tokens: 400 } }),
+  });
+  const { content, stopReason } = await testWorkspace({}, { env: api.env }).act('models/sample', { params });
+  expect(stopReason).toBe('maxTokens');
+  expect(content.text).toMatch(/^(?:word ?){25,50}$/);
+
+  const openai = await standIn({ models: [{ id: 'o3' }] }, startOpenAiStandIn);
+  await testWorkspace({}, { env: openai.env }).act('models/sample', { params, reference: 'openai:o3' });
+  expect(openai.requests[0].max_completion_tokens).toBeGreaterThan(1000);
+});
+
+test('a server that requires a call gets a call or nothing', async () => {
+  const api = await standIn({ key: 'a-key', replies: ['Just words', [toolUse('look', { a: 1 })]] });
+  const { act } = testWorkspace({}, { env: api.env });
+  const tools = [{ name: 'look', inputSchema: { type: 'object' } }];
+  const asked = () => act('models/sample', { params: { ...params, tools, toolChoice: { mode: 'required' } } });
+  await expect(asked()).rejects.toThrow('requires a tool call');
+  expect(await asked()).toMatchObject({ stopReason: 'toolUse', content: [{ name: 'look', input: { a: 1 } }] });
+});

@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parseJson, stringifyJson } from '../contract/json';
+import { listen } from '../testing/quirky';
 import * as script from '../testing/stand-in';
 import { testWorkspace } from '../testing/workspace';
 
@@ -33,6 +34,11 @@ async function started(start, options) {
 async function modelOn(start, reference, options) {
   const api = await started(start, options);
   return { api, model: await testWorkspace({}, { env: api.env }).models.resolve(reference) };
+}
+
+async function modelAt(reference, serve) {
+  const { origin } = await listen(createServer(serve));
+  return testWorkspace({}, { env: { ANTHROPIC_BASE_URL: origin, OPENAI_BASE_URL: origin } }).models.resolve(reference);
 }
 
 describe.each([
@@ -69,6 +75,21 @@ describe.each([
     ['an overload', httpError(529), { kind: 'retryable', status: 529 }],
     ['a rate limit', httpError(429, 'Wait', { headers: { 'retry-after': '7' } }), { kind: 'retryable', delayMs: 7000 }],
     ['an empty account', httpError(429, 'Pay', { code: 'insufficient_quota' }), { kind: 'rejected' }],
+    [
+      'an error that says not to retry',
+      httpError(500, 'No', { headers: { 'x-should-retry': 'false' } }),
+      { kind: 'rejected' },
+    ],
+    [
+      'an error that says to retry',
+      httpError(400, 'Soon', { headers: { 'x-should-retry': 'true' } }),
+      { kind: 'retryable' },
+    ],
+    [
+      'a wait of no time',
+      httpError(429, 'Wait', { headers: { 'retry-after': '0' } }),
+      { kind: 'retryable', delayMs: undefined },
+    ],
     ['a bad key', httpError(401), { kind: 'bad_key' }],
     ['a long prompt', httpError(400, 'prompt is too long: 9 tokens > 8 maximum'), { kind: 'context_overflow' }],
     ['no image support', httpError(500, 'image input is not supported'), { kind: 'bad_image' }],
@@ -93,12 +114,36 @@ describe.each([
   });
 
   test('says so when the base URL is a web page', async () => {
-    const site = createServer((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Hi'));
-    await new Promise((resolve) => site.listen(0, '127.0.0.1', resolve));
-    onTestFinished(() => site.close().closeAllConnections());
-    const url = `http://127.0.0.1:${site.address().port}`;
-    const { models } = testWorkspace({}, { env: { ANTHROPIC_BASE_URL: url, OPENAI_BASE_URL: url } });
-    expect((await ask(await models.resolve(reference))).failure.text.en).toContain('not as this kind of model API');
+    const model = await modelAt(reference, (_, response) =>
+      response.writeHead(200, { 'content-type': 'text/html' }).end('<p>Hi'),
+    );
+    expect((await ask(model)).failure.text.en).toContain('not as this kind of model API');
+  });
+
+  test.each([
+    [400, '{"object":"error","message":"Over the context length"}', 'context_overflow', 'Over the context length'],
+    [422, '{"detail":"Unknown field"}', 'rejected', 'Unknown field'],
+    [400, 'Over the context length', 'context_overflow', 'Over the context length'],
+    [502, '<html><image src="sad.png">', 'retryable', /HTTP 502\W*$/],
+  ])('reads the error %i %s, which is not in the shape of the API', async (status, body, kind, words) => {
+    const { failure } = await ask(await modelAt(reference, (_, response) => response.writeHead(status).end(body)));
+    expect(failure).toMatchObject({ kind, text: { en: expect.stringMatching(words) } });
+  });
+
+  test.each([
+    ['before it answers', (held) => () => held.reach() ?? new Promise(() => {})],
+    ['in the stream', (held) => [text('Half', held)]],
+  ])('an API that falls silent %s is given up on, and worth another try', async (_, reply) => {
+    const held = gate();
+    const { model } = await setUp('Loaded', reply(held));
+    await ask(model);
+    vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+    onTestFinished(() => vi.useRealTimers());
+    const asked = ask(model);
+    await held.reached;
+    const clock = setInterval(() => vi.advanceTimersByTime(10 * 60_000), 20);
+    onTestFinished(() => clearInterval(clock));
+    expect((await asked).failure.kind).toBe('retryable');
   });
 
   test('an abort ends the request', async () => {
@@ -148,11 +193,38 @@ test.each([
 test('arguments may come as an object', async () => {
   const delta = { tool_calls: [{ function: { name: 'lookup', arguments: { a: 1 } } }] };
   const chunk = `data: ${JSON.stringify({ choices: [{ delta, finish_reason: 'stop' }] })}\n\n`;
-  const api = createServer(({ method }, response) => response.writeHead(method === 'POST' ? 200 : 404).end(chunk));
-  await new Promise((resolve) => api.listen(0, '127.0.0.1', resolve));
-  onTestFinished(() => api.close().closeAllConnections());
-  const { models } = testWorkspace({}, { env: { OPENAI_BASE_URL: `http://127.0.0.1:${api.address().port}` } });
-  expect((await ask(await models.resolve('openai:local'))).reply.content).toMatchObject([{ input: { a: 1 } }]);
+  const model = await modelAt('openai:local', ({ method }, response) =>
+    response.writeHead(method === 'POST' ? 200 : 404).end(chunk),
+  );
+  expect((await ask(model)).reply.content).toMatchObject([{ input: { a: 1 } }]);
+});
+
+test.each([
+  ['o3', 'high'],
+  ['gpt-5.2', 'high'],
+  ['gpt-5.4-mini', 'none'],
+  ['gpt-5.6-sol', 'none'],
+])('%s takes tools and a token limit, with the effort %s', async (id, effort) => {
+  const usage = { prompt_tokens_details: { cached_tokens: 60, cache_write_tokens: 30 } };
+  const options = { models: [{ id }], replies: () => ({ content: 'Hi', usage }) };
+  const { api, model } = await modelOn(script.startOpenAiStandIn, `openai:${id}`, options);
+  const { reply } = await ask(model, { ...hello, effort: 'high', maxTokens: 500 });
+  await ask(model, { messages: hello.messages, effort: 'high' });
+  expect(api.refusals).toEqual([]);
+  expect(api.requests.map((body) => body.reasoning_effort)).toEqual([effort, 'high']);
+  expect(reply.usage).toEqual({ inputTokens: 10, outputTokens: 12, cacheReadTokens: 60, cacheWriteTokens: 30 });
+});
+
+test('OpenAI takes a tool whose arrays do not say what they hold', async () => {
+  const properties = {
+    tags: { type: 'array' },
+    pair: { anyOf: [{ type: 'array', prefixItems: [{ type: 'string' }] }] },
+  };
+  const schema = { type: 'object', properties, default: { type: 'array' } };
+  const { api, model } = await modelOn(script.startOpenAiStandIn, 'openai:chat-model', { replies: ['Hi'] });
+  await ask(model, { ...hello, tools: [{ name: 'tag', input_schema: schema }] });
+  expect(api.refusals).toEqual([]);
+  expect(api.requests[0].tools[0].function.parameters.default).toEqual({ type: 'array' });
 });
 
 test('a compatible server gets none of Anthropic’s extras', async () => {

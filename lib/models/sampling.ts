@@ -11,6 +11,8 @@ import {
   type TextBlock,
   type UserBlock,
 } from '../contract/model';
+import { textStart } from '../contract/payload';
+import { estimateTokens } from '../contract/tokens';
 import { validate } from '../contract/validate';
 import { messages } from './messages';
 import type { Model } from './model';
@@ -48,6 +50,8 @@ type Params = z.output<typeof samplingParams>;
 
 /** Thinking counts against the limit, and a server that asks for 50 tokens expects 50 of answer. */
 const THINKING_ALLOWANCE = 4096;
+/** The newest models refuse to be forced to call a tool, so they are asked to. */
+const CALL_REQUIRED = 'Answer by calling at least one of the tools.';
 const STOP_REASONS: Record<string, string> = { end_turn: 'endTurn', max_tokens: 'maxTokens', tool_use: 'toolUse' };
 
 function mediaBlocks(part: z.output<typeof media>): (TextBlock | ImageBlock)[] {
@@ -72,9 +76,11 @@ function modelMessage({ role, content }: Params['messages'][number]): ModelMessa
 }
 
 function modelRequest(params: Params, model: Model): ModelRequest {
-  const allowance = model.capabilities.thinking === 'always' ? THINKING_ALLOWANCE : 0;
+  const { thinking, efforts } = model.capabilities;
+  // A model with efforts but no setting for thinking is one of OpenAI's, which reason unasked.
+  const allowance = thinking === 'always' || (thinking === 'none' && efforts.length > 0) ? THINKING_ALLOWANCE : 0;
   return {
-    system: params.systemPrompt,
+    system: [params.systemPrompt, params.toolChoice?.mode === 'required' && CALL_REQUIRED].filter(Boolean).join('\n\n'),
     messages: params.messages.map(modelMessage),
     tools: params.tools?.map(({ inputSchema, ...tool }) => ({ ...tool, input_schema: inputSchema })),
     toolChoice: params.toolChoice?.mode === 'none' ? 'none' : 'auto',
@@ -83,11 +89,20 @@ function modelRequest(params: Params, model: Model): ModelRequest {
   };
 }
 
-function samplingResult({ content, stopReason }: ModelReply, stopSequences: string[]): JsonObject {
-  const text = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+/** What is left of the allowance for thinking may not go into the answer. Only an estimate tells the two apart. */
+function withinLimit(text: string, { usage }: ModelReply, maxTokens = Number.POSITIVE_INFINITY): string {
+  const tokens = Math.min(usage.outputTokens, estimateTokens(text));
+  return tokens > maxTokens ? textStart(text, Math.floor((text.length * maxTokens) / tokens)) : text;
+}
+
+function samplingResult(reply: ModelReply, { stopSequences, maxTokens }: Params): JsonObject {
+  const { content, stopReason } = reply;
+  const written = content.map((part) => (part.type === 'text' ? part.text : '')).join('');
+  const text = withinLimit(written, reply, maxTokens);
   const stops = stopSequences.map((sequence) => (sequence ? text.indexOf(sequence) : -1)).filter((at) => at >= 0);
   if (stops.length)
     return { content: { type: 'text', text: text.slice(0, Math.min(...stops)) }, stopReason: 'stopSequence' };
+  if (text !== written) return { content: { type: 'text', text }, stopReason: 'maxTokens' };
   const calls =
     stopReason === 'tool_use' ? content.flatMap((part) => (part.type === 'tool_use' ? { ...part } : [])) : [];
   return {
@@ -102,5 +117,8 @@ export async function sample(model: Model, rawParams: unknown, signal: AbortSign
   const outcome = await model.stream(modelRequest(params, model), { signal });
   if (outcome.type === 'aborted') throw new PlugboardError('cancelled', messages.cancelled);
   if (outcome.type === 'failure') throw new PlugboardError('upstream', outcome.failure.text);
-  return { role: 'assistant', model: model.reference, ...samplingResult(outcome.reply, params.stopSequences) };
+  if (params.toolChoice?.mode === 'required' && outcome.reply.stopReason !== 'tool_use') {
+    throw new PlugboardError('upstream', messages.noRequiredCall);
+  }
+  return { role: 'assistant', model: model.reference, ...samplingResult(outcome.reply, params) };
 }

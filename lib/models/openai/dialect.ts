@@ -7,6 +7,9 @@ import { chatCompletionRequest, REPLAYED_REASONING } from './request';
 
 type Delta = OpenAI.ChatCompletionChunk.Choice.Delta & { reasoning_content?: string; reasoning?: string };
 
+/** The SDK waits this long for a response to begin, but for ever once it has. */
+const LONGEST_SILENCE_MS = 10 * 60_000;
+
 async function connect(connection: Connection): Promise<OpenAI> {
   const sdk = await import('openai');
   return new sdk.OpenAI(clientOptions(connection));
@@ -56,6 +59,13 @@ class ChoiceReader {
   }
 }
 
+function countUsage(counts: Partial<OpenAI.CompletionUsage>, { usage }: ReplyBuilder): void {
+  usage.cacheReadTokens = counts.prompt_tokens_details?.cached_tokens ?? 0;
+  usage.cacheWriteTokens = counts.prompt_tokens_details?.cache_write_tokens ?? 0;
+  usage.inputTokens = (counts.prompt_tokens ?? 0) - usage.cacheReadTokens - usage.cacheWriteTokens;
+  usage.outputTokens = counts.completion_tokens ?? 0;
+}
+
 export const openAiDialect: Dialect = {
   wireRequest: chatCompletionRequest,
 
@@ -71,14 +81,18 @@ export const openAiDialect: Dialect = {
       .withResponse();
     assertEventStream(response);
     const reader = new ChoiceReader(reply);
-    for await (const { choices, usage } of chunks) {
-      const choice = choices?.[0];
-      if (choice?.delta) reader.read(choice.delta);
-      if (choice?.finish_reason) reply.stopReason = reader.stopReason(choice.finish_reason);
-      if (!usage) continue;
-      reply.usage.cacheReadTokens = usage.prompt_tokens_details?.cached_tokens ?? 0;
-      reply.usage.inputTokens = (usage.prompt_tokens ?? 0) - reply.usage.cacheReadTokens;
-      reply.usage.outputTokens = usage.completion_tokens ?? 0;
+    // Aborting ends the loop with no stop reason, which is a reply that broke off.
+    const silence = setTimeout(() => chunks.controller.abort(), LONGEST_SILENCE_MS);
+    try {
+      for await (const { choices, usage } of chunks) {
+        silence.refresh();
+        const choice = choices?.[0];
+        if (choice?.delta) reader.read(choice.delta);
+        if (choice?.finish_reason) reply.stopReason = reader.stopReason(choice.finish_reason);
+        if (usage) countUsage(usage, reply);
+      }
+    } finally {
+      clearTimeout(silence);
     }
   },
 };

@@ -1,4 +1,4 @@
-import { type JsonObject, stringifyJson } from '../../contract/json';
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/json';
 import type { AssistantBlock, ImageBlock, ModelRequest, TextBlock, UserBlock } from '../../contract/model';
 import type { Target } from '../dialect';
 import { portableMessages, portableTools } from '../portable-history';
@@ -6,6 +6,22 @@ import { isOfficial } from '../providers';
 
 /** Thinking that came in this field must be sent back in it. Servers that use another field refuse it. */
 export const REPLAYED_REASONING = 'reasoning_content';
+
+const OPENAI_REASONER = /^(?:o\d|gpt-[5-9])/;
+/** Over Chat Completions these refuse tools unless they are told not to reason. */
+const TOOLS_OR_REASONING = /^gpt-5\.[4-9]/;
+const HOLDS_DATA = new Set(['const', 'default', 'enum', 'examples']);
+
+/** OpenAI refuses an array that does not say what it holds. The keys of `properties` are names, not keywords. */
+function withItems(schema: Json, hasNames = false): Json {
+  if (Array.isArray(schema)) return schema.map((part) => withItems(part));
+  if (!isJsonObject(schema)) return schema;
+  const entries = Object.entries(schema).map(([key, value]) => {
+    if (hasNames) return [key, withItems(value)];
+    return [key, HOLDS_DATA.has(key) ? value : withItems(value, key === 'properties')];
+  });
+  return { ...([schema.type].flat().includes('array') && { items: {} }), ...Object.fromEntries(entries) };
+}
 
 function userMessage(blocks: (TextBlock | ImageBlock)[]): JsonObject {
   if (blocks.every((block) => block.type === 'text')) {
@@ -55,16 +71,18 @@ export function chatCompletionRequest(target: Target, request: ModelRequest) {
   const { system, effort, maxTokens } = request;
   const tools = portableTools(target, request).map(({ name, description = '', input_schema: parameters }) => ({
     type: 'function',
-    function: { name, description, parameters: { properties: {}, ...parameters } },
+    function: { name, description, parameters: withItems({ properties: {}, ...parameters }) },
   }));
   // OpenAI refuses the older name, and many other servers know only that one.
-  const limitName = isOfficial(target.provider) ? 'max_completion_tokens' : 'max_tokens';
+  const limitName =
+    isOfficial(target.provider) || OPENAI_REASONER.test(target.id) ? 'max_completion_tokens' : 'max_tokens';
   const body: JsonObject = {
     model: target.id,
     stream: true,
     stream_options: { include_usage: true },
     ...(maxTokens !== undefined && { [limitName]: Math.min(maxTokens, target.capabilities.outputTokens) }),
     ...(effort && target.capabilities.efforts.includes(effort) && { reasoning_effort: effort }),
+    ...(tools.length > 0 && TOOLS_OR_REASONING.test(target.id) && { reasoning_effort: 'none' }),
     ...(tools.length > 0 && { tools }),
     ...(tools.length > 0 && request.toolChoice === 'none' && { tool_choice: 'none' }),
     messages: [

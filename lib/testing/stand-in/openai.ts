@@ -8,11 +8,36 @@ const FIELDS =
 const MESSAGE_FIELDS = {
   system: 'role content',
   user: 'role content',
+  // Only compatible servers have `reasoning_content`, and only they send it.
   assistant: 'role content tool_calls reasoning_content',
   tool: 'role content tool_call_id',
 };
 const FINISH_REASONS = { end_turn: 'stop', tool_use: 'tool_calls', max_tokens: 'length', refusal: 'content_filter' };
+const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'];
 const NAME = /^[a-zA-Z0-9_-]{1,64}$/;
+
+function arrayLacksItems(schema) {
+  if ([schema.type].flat().includes('array') && schema.items === undefined) return true;
+  const parts = [schema.items, schema.anyOf, schema.oneOf, schema.allOf, Object.values(schema.properties ?? {})];
+  return parts.flat().some((part) => part && arrayLacksItems(part));
+}
+
+function schemaFault(schema) {
+  if (schema?.type !== 'object') return `schema must be of 'type: "object"'`;
+  if (!schema.properties) return 'object schema missing properties';
+  return arrayLacksItems(schema) ? 'array schema missing items' : undefined;
+}
+
+/** What OpenAI's own reasoning models refuse. */
+function checkReasoning({ model, tools, max_tokens: limit, reasoning_effort: effort }) {
+  demand(effort === undefined || EFFORTS.includes(effort), `Invalid value for 'reasoning_effort'.`);
+  demand(!limit || !/^(?:o\d|gpt-5)/.test(model), `Unsupported parameter: 'max_tokens'. Use 'max_completion_tokens'.`);
+  const reasons = (effort ?? (model.startsWith('gpt-5.6') ? 'medium' : 'none')) !== 'none';
+  demand(
+    !(tools && reasons && /^gpt-5\.[4-6]/.test(model)),
+    `Function tools with reasoning_effort are not supported for ${model} in /v1/chat/completions.`,
+  );
+}
 
 function checkTools(tools) {
   demand(tools.length >= 1 && tools.length <= 128, `Invalid 'tools': expected an array with 1 to 128 items.`);
@@ -21,12 +46,10 @@ function checkTools(tools) {
     demand(tool.type === 'function', `Invalid value for 'tools[${index}].type'.`);
     onlyFields(tool.function, 'name description parameters', `${at}.`);
     demand(NAME.test(tool.function.name), `Invalid '${at}.name': string does not match pattern.`);
-    demand(
-      tool.function.parameters?.type === 'object',
-      `Invalid schema for function '${tool.function.name}': schema must be of 'type: "object"'.`,
-      400,
-      { param: `${at}.parameters` },
-    );
+    const fault = tool.function.parameters && schemaFault(tool.function.parameters);
+    demand(!fault, `Invalid schema for function '${tool.function.name}': ${fault}.`, 400, {
+      param: `${at}.parameters`,
+    });
   });
 }
 
@@ -101,6 +124,7 @@ export async function startOpenAiStandIn({ models = [{ id: 'chat-model', object:
     demand(body.stream === true, 'stream: the stand-in only streams');
     demand(!body.tool_choice || body.tools, "'tool_choice' is only allowed when 'tools' are specified.");
     if (body.tools) checkTools(body.tools);
+    checkReasoning(body);
     checkMessages(body.messages);
   }
   const errorBody = (error) => ({ error });
