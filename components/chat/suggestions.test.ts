@@ -3,10 +3,11 @@ import { headline, suggestedTools } from './suggestions';
 
 const tool = (server, name, more) => ({ kind: 'tool', server, name, ...more });
 
-test('each server’s easiest tool comes first, and a destructive one never', () => {
+test('each server’s easiest tool comes first, and a destructive or deprecated one never', () => {
   const items = [
     tool('a', 'write', { required: ['path'] }),
     tool('a', 'wipe', { effect: 'destructive' }),
+    tool('a', 'old', { description: 'Lists files. DEPRECATED: use list.' }),
     tool('a', 'list', { effect: 'read-only' }),
     tool('b', 'find', { required: ['query', 'limit'] }),
     { kind: 'prompt', server: 'b', name: 'plan' },

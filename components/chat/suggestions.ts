@@ -11,7 +11,9 @@ function effort(tool: Item): number {
 
 /** The easiest tools to try, spread over the servers. */
 export function suggestedTools(items: Item[]): Item[] {
-  const tools = items.filter((item) => item.kind === 'tool' && item.effect !== 'destructive');
+  const tools = items.filter(
+    (item) => item.kind === 'tool' && item.effect !== 'destructive' && !/\bdeprecated\b/i.test(item.description ?? ''),
+  );
   const taken = new Map<string, number>();
   return tools
     .toSorted((a, b) => effort(a) - effort(b))

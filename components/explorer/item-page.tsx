@@ -34,7 +34,7 @@ function Introduction({ item, details, server }: { item: ItemRef; details: ItemD
   return (
     <>
       {!server && <Notice tone="warn">{t(messages.noSuchServer(item.server))}</Notice>}
-      {server && !connected && <ServerProblem server={server} />}
+      {server && !connected && <ServerProblem server={server} brief />}
       {connected && !definition && item.kind !== 'resource' && <Notice tone="warn">{t(messages.notListed)}</Notice>}
       {(description || (title && title !== item.name)) && (
         <div className="flex flex-col gap-0.5">

@@ -1,4 +1,5 @@
 import { Pencil, RefreshCw, RotateCw } from 'lucide-react';
+import { commandLine, visibleText } from '@/lib/contract/config-display';
 import { textOf } from '@/lib/contract/explorer';
 import { isJsonObject } from '@/lib/contract/json';
 import type { ServerDetails, ServerSummary } from '@/lib/contract/servers';
@@ -47,6 +48,8 @@ function ServerFacts({ details }: { details: ServerDetails }) {
   const { name, serverInfo, transport, connectMs, capabilities, protocolVersion } = details;
   const toolsFile = useToolsFile(name);
   const { data: reload } = useQuery('reload/state', { server: name }, { topics: ['reload', 'config'] });
+  const { data: saved } = useQuery('config/entry', toolsFile ? null : { server: name });
+  const entry = saved?.valid ? saved.entry : undefined;
   const connected = details.status === 'connected';
   const identity = [serverInfo?.name, serverInfo?.version].map(textOf).filter(Boolean).join(' ');
   const website = textOf(serverInfo?.websiteUrl);
@@ -76,6 +79,14 @@ function ServerFacts({ details }: { details: ServerDetails }) {
           toolsFile && (
             <span key="file" className="font-mono text-xs">
               {toolsFile}
+            </span>
+          ),
+        ],
+        [
+          entry?.url === undefined ? t(serverMessages.runs) : 'URL',
+          entry && (
+            <span key="launch" className="font-mono text-xs">
+              {entry.url === undefined ? commandLine(entry) : visibleText(entry.url)}
             </span>
           ),
         ],

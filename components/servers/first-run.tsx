@@ -10,7 +10,7 @@ import { addCustomTools } from './add-custom-tools';
 import { ConfigProblems } from './config-problems';
 import { FoundList } from './found-list';
 import { messages } from './messages';
-import { fileName, useConfig } from './use-config';
+import { useConfig } from './use-config';
 
 const examples = [
   { name: 'weather', Icon: CloudSun, summary: messages.weather },
@@ -45,7 +45,7 @@ function Examples({ file }: { file: string }) {
         <Button variant="primary" busy={task.pending} onClick={() => task.run(() => api('config/addExamples', {}))}>
           {t(messages.addExamples)}
         </Button>
-        <p className="min-w-48 flex-1 text-xs text-faint">{t(messages.examplesNote(file))}</p>
+        <p className="min-w-48 flex-1 text-xs wrap-anywhere text-faint">{t(messages.examplesNote(file))}</p>
         <ErrorNotice error={task.error} className="w-full" />
       </div>
     </div>
@@ -63,7 +63,7 @@ export function FirstRun() {
           <h2 className="text-xl font-semibold tracking-tight">{t(messages.welcome)}</h2>
           <p className="mt-1 text-base text-muted">{t(messages.welcomeBody)}</p>
         </header>
-        {config?.access === 'broken' ? <ConfigProblems /> : <Examples file={fileName(config?.file ?? '.mcp.json')} />}
+        {config?.access === 'broken' ? <ConfigProblems /> : <Examples file={config?.file ?? '.mcp.json'} />}
         <section className="flex flex-col gap-2">
           <h3 className="eyebrow">{t(messages.bringYourOwn)}</h3>
           <div className="grid gap-2 @lg:grid-cols-2">

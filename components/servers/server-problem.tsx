@@ -70,8 +70,14 @@ function SwitchedOff({ server }: { server: string }) {
   );
 }
 
-function Failure({ server: { name, status, retryAt }, diagnosis }: { server: ServerSummary; diagnosis: Diagnosis }) {
-  const { code, summary, fix, exitCode, signal, stderr, variables = [] } = diagnosis;
+interface ProblemProps {
+  server: ServerSummary;
+  /** Above a form, where the whole of stderr would push the fields out of sight. */
+  brief?: boolean;
+}
+
+function Failure({ server: { name, status, retryAt }, diagnosis, brief }: ProblemProps & { diagnosis: Diagnosis }) {
+  const { code, summary, fix, exitCode, signal, stderr, thrown, variables = [] } = diagnosis;
   const custom = useToolsFile(name) !== undefined;
   const stopped = code === 'stopped';
   const waitsForPerson = status === 'needs_auth' || variables.length > 0;
@@ -105,17 +111,18 @@ function Failure({ server: { name, status, retryAt }, diagnosis }: { server: Ser
           </>
         }
       >
+        {thrown && <p className="mb-1 font-mono text-xs">{thrown}</p>}
         {fix && t(fix)}
         <Evidence summary={summary} />
       </Notice>
       {variables.length > 0 && <MissingVariables key={name} names={variables} />}
-      <Output lines={stderr} />
+      {!(brief && thrown) && <Output lines={stderr} />}
     </>
   );
 }
 
 /** Why a server is not connected, with the next step: trust it, fill in a variable, sign in, restart. */
-export function ServerProblem({ server }: { server: ServerSummary }) {
+export function ServerProblem({ server, brief }: ProblemProps) {
   const { name, status, diagnosis } = server;
   if (status === 'connected') return null;
   if (status === 'untrusted') return <TrustPrompt server={name} />;
@@ -125,7 +132,7 @@ export function ServerProblem({ server }: { server: ServerSummary }) {
       {status === 'connecting' ? (
         <Connecting server={server} />
       ) : (
-        diagnosis && <Failure server={server} diagnosis={diagnosis} />
+        diagnosis && <Failure server={server} diagnosis={diagnosis} brief={brief} />
       )}
       {status === 'needs_auth' && <SignIn server={name} />}
     </div>

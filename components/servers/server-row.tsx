@@ -63,9 +63,9 @@ function StatusLine({ server }: { server: ServerSummary }) {
   if (diagnosis?.code === 'stopped') return t(messages.stopped);
   if (status !== 'failed' || !diagnosis) return t(statusWords[status]);
   return (
-    <span className="truncate text-danger" title={t(diagnosis.summary)}>
+    <span className="truncate text-danger" title={diagnosis.thrown ?? t(diagnosis.summary)}>
       <span className="sr-only">{t(statusWords.failed)}: </span>
-      {headlineOf(diagnosis.summary)}
+      {diagnosis.thrown ?? headlineOf(diagnosis.summary)}
     </span>
   );
 }

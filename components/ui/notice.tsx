@@ -2,8 +2,8 @@ import clsx from 'clsx';
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { ErrorInfo } from '@/lib/contract/errors';
-import { t } from '../client/locale';
 import { type Tone, tones } from './badge';
+import { ErrorWords } from './error-words';
 
 const icons = { neutral: Info, accent: Info, ok: CircleCheck, warn: TriangleAlert, danger: CircleAlert };
 
@@ -41,7 +41,7 @@ export function ErrorNotice({
   if (!error) return null;
   return (
     <Notice tone="danger" {...rest}>
-      {t(error.text)}
+      <ErrorWords text={error.text} />
     </Notice>
   );
 }

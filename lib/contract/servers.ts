@@ -29,6 +29,8 @@ export interface Diagnosis {
   signal?: string;
   /** The last lines that the process wrote. */
   stderr?: string[];
+  /** The one among them that names the error, such as `SyntaxError: …`. */
+  thrown?: string;
   /** Variables that need a value; the page offers a field for each. */
   variables?: string[];
 }

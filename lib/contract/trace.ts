@@ -29,8 +29,11 @@ export interface TraceFilter {
   until?: number;
 }
 
-/** `unanswered` is a request whose connection or stream ended first. */
-export type TraceStatus = 'pending' | 'ok' | 'error' | 'cancelled' | 'unanswered';
+/**
+ * `unanswered` is a request whose connection or stream ended first. `older` is a refusal of the opening
+ * `server/discover`, which is how every server before 2026-07-28 answers, and no fault.
+ */
+export type TraceStatus = 'pending' | 'ok' | 'error' | 'cancelled' | 'unanswered' | 'older';
 
 export interface TraceRow {
   /** Counts up from 1 for as long as Plugboard runs. */

@@ -7,6 +7,7 @@ import { variableAdvice } from './diagnosis/variables';
 import { findings } from './findings';
 import { objectOr } from './json-rpc';
 import { paramHeaders } from './remote/param-headers';
+import { emptyResult, refusedResult } from './result-faults';
 import { rpcErrorOf, type Session } from './session';
 import { followTask, taskIn } from './tasks';
 import { unlessAborted, within } from './waiting';
@@ -63,7 +64,11 @@ export async function callTool(session: Session, catalogue: LiveCatalogue, call:
       async (error) => ((await isWorthRepeating(error)) ? send() : Promise.reject(error)),
     );
   } catch (error) {
-    if (rpcErrorOf(error).code !== undefined) suspectCredentials(errorInfo(error).message);
+    if (rpcErrorOf(error).code !== undefined) {
+      const { message } = errorInfo(error);
+      suspectCredentials(message);
+      report(refusedResult(name, message));
+    }
     throw error;
   }
   const task = taskIn(session, result);
@@ -76,6 +81,7 @@ export async function callTool(session: Session, catalogue: LiveCatalogue, call:
     suspectCredentials(JSON.stringify(result.content ?? ''));
     return result;
   }
+  report(emptyResult(name, result));
   const patienceMs = result.structuredContent === undefined ? UNLIKELY_SCHEMA_MS : CATCH_UP_MS;
   const { outputSchema } = definition ?? (await within(patienceMs, catalogue.lookUpTool(name))) ?? {};
   if (outputSchema) report((await import('./catalogue/check-output')).checkOutput(name, outputSchema, result));

@@ -6,6 +6,10 @@ function finding(code: string, severity: Finding['severity'], summary: Text, fix
 }
 
 const endPages = { en: 'Leave nextCursor out of the last page.', zh: '最后一页不应包含 nextCursor。' };
+const resultShape = {
+  en: 'A result looks like { content: [{ type: "text", text: "…" }] }.',
+  zh: '结果应形如 { content: [{ type: "text", text: "…" }] }。',
+};
 
 /** Everything that a connection can find wrong with its server. */
 export const findings = {
@@ -141,6 +145,28 @@ export const findings = {
         en: 'Use tool search, or switch off the tools that you do not need.',
         zh: '请使用工具搜索，或停用不需要的工具。',
       },
+    ),
+  emptyResult: (tool: string, fields: string) =>
+    finding(
+      'empty_result',
+      'warning',
+      {
+        en: `The result of ${tool} has no content, and clients ignore its other fields: ${fields}.`,
+        zh: `${tool} 的结果没有内容，而客户端会忽略其中的其他字段：${fields}。`,
+      },
+      resultShape,
+      tool,
+    ),
+  refusedResult: (tool: string, faults: string) =>
+    finding(
+      'refused_result',
+      'error',
+      {
+        en: `The server's own SDK refused what ${tool} returned. ${faults}`,
+        zh: `服务器自己的 SDK 拒绝了 ${tool} 返回的内容。${faults}`,
+      },
+      resultShape,
+      tool,
     ),
   outputMismatch: (tool: string, faults: Text) =>
     finding(

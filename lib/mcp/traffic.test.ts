@@ -39,6 +39,17 @@ describe('pairing', () => {
     expect(rows({ group: 'problems' })).toMatchObject([{ code: -32601, summary: 'No such method' }]);
   });
 
+  test('counts a refusal of the opening server/discover as no problem, unlike that of a later one', () => {
+    const { traffic, frame, rows } = openTrace();
+    for (const message of ['Older', 'Broken']) {
+      frame('out', { id: 1, method: 'server/discover' });
+      frame('in', { id: 1, error: { code: -32601, message } });
+      traffic.record({ server: 'a', kind: 'lifecycle', phase: 'connected', text: verbatim('Connected') });
+    }
+    expect(rows({ group: 'calls' }).map(({ status }) => status)).toEqual(['older', 'older', 'error', 'error']);
+    expect(rows({ group: 'problems' })).toMatchObject([{ summary: 'Broken' }]);
+  });
+
   test('gives progress, a cancellation and a late reply the call of their request', () => {
     const { frame, rows } = openTrace();
     frame('out', { id: 4, method: 'tools/call', params: { _meta: { progressToken: 9 } } }, { callId: 'call' });

@@ -8,6 +8,7 @@ import { t } from '../../client/locale';
 import { ServerQuestions } from '../../questions/server-questions';
 import { ResultView } from '../../results/result-view';
 import { Badge } from '../../ui/badge';
+import { ErrorWords } from '../../ui/error-words';
 import { formatCount } from '../../ui/format';
 import { ProgressBar } from '../../ui/progress-bar';
 import { ArgumentList, glimpseOf } from './argument-list';
@@ -36,7 +37,11 @@ function Outcome({ server = '', result: { result, error, cut, loaded } }: { serv
           </div>
         )
       )}
-      {error && <p className="wrap-anywhere whitespace-pre-wrap text-muted">{t(error)}</p>}
+      {error && (
+        <div className="wrap-anywhere whitespace-pre-wrap text-muted">
+          <ErrorWords text={error} />
+        </div>
+      )}
       {cut && (
         <p className="flex gap-2 text-xs text-warn">
           <Scissors aria-hidden className="mt-0.5" />

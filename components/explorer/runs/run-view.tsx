@@ -137,9 +137,9 @@ export const RunView = memo(function RunView({ run, saved, session }: RunViewPro
       {run.report && <RepeatReportView report={run.report} />}
       {status === 'interrupted' && <Notice tone="warn">{t(messages.interruptedNote)}</Notice>}
       {status === 'cancelled' && !run.report && <p className="text-muted">{t(messages.cancelledNote)}</p>}
+      <Findings findings={run.findings} />
       <ErrorNotice error={run.error} />
       {run.rpcError && <PackedJsonView packed={run.rpcError} />}
-      <Findings findings={run.findings} />
       {item.kind === 'tool' && !run.times && (
         <ToolApp
           server={item.server}

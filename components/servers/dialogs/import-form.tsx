@@ -86,7 +86,9 @@ export function ImportForm({ source, onAdded, children }: ImportFormProps) {
                         setSkipped(target.checked ? skipped.filter((other) => other !== name) : [...skipped, name])
                       }
                     />
-                  ) : null}
+                  ) : (
+                    <span className="w-23 shrink-0 text-xs text-faint">{t(messages.name)}</span>
+                  )}
                   <Input
                     aria-label={t(messages.nameFor(name))}
                     className="max-w-64 font-medium"

@@ -71,6 +71,10 @@ export const messages = {
     en: `${file} does not exist. Build the server, or correct the path; a relative one starts at ${cwd}.`,
     zh: `${file} 不存在。请先构建服务器或修正路径；相对路径从 ${cwd} 算起。`,
   }),
+  noSuchImport: (importer: string) => ({
+    en: `Correct that import in ${importer}. An ES module must name the whole file, with its .js ending.`,
+    zh: `请修正 ${importer} 中的这条 import。ES 模块必须写出完整的文件名，包括 .js 后缀。`,
+  }),
   noSuchDependency: (name: string) => ({
     en: `The server needs ${name}, which is not installed. Install its dependencies, as with npm install.`,
     zh: `服务器依赖的 ${name} 尚未安装。请安装其依赖，例如运行 npm install。`,

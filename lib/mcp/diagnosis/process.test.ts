@@ -13,6 +13,12 @@ test.each([
   ['TypeScript that node cannot run', node('server.ts'), 'typescript_not_run', 'tsx server.ts'],
   ['a missing script', node('build/index.js'), 'script_not_found', 'Build the server'],
   ['a missing dependency', node('-e', 'require("left-out")'), 'dependency_missing', 'needs left-out'],
+  [
+    'an import without its ending',
+    node('--input-type=module', '-e', 'import "./server"'),
+    'import_not_found',
+    '.js ending',
+  ],
   ['a line on stderr and an exit', failing('No database'), 'exited', 'code 7.\n  No database'],
   ['a program that is no server', node('-e', ''), 'exited', 'must keep reading'],
   ['a variable that stays in the shell', failing('Set ACME_REGION first'), 'exited', '"ACME_REGION": "${ACME_REGION}"'],
@@ -44,6 +50,11 @@ test.each([
     diagnosis: { code, exitCode: 1 },
     error: expect.stringContaining(words),
   });
+});
+
+test('the line that names an uncaught error is picked out of its stack', async () => {
+  const { connection } = await settled(node('-e', 'console.error("Error: handled"); throw new RangeError("No room")'));
+  expect(connection.summary().diagnosis).toMatchObject({ code: 'exited', thrown: 'RangeError: No room' });
 });
 
 test('a start that times out says so, and a secret on stderr is masked', async () => {

@@ -92,6 +92,11 @@ const KNOWN_CAUSES: KnownCause[] = [
     fix: (file, { cwd }) => messages.noSuchScript(file, cwd),
   },
   {
+    code: 'import_not_found',
+    sign: /Cannot find module '[^']+' imported from (.+)/,
+    fix: (importer) => messages.noSuchImport(basename(importer)),
+  },
+  {
     code: 'dependency_missing',
     sign: /Cannot find (?:module|package) '([^'./][^']*)'/,
     fix: (name) => messages.noSuchDependency(name),
@@ -110,10 +115,14 @@ const KNOWN_CAUSES: KnownCause[] = [
   },
 ];
 
+/** How Node, Python, Java and Go begin the line that names an uncaught error. */
+const THROWN = /^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|panic): /;
+
 /** Why a process ended. The code is `exited` when its output shows no cause that we know. */
 export function diagnoseExit({ exitCode, signal, stderr, launch, attempt }: Exit): Diagnosis {
   const summary = signal ? messages.killed(signal) : messages.exited(exitCode ?? 0);
-  const evidence = { summary, stderr, exitCode: exitCode ?? undefined, signal: signal ?? undefined };
+  const thrown = exitCode ? stderr.findLast((line) => THROWN.test(line)) : undefined;
+  const evidence = { summary, stderr, thrown, exitCode: exitCode ?? undefined, signal: signal ?? undefined };
   const said = stderr.join('\n');
   for (const { code, sign, when, fix } of KNOWN_CAUSES) {
     const match = sign.exec(said);

@@ -20,6 +20,9 @@ const opposite = ({ direction }: Entry) => (direction === 'in' ? 'out' : 'in');
 export class Pairing {
   readonly #byId = new Map<string, Waiting>();
   readonly #byProgress = new Map<string, Entry>();
+  /** Until this is set, a `server/discover` asks which protocol the server speaks. Later it is a ping. */
+  connected = false;
+  versionProbe?: Entry;
 
   *requests(): Iterable<Entry> {
     for (const { request } of this.#byId.values()) yield request;
@@ -28,6 +31,7 @@ export class Pairing {
   noteRequest(request: Entry, id: unknown, params: JsonObject): void {
     const name = nameOf(request.direction, id);
     this.#forget(name);
+    if (!this.connected && request.method === 'server/discover') this.versionProbe = request;
     if (this.#byId.size >= MOST_WAITING) this.#forget(this.#byId.keys().next().value as string);
     const token = objectOr(params._meta).progressToken;
     const progress = token === undefined ? undefined : nameOf(request.direction, token);
@@ -42,6 +46,7 @@ export class Pairing {
     const { request, sentAt } = waiting;
     const durationMs = Math.round((performance.now() - sentAt) * 100) / 100;
     const { method, subject, callId = reply.callId } = request;
+    if (reply.status === 'error' && request === this.versionProbe) reply.status = 'older';
     Object.assign(reply, { pair: request, durationMs, method, subject, callId });
     Object.assign(request, { pair: reply, durationMs, status: reply.status, code: reply.code });
     this.#forget(name);

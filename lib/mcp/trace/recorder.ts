@@ -77,12 +77,13 @@ export class Recorder {
     const failed = http.error !== undefined || (http.status ?? 0) >= 400;
     const frame = body === undefined ? undefined : this.#carriedFrame(server, body, pairing);
     if (frame) frame.http = http;
-    if (failed && frame?.status === 'pending') Object.assign(frame, { status: 'error', code: http.status });
+    const failure = http.status === 400 && frame && frame === pairing.versionProbe ? 'older' : 'error';
+    if (failed && frame?.status === 'pending') Object.assign(frame, { status: failure, code: http.status });
     this.#add({
       ...newEntry(seen, 'http', http.error ? `${http.url} ${http.error}` : http.url),
       direction: 'out',
       method: http.method,
-      status: failed ? 'error' : 'ok',
+      status: failed ? failure : 'ok',
       code: http.status,
       durationMs: http.durationMs,
       bytes: undefined,
@@ -102,7 +103,8 @@ export class Recorder {
   }
 
   #lifecycle(seen: Observed<'lifecycle'>, pairing: Pairing): void {
-    if (seen.phase !== 'connected') pairing.end();
+    pairing.connected = seen.phase === 'connected';
+    if (!pairing.connected) pairing.end();
     const mask = (words: string) => this.#presenter.mask('lifecycle', words);
     this.#add({
       ...newEntry(seen, 'lifecycle', seen.text.en),

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { settled } from '../testing/quirky';
+
+const source = `
+import { McpServer } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/mcp.js')}';
+import { StdioServerTransport } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/stdio.js')}';
+const server = new McpServer({ name: 'mistaken', version: '1' });
+server.registerTool('number', {}, () => ({ content: [{ type: 'text', text: 4 }] }));
+server.registerTool('own', {}, () => ({ total: 4 }));
+server.registerTool('nothing', {}, () => ({ content: [] }));
+await server.connect(new StdioServerTransport());
+`;
+
+test('a handler that returns the wrong shape is told what is wrong with it', async () => {
+  const { connection } = await settled({ command: process.execPath, args: ['--input-type=module', '-e', source] });
+  await expect(connection.callTool('number')).rejects.toThrow('Invalid tools/call result');
+  await connection.callTool('own');
+  await connection.callTool('nothing');
+  expect(connection.details().findings.map(({ summary }) => summary.en)).toEqual([
+    "The server's own SDK refused what number returned. content.0.text: Invalid input: expected string, received number",
+    'The result of own has no content, and clients ignore its other fields: total.',
+  ]);
+});

@@ -1,0 +1,37 @@
+import { isJsonObject, type Json, type JsonObject, parseJson } from '../contract/json';
+import type { Finding } from '../contract/servers';
+import { findings } from './findings';
+
+const RESULT_FIELDS = new Set(['content', 'structuredContent', 'isError', 'resultType', '_meta']);
+const MOST_NAMED = 5;
+const LONGEST_DUMP = 100_000;
+
+/** A handler that returns its own object, which an SDK passes on with no content. */
+export function emptyResult(tool: string, result: JsonObject): Finding | undefined {
+  const hasContent = Array.isArray(result.content) ? result.content.length > 0 : result.content !== undefined;
+  if (hasContent || result.structuredContent !== undefined) return undefined;
+  const strays = Object.keys(result).filter((field) => !RESULT_FIELDS.has(field));
+  return strays.length > 0 ? findings.emptyResult(tool, strays.slice(0, MOST_NAMED).join(', ')) : undefined;
+}
+
+/** Of a union, only the branch that came nearest to fitting. */
+function faultsIn(issues: Json | undefined, above: Json[]): string[] {
+  if (!Array.isArray(issues)) return [];
+  return issues.filter(isJsonObject).flatMap(({ path, errors, message }) => {
+    const place = [...above, ...(Array.isArray(path) ? path : [])];
+    const branches = Array.isArray(errors) ? errors.map((branch) => faultsIn(branch, place)) : [];
+    return branches.sort((a, b) => a.length - b.length)[0] ?? `${place.join('.')}: ${message}`;
+  });
+}
+
+/** The TypeScript SDK refuses a handler's malformed result with a dump of zod's issues, often hundreds of lines. */
+export function refusedResult(tool: string, said: string): Finding | undefined {
+  const dump = /Invalid tools\/call result: (\[.*\])/s.exec(said.slice(0, LONGEST_DUMP))?.[1];
+  if (!dump) return undefined;
+  try {
+    const faults = faultsIn(parseJson(dump), []);
+    return faults.length > 0 ? findings.refusedResult(tool, faults.slice(0, MOST_NAMED).join('; ')) : undefined;
+  } catch {
+    return undefined;
+  }
+}
