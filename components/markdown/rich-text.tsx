@@ -4,6 +4,7 @@ import { type Block, type Blocks, cellsOf, LONGEST_PIECE, splitBlocks } from './
 import { Table } from './elements';
 import { FencedCode } from './fenced-code';
 import { isTangled, type Look, parse, parseIfTime, parseLater } from './parsing';
+import { useReach } from './use-reach';
 
 const LINK_DEFINITION = /^\[[^\]^\n]{1,100}\]: *https?:\S+/gm;
 
@@ -90,6 +91,8 @@ export function RichText({ text, streaming = false }: { text: string; streaming?
   const split = useRef<Blocks>(undefined);
   split.current = splitBlocks(text, split.current);
   const { blocks } = split.current;
+  const reach = useReach(text.length);
+  const drawn = blocks.slice(0, MOST_BLOCKS).filter(({ start, end }) => start < reach || end > text.length - reach);
   // A link may be defined far from where it is used.
   const links = useMemo(
     () => (streaming ? '' : (text.match(LINK_DEFINITION)?.join('\n').slice(0, LONGEST_PIECE) ?? '')),
@@ -97,7 +100,7 @@ export function RichText({ text, streaming = false }: { text: string; streaming?
   );
   return (
     <div className="*:not-first:mt-[0.7em] *:not-first:data-joined:mt-1 [&>:first-child>:is(h3,h4,h5):first-child]:pt-0">
-      {blocks.slice(0, MOST_BLOCKS).map((block) => (
+      {drawn.map((block) => (
         <BlockView key={block.start} block={block} growing={streaming && block === blocks.at(-1)} links={links} />
       ))}
       {blocks.length > MOST_BLOCKS && <Plain look="prose" text={text.slice(blocks[MOST_BLOCKS]?.start)} />}
