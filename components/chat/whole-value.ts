@@ -1,5 +1,5 @@
 import { PlugboardError } from '@/lib/contract/errors';
-import { isJsonObject, type JsonObject, parseJson } from '@/lib/contract/json';
+import { isJsonObject, type JsonObject, tryParseJson } from '@/lib/contract/json';
 import type { Packed } from '@/lib/contract/payload';
 import type { Text } from '@/lib/contract/text';
 import { api } from '../client/api';
@@ -11,12 +11,7 @@ export async function wholeValue({ id, value }: Packed): Promise<unknown> {
 
 /** The object that was typed into a JSON editor. */
 export function objectIn(json: string, refusal: Text): JsonObject {
-  let value: unknown;
-  try {
-    value = parseJson(json);
-  } catch {
-    // The editor is already pointing at the mistake.
-  }
+  const value = tryParseJson(json);
   if (!isJsonObject(value)) throw new PlugboardError('bad_request', refusal);
   return value;
 }

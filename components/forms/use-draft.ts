@@ -1,8 +1,8 @@
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import type { Json } from '@/lib/contract/json';
+import { type Json, tryParseJson } from '@/lib/contract/json';
 import { childOf, type Path } from '@/lib/contract/schema/path';
 import { placeOf } from './form-context';
-import { fromJsonText, toJsonText, type Value, withValueAt } from './values';
+import { toJsonText, type Value, withValueAt } from './values';
 
 /** The value of a JSON draft, undefined while it does not parse, and the way for a form to change it. */
 export function useDraft(json: string, onChange: (json: string) => void) {
@@ -10,7 +10,7 @@ export function useDraft(json: string, onChange: (json: string) => void) {
   const lastValid = useRef<{ json: string; value: Json }>(undefined);
   // The form's own edits are not parsed again, so untouched values keep their identity and their rows are not redrawn.
   const value = useMemo(
-    () => (lastValid.current?.json === json ? lastValid.current.value : fromJsonText(json)),
+    () => (lastValid.current?.json === json ? lastValid.current.value : tryParseJson(json)),
     [json],
   );
   const notify = useRef(onChange);

@@ -1,11 +1,10 @@
-import { exactDigits, isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '@/lib/contract/json';
+import { isJsonNumber, isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '@/lib/contract/json';
 import { childOf, type Path } from '@/lib/contract/schema/path';
 
 /** Undefined is a field that is left out. */
 export type Value = Json | undefined;
 
-export const isNumber = (value: Value) => typeof value === 'number' || exactDigits(value) !== undefined;
-export const isText = (value: Value): value is string => typeof value === 'string' && !isNumber(value);
+export const isText = (value: Value): value is string => typeof value === 'string' && !isJsonNumber(value);
 
 export function isSame(a: Value, b: Value): boolean {
   return a === b || (typeof a === 'object' && typeof b === 'object' && stringifyJson(a) === stringifyJson(b));
@@ -14,15 +13,6 @@ export function isSame(a: Value, b: Value): boolean {
 /** A value for a label or a hint: text as it is, anything else as JSON. */
 export function plainText(value: Json): string {
   return isText(value) && value ? value : stringifyJson(value);
-}
-
-/** Undefined while the text does not parse. */
-export function fromJsonText(json: string): Value {
-  try {
-    return parseJson(json);
-  } catch {
-    return undefined;
-  }
 }
 
 export function toJsonText(value: Value): string {

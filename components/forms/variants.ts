@@ -1,15 +1,15 @@
-import { isJsonObject, type Json } from '@/lib/contract/json';
+import { isJsonNumber, isJsonObject, type Json } from '@/lib/contract/json';
 import { childOf } from '@/lib/contract/schema/path';
 import { ANY, constantOf, type Shape, type ShapeOf, typeLabel } from './shape';
 import { blankValue } from './starting-values';
-import { fromNumberText, isNumber, isSame, isText, plainText, type Value } from './values';
+import { fromNumberText, isSame, isText, plainText, type Value } from './values';
 
 function hasType(shape: Shape, value: Json): boolean {
   switch (shape.kind) {
     case 'text':
       return isText(value);
     case 'number':
-      return isNumber(value);
+      return isJsonNumber(value);
     case 'boolean':
       return typeof value === 'boolean';
     case 'choice':
@@ -73,8 +73,8 @@ export function shapeFor(shape: Shape, value: Value): Shape {
 /** The value after a change of variant, keeping whatever still makes sense. */
 export function convertedTo(shape: Shape, value: Value): Json {
   const blank = blankValue(shape);
-  if (shape.kind === 'text' && isNumber(value)) return plainText(value ?? null);
-  if (shape.kind === 'number' && isText(value) && isNumber(fromNumberText(value))) return fromNumberText(value);
+  if (shape.kind === 'text' && isJsonNumber(value)) return plainText(value ?? null);
+  if (shape.kind === 'number' && isText(value) && isJsonNumber(fromNumberText(value))) return fromNumberText(value);
   if (shape.kind === 'list' && value && hasType(shape.item(0), value) && !Array.isArray(value)) return [value];
   if (shape.kind !== 'object' || !isJsonObject(value) || !isJsonObject(blank)) return blank;
   const shared = Object.entries(value).filter(([name]) => shape.fields.has(name));

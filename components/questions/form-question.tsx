@@ -1,10 +1,9 @@
 import { MessageCircleQuestion } from 'lucide-react';
 import { useState } from 'react';
-import { isJsonObject } from '@/lib/contract/json';
+import { isJsonObject, tryParseJson } from '@/lib/contract/json';
 import { validateValue } from '@/lib/contract/schema/validate';
 import { ArgumentsEditor } from '../forms/arguments-editor';
 import { initialArguments } from '../forms/initial-arguments';
-import { fromJsonText } from '../forms/values';
 import { Card, type QuestionOf } from './card';
 import { messages } from './messages';
 import { useAnswerDraft } from './use-answer-draft';
@@ -14,7 +13,7 @@ export function FormQuestion({ question }: { question: QuestionOf<'form'> }) {
   const [json, setJson] = useAnswerDraft(id, () => initialArguments(schema, { withDefaults: true }));
   // An answer cannot be sent twice, so one with problems goes only at the second attempt.
   const [warnedAbout, setWarnedAbout] = useState<string>();
-  const content = fromJsonText(json);
+  const content = tryParseJson(json);
 
   return (
     <Card

@@ -1,6 +1,5 @@
-import { isJsonObject, type JsonObject, stringifyJson } from '@/lib/contract/json';
+import { isJsonObject, type JsonObject, stringifyJson, tryParseJson } from '@/lib/contract/json';
 import { childOf } from '@/lib/contract/schema/path';
-import { fromJsonText } from '../forms/values';
 
 /** An answer under review. Plain text is edited as text; anything else, such as a tool call, as the whole result. */
 export interface SamplingDraft {
@@ -34,6 +33,6 @@ export function asJson(draft: SamplingDraft): SamplingDraft {
 /** Undefined while there is nothing to send. */
 export function resultOf({ as, text, result }: SamplingDraft): JsonObject | undefined {
   if (as === 'text') return text ? { ...result, content: { type: 'text', text } } : undefined;
-  const written = fromJsonText(text);
+  const written = tryParseJson(text);
   return isJsonObject(written) ? written : undefined;
 }

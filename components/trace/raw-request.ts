@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, parseJson, stringifyJson } from '@/lib/contract/json';
+import { isJsonObject, type JsonObject, stringifyJson, tryParseJson } from '@/lib/contract/json';
 import type { TraceEntry } from '@/lib/contract/trace';
 import type { Address } from '../client/address';
 
@@ -21,13 +21,9 @@ export function addressOfCall(callId: string | undefined): Address | undefined {
 /** Undefined for what is no frame, or is too large to hold in the page. */
 export function messageOf({ kind, direction, cut, text }: TraceEntry): JsonObject | undefined {
   if (cut || !direction || kind === 'http') return undefined;
-  try {
-    const message = parseJson(text);
-    return isJsonObject(message) ? message : undefined;
-  } catch {
-    // A secret that consists of digits has been masked inside a number.
-    return undefined;
-  }
+  // It does not parse if a secret that consists of digits has been masked inside a number.
+  const message = tryParseJson(text);
+  return isJsonObject(message) ? message : undefined;
 }
 
 export function resendable(entry: TraceEntry): RawRequest | undefined {

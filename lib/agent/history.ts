@@ -1,5 +1,4 @@
-import type { Call, ChatEvent } from '../contract/chat-events';
-import { totalTokens } from '../contract/chat-events';
+import { type Call, type ChatEvent, totalInput, totalTokens } from '../contract/chat-events';
 import type { AssistantBlock, ModelMessage, ModelRequest, ToolResultBlock, UserBlock } from '../contract/model';
 import { estimateTokens } from '../contract/tokens';
 import { contentTokens, textBlock } from './model-content';
@@ -95,7 +94,7 @@ export class History {
         event.blocks.filter((block) => block.type === 'call'),
       );
       const total = totalTokens(event.usage);
-      if (total) this.measured = { input: total - event.usage.outputTokens, total, estimate: this.tokens };
+      if (total) this.measured = { input: totalInput(event.usage), total, estimate: this.tokens };
     }
     if (result && event.type === 'result') this.#addResult(event.callId, result);
   }

@@ -1,7 +1,12 @@
 import { isJsonObject } from '../contract/json';
+import type { Finding } from '../contract/servers';
 
 /** A copy for `--json`, with each message as its English string. */
 export function inEnglish(value: unknown): unknown {
   const isText = (part: unknown) => isJsonObject(part) && Object.keys(part).join() === 'en,zh';
   return JSON.parse(JSON.stringify(value, (_, part) => (isText(part) ? part.en : part)));
+}
+
+export function findingInEnglish({ summary, fix, ...finding }: Finding) {
+  return { ...finding, message: summary.en, fix: fix?.en };
 }

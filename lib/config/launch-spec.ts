@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { ServerEntry } from '../contract/config';
 import { errorInfo, PlugboardError } from '../contract/errors';
 import type { Diagnosis } from '../contract/servers';
-import type { Text } from '../contract/text';
+import { sentences, type Text } from '../contract/text';
 import { type Expansion, expandHome } from './expand-entry';
 import { entryMessages as messages } from './messages';
 import { assertUrl } from './read-entry';
@@ -31,7 +31,7 @@ function unmetNeeds(
   ].filter((cause) => cause !== undefined);
   return {
     code: unset.length ? 'missing_variables' : 'placeholder',
-    summary: { en: causes.map(({ en }) => en).join(' '), zh: causes.map(({ zh }) => zh).join('') },
+    summary: sentences(causes),
     fix: unset.length ? messages.fixUnset : messages.fixPlaceholder,
     variables: missing,
   };

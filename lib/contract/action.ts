@@ -1,4 +1,5 @@
-import type { z } from 'zod';
+import { z } from 'zod';
+import { isJsonObject, type JsonObject } from './json';
 
 /** One thing that the page can ask for: a schema for the request and a type for the answer. */
 export interface Action<Body extends z.ZodType = z.ZodType, Answer = unknown> {
@@ -12,6 +13,9 @@ export interface Action<Body extends z.ZodType = z.ZodType, Answer = unknown> {
 export function action<Body extends z.ZodType>(body: Body) {
   return { answers: <Answer = null>(): Action<Body, Answer> => ({ body }) };
 }
+
+/** Any object, taken as it is. */
+export const jsonObject = z.custom<JsonObject>(isJsonObject, 'expected an object');
 
 export type BodyOf<A> = A extends Action<infer Body> ? z.input<Body> : never;
 export type AnswerOf<A> = A extends Action<z.ZodType, infer Answer> ? Answer : never;

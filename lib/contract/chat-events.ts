@@ -136,6 +136,11 @@ export function addUsage(a: Usage, b: Usage): Usage {
   };
 }
 
+/** Cached or not. */
+export function totalInput(usage: Usage): number {
+  return usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens;
+}
+
 export function totalTokens(usage: Usage): number {
-  return usage.inputTokens + usage.cacheReadTokens + usage.cacheWriteTokens + usage.outputTokens;
+  return totalInput(usage) + usage.outputTokens;
 }

@@ -58,7 +58,16 @@ export function parseJson<Value = Json>(json: string): Value {
   return JSON.parse(protectNumbers(json));
 }
 
-function nestsDeeper(value: unknown, levels: number): boolean {
+/** Undefined for text that is not JSON. */
+export function tryParseJson(text: string): Json | undefined {
+  try {
+    return parseJson(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function nestsDeeper(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false;
   return (
     levels === 0 || (Array.isArray(value) ? value : Object.values(value)).some((item) => nestsDeeper(item, levels - 1))
@@ -87,6 +96,15 @@ export function stringifyJson(value: unknown, indent?: number): string {
 /** The digits of a marked number, or undefined for any other value. */
 export function exactDigits(value: unknown): string | undefined {
   return typeof value === 'string' && value.startsWith(MARK) ? MARKED_VALUE.exec(value)?.[1] : undefined;
+}
+
+export function isJsonNumber(value: unknown): boolean {
+  return typeof value === 'number' || exactDigits(value) !== undefined;
+}
+
+/** Text as it is, and anything else as JSON. */
+export function asText(value: Json): string {
+  return typeof value === 'string' && !exactDigits(value) ? value : stringifyJson(value);
 }
 
 /** A copy with the nearest doubles in place of marked numbers, for code that compares them, such as a validator. */

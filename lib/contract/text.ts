@@ -14,6 +14,11 @@ export function verbatim(words: string): Text {
   return { en: words, zh: words };
 }
 
+/** Sentences one after another. Chinese puts no space between them. */
+export function sentences(texts: Text[]): Text {
+  return { en: texts.map(({ en }) => en).join(' '), zh: texts.map(({ zh }) => zh).join('') };
+}
+
 export function plural(count: number, noun: string, many = `${noun}s`): string {
   return `${count.toLocaleString('en')} ${count === 1 ? noun : many}`;
 }

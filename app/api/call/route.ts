@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { guardedRoute, readBody } from '@/app/api/guarded-route';
-import { isJsonObject, type JsonObject } from '@/lib/contract/json';
+import { jsonObject } from '@/lib/contract/action';
 import { validate } from '@/lib/contract/validate';
 
 const call = z.object({
   server: z.string(),
   tool: z.string(),
-  arguments: z.custom<JsonObject>(isJsonObject, 'expected an object').optional(),
+  arguments: jsonObject.optional(),
 });
 
 export const POST = guardedRoute(async ({ workspace, request }) => {

@@ -1,6 +1,6 @@
 import { Maximize2, X } from 'lucide-react';
 import { useDeferredValue, useEffect, useMemo, useState } from 'react';
-import { totalTokens } from '@/lib/contract/chat-events';
+import { totalInput } from '@/lib/contract/chat-events';
 import type { TimelineEntry } from '@/lib/contract/chat-timeline';
 import { navigate } from '../../client/address';
 import { t } from '../../client/locale';
@@ -44,7 +44,7 @@ function useName(id: string): string {
 function Side({ id, ids, parting, showsChat }: SideProps & { showsChat: boolean }) {
   const name = useName(id);
   const { models, rounds, calls, failed, usage, ms } = figuresOf(useOwnEntries(id, parting));
-  const input = formatCount(totalTokens(usage) - usage.outputTokens);
+  const input = formatCount(totalInput(usage));
   const figures = [
     [messages.calls, t(messages.callCount(calls, failed, rounds))],
     [messages.tokens, t(messages.inOut(input, formatCount(usage.outputTokens)))],

@@ -1,5 +1,5 @@
 import { useEffect, useMemo, useState } from 'react';
-import { totalTokens } from '@/lib/contract/chat-events';
+import { totalInput } from '@/lib/contract/chat-events';
 import type { RoundEntry } from '@/lib/contract/chat-timeline';
 import { stringifyJson } from '@/lib/contract/json';
 import type { Text } from '@/lib/contract/text';
@@ -26,7 +26,7 @@ function Figures({ round: { started, reply } }: { round: RoundEntry }) {
   const figures: [Text, string | number | undefined][] = [
     [messages.model, started.model],
     [messages.toolCount, started.toolCount],
-    [messages.input, usage && totalTokens(usage) - usage.outputTokens],
+    [messages.input, usage && totalInput(usage)],
     [messages.cacheRead, usage?.cacheReadTokens],
     [messages.cacheWrite, usage?.cacheWriteTokens],
     [messages.output, usage?.outputTokens],

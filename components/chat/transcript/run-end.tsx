@@ -1,6 +1,6 @@
 import { GitBranch, Play, RotateCw, ScanSearch } from 'lucide-react';
 import { useState } from 'react';
-import { type EventOf, totalTokens } from '@/lib/contract/chat-events';
+import { type EventOf, totalInput, totalTokens } from '@/lib/contract/chat-events';
 import type { TimelineEntry } from '@/lib/contract/chat-timeline';
 import { OFFLINE_MODEL } from '@/lib/contract/model';
 import { openDialog } from '../../client/address';
@@ -29,7 +29,7 @@ function figures(run: TimelineEntry[], { usage, at, status }: End): string[] {
   const [first, last] = [rounds[0]?.started, rounds.at(-1)?.started];
   if (!first || !last) return [];
   const offline = last.model === OFFLINE_MODEL;
-  const input = formatCount(totalTokens(usage) - usage.outputTokens);
+  const input = formatCount(totalInput(usage));
   return [
     offline ? t(messages.offlineModel) : last.model,
     last.number > 1 && t(messages.rounds(last.number)),

@@ -1,11 +1,10 @@
-import { exactDigits, isJsonObject, type Json, type JsonObject } from '../../contract/json';
+import { isJsonNumber, isJsonObject, type Json, type JsonObject } from '../../contract/json';
 
 const TYPES = new Map([
   ...['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'].map((type) => [type, type] as const),
   ...Object.entries({ dict: 'object', list: 'array', str: 'string', float: 'number', int: 'integer', bool: 'boolean' }),
 ]);
 
-const isNumber = (value: Json) => typeof value === 'number' || exactDigits(value) !== undefined;
 const isCount = (value: Json) => Number.isInteger(value) && Number(value) >= 0;
 
 function checks(names: string, check: (value: Json) => boolean) {
@@ -13,7 +12,7 @@ function checks(names: string, check: (value: Json) => boolean) {
 }
 
 const IS_VALID = new Map([
-  ...checks('minimum maximum exclusiveMinimum exclusiveMaximum', isNumber),
+  ...checks('minimum maximum exclusiveMinimum exclusiveMaximum', isJsonNumber),
   ...checks('multipleOf', (value) => typeof value === 'number' && value > 0),
   ...checks('minLength maxLength minItems maxItems minProperties maxProperties minContains maxContains', isCount),
   ...checks('title description pattern format $ref $comment', (value) => typeof value === 'string'),

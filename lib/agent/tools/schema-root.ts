@@ -1,6 +1,6 @@
-import { unescape as unescapeUrl } from 'node:querystring';
 import { isDeepStrictEqual } from 'node:util';
 import { isJsonObject, type Json, type JsonObject } from '../../contract/json';
+import { childOf, pointerSegments } from '../../contract/schema/path';
 
 interface Fields {
   properties: Map<string, Json>;
@@ -12,13 +12,7 @@ interface Fields {
 /** What a local `$ref` points at. */
 export function pointedAt(root: Json, reference: string): Json | undefined {
   if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  let target: Json | undefined = root;
-  for (const step of reference.split('/').slice(1)) {
-    const name = unescapeUrl(step).replaceAll('~1', '/').replaceAll('~0', '~');
-    const parent = target as JsonObject | undefined;
-    target = typeof parent === 'object' && parent !== null && Object.hasOwn(parent, name) ? parent[name] : undefined;
-  }
-  return target;
+  return pointerSegments(reference).reduce<Json | undefined>(childOf, root);
 }
 
 function mergeProperties(parts: Fields[], combiner: 'allOf' | 'anyOf'): Map<string, Json> {

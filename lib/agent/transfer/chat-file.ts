@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import { jsonObject } from '../../contract/action';
 import { importTooLarge, LARGEST_IMPORT_MB } from '../../contract/chat';
 import { errorInfo, PlugboardError } from '../../contract/errors';
-import { isJsonObject, type JsonObject, parseJson } from '../../contract/json';
+import { isJsonObject, nestsDeeper, parseJson } from '../../contract/json';
 import { efforts } from '../../contract/model';
 import type { Text } from '../../contract/text';
 import { shorten } from '../text';
@@ -13,33 +14,32 @@ export const VERSION = 1;
 const MOST_STEPS = 50_000;
 const DEEPEST = 500;
 
-const object = z.custom<JsonObject>(isJsonObject, 'expected an object');
 const words = z.object({ en: z.string(), zh: z.string() });
 const count = z.number().min(0).max(Number.MAX_SAFE_INTEGER);
 const usage = z.object({ inputTokens: count, outputTokens: count, cacheReadTokens: count, cacheWriteTokens: count });
 const at = z.iso.datetime({ offset: true });
 
 const attachment = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('file'), name: z.string(), content: z.array(object) }),
+  z.object({ kind: z.literal('file'), name: z.string(), content: z.array(jsonObject) }),
   z.object({
     kind: z.literal('resource'),
     server: z.string(),
     uri: z.string(),
     pinned: z.boolean().optional(),
-    content: z.array(object),
+    content: z.array(jsonObject),
   }),
   z.object({
     kind: z.literal('prompt'),
     server: z.string(),
     name: z.string(),
     arguments: z.record(z.string(), z.string()),
-    messages: z.array(object),
+    messages: z.array(jsonObject),
   }),
 ]);
 
 const end = z.union(
   [
-    z.object({ outcome: z.enum(['ok', 'tool_error']), result: object }),
+    z.object({ outcome: z.enum(['ok', 'tool_error']), result: jsonObject }),
     z.object({ outcome: z.enum(['failed', 'denied', 'not_run', 'cancelled', 'interrupted']), error: words }),
   ],
   'expected an outcome with its result or its error',
@@ -50,14 +50,14 @@ const call = z.object({
   name: z.string(),
   server: z.string().optional(),
   tool: z.string().optional(),
-  arguments: object,
-  editedArguments: object.optional(),
+  arguments: jsonObject,
+  editedArguments: jsonObject.optional(),
   /** Absent if it was never sent. */
   startedAt: at.optional(),
   ms: count.optional(),
   answer: end,
   /** What the person gave the model in place of `answer`. */
-  editedResult: object.optional(),
+  editedResult: jsonObject.optional(),
 });
 
 const entry = z.discriminatedUnion('type', [
@@ -106,11 +106,6 @@ export type FileAttachment = z.output<typeof attachment>;
 
 const refusal = (text: Text) => new PlugboardError('bad_request', text);
 
-function isTooDeep(value: unknown, depth = 0): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return depth > DEEPEST || Object.values(value).some((item) => isTooDeep(item, depth + 1));
-}
-
 function stepsIn(entries: unknown): number {
   const blocksOf = (each: unknown) => (isJsonObject(each) && Array.isArray(each.blocks) ? each.blocks.length : 0);
   return Array.isArray(entries) ? entries.reduce((sum, each) => sum + 1 + blocksOf(each), 0) : 0;
@@ -128,7 +123,7 @@ export function parseChatFile(text: string): ChatFile {
   if (!isJsonObject(value) || value.format !== FORMAT) throw refusal(messages.notAChat);
   if (typeof value.version === 'number' && value.version > VERSION) throw refusal(messages.newer(value.version));
   if (stepsIn(value.entries) > MOST_STEPS) throw new PlugboardError('too_large', messages.tooLong(MOST_STEPS));
-  if (isTooDeep(value)) throw refusal(messages.tooDeep(DEEPEST));
+  if (nestsDeeper(value, DEEPEST)) throw refusal(messages.tooDeep(DEEPEST));
   const parsed = chatFile.safeParse(value);
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.slice(0, 3).map(({ path, message }) => `${path.join('.')}: ${message}`);

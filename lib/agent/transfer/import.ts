@@ -1,7 +1,7 @@
 import { withoutMasks } from '../../config/masker';
 import { type Attachment, type Call, noUsage, type ReplyBlock } from '../../contract/chat-events';
 import type { AssistantBlock } from '../../contract/model';
-import type { Text } from '../../contract/text';
+import { sentences, type Text } from '../../contract/text';
 import type { Payloads } from '../../store/payloads';
 import type { Agent } from '../agent';
 import { asMaterial, fileForModel, LARGEST_FILE, promptForModel } from '../attachments';
@@ -143,8 +143,7 @@ export async function importChat(agent: Agent, text: string): Promise<string> {
     chats.set(id, 'title', shorten(title, LONGEST_TITLE));
     const log = new ChatLog(chats, id);
     addEntries({ log, payloads: store.payloads, limits }, entries);
-    const said = { en: notices.map(({ en }) => en).join(' '), zh: notices.map(({ zh }) => zh).join('') };
-    log.append({ type: 'notice', level: 'info', text: said });
+    log.append({ type: 'notice', level: 'info', text: sentences(notices) });
     return id;
   });
 }

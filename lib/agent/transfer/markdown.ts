@@ -1,4 +1,4 @@
-import { totalTokens } from '../../contract/chat-events';
+import { totalInput } from '../../contract/chat-events';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/json';
 import type { Locale, Text } from '../../contract/text';
 import type { ChatFile, FileAttachment, FileCall, FileEntry } from './chat-file';
@@ -63,7 +63,7 @@ export function chatMarkdown({ title, settings, entries }: ChatFile, locale: Loc
         return [label(messages.summary), quoted(entry.summary)];
       case 'run_ended': {
         const { status, usage, reason } = entry;
-        const figures = messages.runEnded(status, totalTokens(usage) - usage.outputTokens, usage.outputTokens);
+        const figures = messages.runEnded(status, totalInput(usage), usage.outputTokens);
         return [`*${figures[locale]}*`, ...(reason ? [fenced(reason[locale])] : [])];
       }
     }

@@ -4,12 +4,12 @@ import { runReport } from '../../agent/run-report';
 import { totalTokens } from '../../contract/chat-events';
 import type { PermissionChoice } from '../../contract/chat-settings';
 import { PlugboardError } from '../../contract/errors';
-import type { Json } from '../../contract/json';
+import { asText, type Json } from '../../contract/json';
 import { valueAt } from '../../contract/payload';
 import type { LiveResult, PlannedStep } from '../../contract/saved-tests';
 import { type Text, verbatim } from '../../contract/text';
 import { messages } from './messages';
-import { asText, leavesOf } from './observed';
+import { leavesOf } from './observed';
 import { plannedStep, type SavedTest } from './test-format';
 
 export interface LiveOptions {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Masker, withoutMasks } from '../../config/masker';
-import { exactDigits, isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '../../contract/json';
+import { isJsonObject, type Json, type JsonObject, stringifyJson, tryParseJson } from '../../contract/json';
 import { objectOr } from '../../mcp/json-rpc';
 
 /** A result as a test sees it. */
@@ -25,16 +25,8 @@ export function leavesOf(value: Json): { leaf: Json; path: string[] }[] {
   return leaves;
 }
 
-export function asText(value: Json): string {
-  return typeof value === 'string' && !exactDigits(value) ? value : stringifyJson(value);
-}
-
 function parsedIfJson(text: string): Json {
-  try {
-    return /^\s*[[{]/.test(text) ? parseJson(text) : text;
-  } catch {
-    return text;
-  }
+  return (/^\s*[[{]/.test(text) && tryParseJson(text)) || text;
 }
 
 function digestOfBinary(leaf: Json, path: string[]): Json {

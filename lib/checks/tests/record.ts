@@ -2,13 +2,13 @@ import { MASK, type Masker } from '../../config/masker';
 import type { ProjectConfig } from '../../config/project-config';
 import { variableName } from '../../config/variables';
 import { PlugboardError } from '../../contract/errors';
-import type { Json, JsonObject } from '../../contract/json';
+import { asText, type Json, type JsonObject } from '../../contract/json';
 import { literalPattern, textStart } from '../../contract/payload';
 import type { PlannedStep } from '../../contract/saved-tests';
 import type { Hub } from '../../mcp/hub';
 import { definitionOf } from './definitions';
 import { messages } from './messages';
-import { asText, leavesOf, mapLeaves, type Observed, observe, withoutSecrets } from './observed';
+import { leavesOf, mapLeaves, type Observed, observe, withoutSecrets } from './observed';
 import { isIdField, SHORTEST_IN_TEXT, toTemplate } from './references';
 import { printYaml, type Step } from './test-format';
 

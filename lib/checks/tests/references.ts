@@ -1,6 +1,6 @@
-import type { Json } from '../../contract/json';
+import { asText, type Json } from '../../contract/json';
 import { literalPattern } from '../../contract/payload';
-import { asText, mapLeaves } from './observed';
+import { mapLeaves } from './observed';
 
 /** `${name}` is a value that a step saved, `${env:NAME}` a variable, and `$${` the two characters themselves. */
 const REFERENCE = /\$\$\{|\$\{((?:env:)?\w+)\}/g;

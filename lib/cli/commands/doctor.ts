@@ -2,17 +2,15 @@ import { examine } from '../../checks/doctor/doctor';
 import { plural } from '../../contract/text';
 import type { CommandContext, Outcome } from '../command';
 import { listedServers } from '../connect';
+import { findingInEnglish } from '../english';
 
 export async function run(context: CommandContext): Promise<Outcome> {
   const { masker } = context.workspace;
   const connections = (await listedServers(context, context.operands[0])).filter(({ status }) => status !== 'disabled');
   const findings = connections.flatMap((connection) =>
-    masker.mask(examine(connection, masker)).map(({ summary, fix, ...finding }) => ({
-      server: connection.name,
-      ...finding,
-      message: summary.en,
-      fix: fix?.en,
-    })),
+    masker
+      .mask(examine(connection, masker))
+      .map((finding) => ({ server: connection.name, ...findingInEnglish(finding) })),
   );
   const count = (wanted: string) => findings.filter(({ severity }) => severity === wanted).length;
   const text = () =>

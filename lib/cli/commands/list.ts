@@ -4,6 +4,7 @@ import type { Connection } from '../../mcp/connection';
 import { messages } from '../../mcp/messages';
 import type { CommandContext, Outcome } from '../command';
 import { listedServers } from '../connect';
+import { findingInEnglish } from '../english';
 
 const LONGEST_ALIGNED_NAME = 40;
 const DESCRIPTION_CHARACTERS = 90;
@@ -47,8 +48,15 @@ export async function run(context: CommandContext): Promise<Outcome> {
   const connections = await listedServers(context, context.operands[0]);
   const servers = connections.map((connection) => {
     const { name, status, error, transport, protocolVersion, findings } = masker.mask(connection.details());
-    const found = findings.map(({ summary, fix, ...finding }) => ({ ...finding, message: summary.en, fix: fix?.en }));
-    return { name, status, error, transport, protocolVersion, ...connection.catalogue, findings: found };
+    return {
+      name,
+      status,
+      error,
+      transport,
+      protocolVersion,
+      ...connection.catalogue,
+      findings: findings.map(findingInEnglish),
+    };
   });
   if (context.options.json && servers.some(({ status }) => status === 'untrusted')) {
     process.stderr.write(`plugboard: ${messages.untrusted.en}\n`);

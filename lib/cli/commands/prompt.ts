@@ -1,13 +1,8 @@
-import { exactDigits, type Json, stringifyJson } from '../../contract/json';
+import { asText } from '../../contract/json';
 import { objectOr } from '../../mcp/json-rpc';
 import { type CommandContext, type Outcome, parseArguments } from '../command';
 import { callOptions, startServer } from '../connect';
 import { contentText, listOf } from '../content-text';
-
-/** A prompt's arguments are all text, though people write `{"days": 3}`. */
-function asText(value: Json): string {
-  return typeof value === 'string' && !exactDigits(value) ? value : stringifyJson(value);
-}
 
 function messageText(message: unknown): string {
   const { role, content } = objectOr(message);
@@ -17,6 +12,7 @@ function messageText(message: unknown): string {
 export async function run(context: CommandContext<{ args?: string }>): Promise<Outcome> {
   const [server = '', name = ''] = context.operands;
   const given = Object.entries(parseArguments(context.options.args));
+  // A prompt's arguments are all text, though people write `{"days": 3}`.
   const args = Object.fromEntries(given.map(([argument, value]) => [argument, asText(value)]));
   const result = await startServer(context, server).getPrompt(name, args, callOptions(context));
   return { json: result, text: () => listOf(result.messages).map(messageText).join('\n\n') };

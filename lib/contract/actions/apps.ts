@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { type Action, action } from '../action';
+import { type Action, action, jsonObject } from '../action';
 import type { AppCallAnswer, OpenedApp } from '../apps';
-import { isJsonObject, type JsonObject } from '../json';
+import type { JsonObject } from '../json';
 
 const call = z.object({ server: z.string(), callId: z.string(), chatId: z.string().optional() });
-const object = z.custom<JsonObject>(isJsonObject, 'expected an object');
 
 /** A view is its server's own code, so masking must not alter what passes between the two. */
 const forView = <Declared extends Action>(declared: Declared) => ({ ...declared, verbatim: true });
@@ -18,7 +17,7 @@ export const appsActions = {
   /** Runs the tool, or answers that the person must be asked first. `approval` is what they then said. */
   callTool: forView(
     action(
-      call.extend({ name: z.string(), arguments: object, approval: z.enum(['once', 'always']).optional() }),
+      call.extend({ name: z.string(), arguments: jsonObject, approval: z.enum(['once', 'always']).optional() }),
     ).answers<AppCallAnswer>(),
   ),
   readResource: forView(action(call.extend({ uri: z.string() })).answers<JsonObject>()),
@@ -28,7 +27,7 @@ export const appsActions = {
     action(
       call.extend({
         viewId: z.string(),
-        frames: z.array(z.object({ direction: z.enum(['in', 'out']), message: object })),
+        frames: z.array(z.object({ direction: z.enum(['in', 'out']), message: jsonObject })),
       }),
     ).answers(),
   ),

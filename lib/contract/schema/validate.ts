@@ -1,5 +1,6 @@
 import { dereference, format, type Schema, validate } from '@cfworker/json-schema';
 import { exactDigits, isJsonObject, type Json, type JsonObject } from '../json';
+import { literalPattern } from '../payload';
 import type { Text } from '../text';
 import { FORMAT_EXAMPLES } from './formats';
 import { messages } from './messages';
@@ -55,9 +56,8 @@ function survey(
 }
 
 /** A pattern that cannot backtrack and that matches the same `names` as `test` does. */
-function literalPattern(names: string[], test: (name: string) => boolean): string {
-  const anyOf = (some: string[]) =>
-    `(?:${['[]', ...some.map((name) => name.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&'))].join('|')})$`;
+function patternForNames(names: string[], test: (name: string) => boolean): string {
+  const anyOf = (some: string[]) => `(?:${['[]', ...some.map(literalPattern)].join('|')})$`;
   const matching = new Set(names.filter(test));
   if (matching.size <= names.length / 2) return `^${anyOf([...matching])}`;
   return `^(?!${anyOf(names.filter((name) => !matching.has(name)))})`;
@@ -119,7 +119,7 @@ function check(schema: Json, value: Json, customFormats: string[]): Validation {
     if (isJsonObject(part.patternProperties)) {
       part.patternProperties = Object.fromEntries(
         Object.entries(part.patternProperties).map(([pattern, subschema], index) => [
-          `${literalPattern([...found.names], matcher(pattern))}(?<p${index}>)`,
+          `${patternForNames([...found.names], matcher(pattern))}(?<p${index}>)`,
           subschema as Schema,
         ]),
       );
