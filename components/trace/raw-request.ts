@@ -8,14 +8,13 @@ export interface RawRequest {
   params: string;
 }
 
-const RAW_CALL = 'raw_';
+export const newRawCallId = () => `raw_${crypto.randomUUID()}`;
 
-export const newRawCallId = () => RAW_CALL + crypto.randomUUID();
-
-/** Where the call that caused an entry is shown, which for a raw request is only the trace. */
-export function addressOfCall(callId: string | undefined): Address | undefined {
-  if (callId === undefined || callId.startsWith(RAW_CALL)) return undefined;
-  return callId.startsWith('run_') ? { view: 'explore', run: callId } : { view: 'chat', call: callId };
+/** Where the call that caused an entry is shown. A raw request or a test's step has no place of its own. */
+export function addressOfCall(callId = ''): Address | undefined {
+  if (callId.startsWith('run_')) return { view: 'explore', run: callId };
+  // A chat's calls are named CHAT.CALL.
+  return callId.includes('.') ? { view: 'chat', call: callId } : undefined;
 }
 
 /** Undefined for what is no frame, or is too large to hold in the page. */
