@@ -12,7 +12,7 @@ import { currentModel, runLoop } from './loop';
 import { messages } from './messages';
 import { Preferences } from './preferences';
 import { closeBrokenRun } from './recovery';
-import { type Ending, openSession, Run, type Session } from './run';
+import { changeSettings, type Ending, openSession, Run, type Session } from './run';
 import { endPause } from './stepping';
 import { shorten } from './text';
 
@@ -76,9 +76,7 @@ export class Agent {
   }
 
   configure(id: string, change: Partial<ChatSettings>): void {
-    const settings = { ...this.#chats.settings(id), ...change };
-    this.#chats.set(id, 'settings', settings);
-    Object.assign(this.session(id), { settings }, 'model' in change && { rejected: new Map() });
+    changeSettings(this.context, this.session(id), change);
   }
 
   /** Resolves once the run has started. If one of the chats refuses the message, none gets it. */

@@ -3,7 +3,7 @@ import { withChoice } from '../contract/chat-settings';
 import { PlugboardError } from '../contract/errors';
 import { messages } from './messages';
 import type { ToolRef } from './preferences';
-import type { Run, Subject } from './run';
+import { changeSettings, type Run, type Subject } from './run';
 
 /** Waits for the person. Undefined if the run is stopped first. */
 export function askApproval(run: Run, callId: string, subject: Subject): Promise<Decision | undefined> {
@@ -18,21 +18,15 @@ function record(run: Run, decision: Decision): void {
   run.approvals.get(callId)?.settle(decision);
 }
 
-function allowAlways(run: Run, { server, tool }: ToolRef): void {
-  const { context, session, log } = run;
+function allowAlways({ context, session }: Run, { server, tool }: ToolRef): void {
   context.preferences.setAlwaysAllowed({ server, tool }, true);
   // This chat's own choice to ask would otherwise outrank it.
   const { permissions } = session.settings;
   const asks = permissions.some(
     (choice) => choice.server === server && (choice.tool ?? tool) === tool && choice.permission === 'ask',
   );
-  if (asks) {
-    session.settings = {
-      ...session.settings,
-      permissions: withChoice(permissions, { server, tool, permission: 'allow' }),
-    };
-    context.chats.set(log.chatId, 'settings', session.settings);
-  }
+  if (!asks) return;
+  changeSettings(context, session, { permissions: withChoice(permissions, { server, tool, permission: 'allow' }) });
 }
 
 export function decide(run: Run | undefined, decision: Decision): void {

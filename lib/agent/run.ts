@@ -45,6 +45,16 @@ export function openSession(context: AgentContext, chatId: string): Session {
   };
 }
 
+/** Stores the change, which a run that is under way follows from its next round. */
+export function changeSettings({ chats }: AgentContext, session: Session, change: Partial<ChatSettings>): void {
+  const { chatId } = session.log;
+  const settings = { ...chats.settings(chatId), ...change };
+  chats.set(chatId, 'settings', settings);
+  session.settings = settings;
+  // Another model may accept what this one refused.
+  if ('model' in change) session.rejected = new Map();
+}
+
 export function newCallId(chatId: string): string {
   return `${chatId}.${randomBytes(6).toString('hex')}`;
 }

@@ -1,12 +1,12 @@
 import type { ToolAccess } from '../../contract/chat';
 import type { ChatSettings } from '../../contract/chat-settings';
 import { type ToolRef, toolId } from '../preferences';
+import { READ_RESOURCE } from './own-tools';
 import { type Coverage, coverage, type RuleList, type ServerTools } from './rules';
 import type { ServerTool } from './server-tool';
 
 export type Verdict = Pick<ToolAccess, 'permission' | 'source' | 'rule'>;
 
-export const READ_RESOURCE = 'read_resource';
 /** What "always allow" calls reading a server's resources. */
 export const RESOURCE_READING = 'resources/read';
 

@@ -1,8 +1,7 @@
 import { resolve } from 'node:path';
 import { chatTools } from '../../agent/inspection';
 import { runReport } from '../../agent/run-report';
-import { OWN_TOOL_NAMES } from '../../agent/tools/own-tools';
-import { READ_RESOURCE } from '../../agent/tools/permissions';
+import { OWN_TOOL_NAMES, READ_RESOURCE } from '../../agent/tools/own-tools';
 import { parseRule, type RuleList } from '../../agent/tools/rules';
 import type { ServerSpec } from '../../config/server-spec';
 import { type ChatEvent, noUsage } from '../../contract/chat-events';
