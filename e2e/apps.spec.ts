@@ -184,6 +184,8 @@ test('a view is resized, briefs the model through the composer, and hears of its
   await expect.poll(() => evaluate(() => innerHeight)).toBe(123);
 
   await view.getByRole('button', { name: '计数' }).click();
+  expect(await ask('ui/request-display-mode', { mode: 'fullscreen' })).toEqual({ mode: 'inline' });
+  await expect(panel.getByRole('button', { name: 'Full screen' })).toBeDisabled();
   for (const text of ['3 selected', '已选 4 个'])
     await ask('ui/update-model-context', { content: [{ type: 'text', text }] });
   await expect(panel).toContainText('已选 4 个');

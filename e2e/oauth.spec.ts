@@ -33,5 +33,10 @@ test('signs in to a protected server, stays signed in after a restart, and signs
   );
   await oauth.getByRole('button', { name: 'Sign out' }).click();
   await expect(oauth.getByRole('link', { name: /^Sign in at/ })).toBeVisible();
+
+  const registrations = () => vault.requests.filter(({ path }) => path === '/register').length;
+  const before = registrations();
+  await oauth.getByRole('button', { name: 'Start again' }).click();
+  await expect.poll(registrations).toBe(before + 1);
   vault.close();
 });

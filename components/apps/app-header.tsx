@@ -9,6 +9,7 @@ import type { ViewState } from './view-state';
 export function AppHeader({ state, onReload }: { state: ViewState; onReload(): void }) {
   const opened = useSignal(state.opened);
   const full = useSignal(state.fullScreen);
+  const takesFull = useSignal(state.takesFullScreen);
   const calls = useSignal(state.calls);
   const sources = Object.values(opened?.domains ?? {}).flat();
   const hosts = [...new Set(sources.map((source) => source.split('/')[2]))].join(', ');
@@ -28,6 +29,7 @@ export function AppHeader({ state, onReload }: { state: ViewState; onReload(): v
       <IconButton
         icon={full ? Minimize2 : Maximize2}
         label={t(full ? messages.leaveFullScreen : messages.fullScreen)}
+        disabled={!takesFull}
         onClick={() => state.fullScreen.set(!full)}
       />
       <IconButton icon={X} label={t(messages.close)} onClick={() => state.phase.set('closed')} />

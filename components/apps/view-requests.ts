@@ -89,7 +89,7 @@ export function answerForPage(bridge: AppBridge, { call: { chatId, server }, too
   };
   bridge.onrequestdisplaymode = async ({ mode }) => {
     if (mode === 'inline') state.fullScreen.set(false);
-    else if (mode === 'fullscreen' && followsGesture()) state.fullScreen.set(true);
+    else if (mode === 'fullscreen' && state.takesFullScreen.get() && followsGesture()) state.fullScreen.set(true);
     return { mode: state.fullScreen.get() ? 'fullscreen' : 'inline' };
   };
   bridge.onsizechange = ({ height }) => {

@@ -14,6 +14,8 @@ export class ViewState {
   readonly phase = signal<'starting' | 'silent' | 'connected' | 'closed'>('starting');
   readonly height = signal<number | undefined>(undefined);
   readonly fullScreen = signal(false);
+  /** False if the view lists its display modes, and full screen is not among them. */
+  readonly takesFullScreen = signal(true);
   readonly problems = signal<Text[]>([]);
   readonly modelContext = signal('');
   /** How many of the view's calls the server is working on. */

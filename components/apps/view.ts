@@ -104,6 +104,8 @@ export class View {
     answerForPage(bridge, link);
     bridge.oninitialized = () => {
       if (shown.aborted) return;
+      state.takesFullScreen.set(bridge.getAppCapabilities()?.availableDisplayModes?.includes('fullscreen') ?? true);
+      if (!state.takesFullScreen.get()) state.fullScreen.set(false);
       state.phase.set('connected');
       // A view that has reloaded itself starts from nothing.
       this.#told = 'nothing';

@@ -19,7 +19,8 @@ const html = `<!doctype html>
     await ask('resources/read', { uri: 'notes://farewell' });
     post({ id, result: {} });
   });
-  const hello = { appInfo: { name: 'counter', version: '1' }, appCapabilities: {}, protocolVersion: '2026-01-26' };
+  const appCapabilities = { availableDisplayModes: ['inline'] };
+  const hello = { appInfo: { name: 'counter', version: '1' }, appCapabilities, protocolVersion: '2026-01-26' };
   ask('ui/initialize', hello).then(() => tell('ui/notifications/initialized', {}));
 </script>`;
 
