@@ -12,7 +12,8 @@ import { currentModel, runLoop } from './loop';
 import { messages } from './messages';
 import { Preferences } from './preferences';
 import { closeBrokenRun } from './recovery';
-import { changeSettings, type Ending, openSession, Run, type Session } from './run';
+import { type Ending, Run } from './run';
+import { Session } from './session';
 import { endPause } from './stepping';
 import { shorten } from './text';
 
@@ -67,7 +68,7 @@ export class Agent {
 
   session(id: string): Session {
     const known = this.#sessions.get(id);
-    const session = known && (this.#runs.has(id) || known.log.isCurrent) ? known : openSession(this.context, id);
+    const session = known && (this.#runs.has(id) || known.log.isCurrent) ? known : new Session(this.context, id);
     this.#sessions.delete(id);
     this.#sessions.set(id, session);
     const idle = [...this.#sessions.keys()].filter((other) => !this.#runs.has(other));
@@ -76,7 +77,7 @@ export class Agent {
   }
 
   configure(id: string, change: Partial<ChatSettings>): void {
-    changeSettings(this.context, this.session(id), change);
+    this.session(id).configure(change);
   }
 
   /** Resolves once the run has started. If one of the chats refuses the message, none gets it. */

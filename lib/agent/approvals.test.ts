@@ -3,6 +3,7 @@ import { scripted, testChat } from '../testing/chat';
 import { publishedServer } from '../testing/project';
 import { plainTool } from '../testing/scripted-server';
 import { toolUse } from '../testing/stand-in';
+import { testWorkspace } from '../testing/workspace';
 
 const write = (n) => toolUse('mcp__s__write', { n });
 const server = (fields) => scripted({ tools: [plainTool('write', fields), plainTool('read')] });
@@ -100,4 +101,24 @@ test('defaults and presets set up new chats', async () => {
     { system: 'Default.', model: 'claude-sonnet-5-6' },
     { system: 'Preset.', model: 'claude-opus-5-6', output_config: { effort: 'low' } },
   ]);
+});
+
+test('what another Plugboard on the project revokes or switches off holds here too', async () => {
+  const s = await server();
+  const replies = [write(1), 'One.', write(2), 'Two.', write(3), 'Three.'];
+  const { chat, workspace } = await testChat({ servers: { s }, replies });
+  const other = testWorkspace({ s: s.entry }, { project: workspace.project });
+  await chat.send('One');
+  await chat.act('decide', { callId: (await chat.until('approval_asked'))[0].callId, decision: 'always' });
+  await chat.ended();
+
+  await other.act('chat/revokeAlways', { server: 's', tool: 'write' });
+  expect(await workspace.act('chat/alwaysAllowed')).toEqual([]);
+  await chat.send('Two');
+  const { callId } = (await chat.until('approval_asked', 2))[1];
+  await other.act('chat/configure', { id: chat.id, settings: { disallowedTools: ['mcp__s__write'] } });
+  await chat.act('decide', { callId, decision: 'once' });
+  await chat.ended();
+  await chat.say('Three');
+  expect(chat.outcomes()).toEqual(['ok', 'not_run', 'not_run']);
 });

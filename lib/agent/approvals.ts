@@ -3,7 +3,7 @@ import { withChoice } from '../contract/chat-settings';
 import { PlugboardError } from '../contract/errors';
 import { messages } from './messages';
 import type { ToolRef } from './preferences';
-import { changeSettings, type Run, type Subject } from './run';
+import type { Run, Subject } from './run';
 
 /** Waits for the person. Undefined if the run is stopped first. */
 export function askApproval(run: Run, callId: string, subject: Subject): Promise<Decision | undefined> {
@@ -25,8 +25,7 @@ function allowAlways({ context, session }: Run, { server, tool }: ToolRef): void
   const asks = permissions.some(
     (choice) => choice.server === server && (choice.tool ?? tool) === tool && choice.permission === 'ask',
   );
-  if (!asks) return;
-  changeSettings(context, session, { permissions: withChoice(permissions, { server, tool, permission: 'allow' }) });
+  if (asks) session.configure({ permissions: withChoice(permissions, { server, tool, permission: 'allow' }) });
 }
 
 export function decide(run: Run | undefined, decision: Decision): void {

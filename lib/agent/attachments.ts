@@ -12,7 +12,7 @@ import { resultLimit } from './limits';
 import { messages } from './messages';
 import { type Content, contentForModel, contentTokens, textBlock, withinTokens } from './model-content';
 import { toolId } from './preferences';
-import type { Session } from './run';
+import type { Session } from './session';
 
 /** The share of the model's context that one message may take, and that one attached file may. */
 const LARGEST_MESSAGE = 0.9;

@@ -2,6 +2,7 @@ import type { Preset } from '../contract/chat';
 import { type ChatSettings, initialSettings } from '../contract/chat-settings';
 import type { Collection } from '../store/documents';
 import type { Store } from '../store/open-store';
+import { StoredValue } from './stored-value';
 
 export interface ToolRef {
   server: string;
@@ -16,13 +17,14 @@ export class Preferences {
   readonly #defaults: Collection<Partial<ChatSettings>>;
   readonly #presets: Collection<ChatSettings>;
   readonly #always: Collection<ToolRef>;
-  #alwaysAllowed?: ReadonlyMap<string, ToolRef>;
+  readonly #alwaysAllowed: StoredValue<ReadonlyMap<string, ToolRef>>;
 
   constructor(store: Store) {
     this.#store = store;
     this.#defaults = store.documents.collection('chat-defaults');
     this.#presets = store.documents.collection('chat-presets');
     this.#always = store.documents.collection('always-allowed');
+    this.#alwaysAllowed = new StoredValue(store.database, () => new Map(this.#always.entries()));
   }
 
   /** They never pause, since commands, scripts and live tests start from them with nobody there to go on. */
@@ -51,14 +53,13 @@ export class Preferences {
 
   /** By `toolId`. The same object until it changes. */
   alwaysAllowed(): ReadonlyMap<string, ToolRef> {
-    this.#alwaysAllowed ??= new Map(this.#always.entries());
-    return this.#alwaysAllowed;
+    return this.#alwaysAllowed.get();
   }
 
   setAlwaysAllowed({ server, tool }: ToolRef, allowed: boolean): void {
     if (allowed) this.#always.set(toolId(server, tool), { server, tool });
     else this.#always.delete(toolId(server, tool));
-    this.#alwaysAllowed = undefined;
+    this.#alwaysAllowed.forget();
     this.#changed();
   }
 

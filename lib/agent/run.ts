@@ -2,15 +2,14 @@ import { randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import type { Decision, Step } from '../contract/actions/chat';
 import { noUsage, type RunStatus } from '../contract/chat-events';
-import type { ChatSettings } from '../contract/chat-settings';
 import type { ModelCapabilities } from '../contract/model';
 import type { Text } from '../contract/text';
-import { ChatLog } from './chat-log';
+import type { ChatLog } from './chat-log';
 import type { AgentContext } from './context';
 import type { ToolRef } from './preferences';
+import type { Session } from './session';
 import type { Skill } from './skills';
-import type { ServerTool } from './tools/server-tool';
-import { type Toolbox, toolboxCache } from './tools/toolbox';
+import type { Toolbox } from './tools/toolbox';
 
 export interface Ending {
   status: RunStatus;
@@ -26,33 +25,6 @@ export interface Subject extends ToolRef {
 interface Waiting<Answer, About> {
   about: About;
   settle(answer?: Answer): void;
-}
-
-/** What is kept in memory about a chat that was used lately. */
-export interface Session {
-  log: ChatLog;
-  settings: ChatSettings;
-  rejected: ReadonlyMap<ServerTool, string>;
-  toolbox: ReturnType<typeof toolboxCache>;
-}
-
-export function openSession(context: AgentContext, chatId: string): Session {
-  return {
-    settings: context.chats.settings(chatId),
-    log: new ChatLog(context.chats, chatId),
-    rejected: new Map(),
-    toolbox: toolboxCache(context),
-  };
-}
-
-/** Stores the change, which a run that is under way follows from its next round. */
-export function changeSettings({ chats }: AgentContext, session: Session, change: Partial<ChatSettings>): void {
-  const { chatId } = session.log;
-  const settings = { ...chats.settings(chatId), ...change };
-  chats.set(chatId, 'settings', settings);
-  session.settings = settings;
-  // Another model may accept what this one refused.
-  if ('model' in change) session.rejected = new Map();
 }
 
 export function newCallId(chatId: string): string {

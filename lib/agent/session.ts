@@ -1,0 +1,38 @@
+import type { ChatSettings } from '../contract/chat-settings';
+import type { ChatStore } from '../store/chat-store';
+import { ChatLog } from './chat-log';
+import type { AgentContext } from './context';
+import { StoredValue } from './stored-value';
+import type { ServerTool } from './tools/server-tool';
+import { toolboxCache } from './tools/toolbox';
+
+/** What is kept in memory about a chat that was used lately. */
+export class Session {
+  readonly log: ChatLog;
+  readonly toolbox: ReturnType<typeof toolboxCache>;
+  /** The model API's words for each definition that it refused. */
+  rejected: ReadonlyMap<ServerTool, string> = new Map();
+  readonly #chats: ChatStore;
+  readonly #settings: StoredValue<ChatSettings>;
+
+  /** Throws if there is no such chat. */
+  constructor(context: AgentContext, chatId: string) {
+    const { chats, store } = context;
+    this.log = new ChatLog(chats, chatId);
+    this.toolbox = toolboxCache(context);
+    this.#chats = chats;
+    this.#settings = new StoredValue(store.database, () => chats.settings(chatId));
+    this.#settings.get();
+  }
+
+  get settings(): ChatSettings {
+    return this.#settings.get();
+  }
+
+  configure(change: Partial<ChatSettings>): void {
+    this.#chats.set(this.log.chatId, 'settings', { ...this.settings, ...change });
+    this.#settings.forget();
+    // Another model may accept what this one refused.
+    if ('model' in change) this.rejected = new Map();
+  }
+}
