@@ -26,7 +26,7 @@ test('a chat becomes a test, which fails with a diff when the source breaks and 
 
   const main = page.getByRole('main');
   const run = () => main.getByRole('button', { name: 'Run', exact: true }).click();
-  await expect(main).toContainText('{"name":"Ada"}');
+  await expect(main).toContainText('{"name":"Ada"}equals"Hello, Ada"');
   await run();
   await expect(main.getByRole('status').filter({ hasText: 'Passed' })).toBeVisible();
 

@@ -1,10 +1,11 @@
-import { CheckCheck, Play, Square, Trash2 } from 'lucide-react';
+import { CheckCheck, Play, Square, SquareTerminal, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { TESTS_FOLDER, type TestResult } from '@/lib/contract/saved-tests';
 import { api } from '../client/api';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { storedSignal, useSignal } from '../client/signal';
+import { messages as requestMessages } from '../explorer/request/messages';
 import { Badge } from '../ui/badge';
 import { Button, IconButton } from '../ui/button';
 import { ConfirmDialog } from '../ui/dialog';
@@ -15,7 +16,7 @@ import { ErrorNotice, Notice } from '../ui/notice';
 import { PaneHeader } from '../ui/pane-header';
 import { Loading } from '../ui/spinner';
 import { Segmented } from '../ui/tabs';
-import { toastError } from '../ui/toast';
+import { toast, toastError } from '../ui/toast';
 import { messages } from './messages';
 import { showList } from './show-list';
 import { TestEditor, useDraft } from './test-editor';
@@ -51,6 +52,10 @@ export function TestPage({ file }: { file: string }) {
     .flat()
     .some(({ expected }) => expected !== undefined);
   const remove = () => api('tests/remove', { file }).then(showList);
+  async function copyCommand() {
+    await navigator.clipboard.writeText(await api('tests/command', { file }));
+    toast(t(requestMessages.commandCopied));
+  }
 
   return (
     <div className="flex h-full flex-col">
@@ -62,6 +67,11 @@ export function TestPage({ file }: { file: string }) {
           value={mode}
           onChange={(value) => setChosen(value)}
           options={(['calls', 'yaml'] as const).map((value) => ({ value, label: t(messages[value]) }))}
+        />
+        <IconButton
+          icon={SquareTerminal}
+          label={t(requestMessages.copyCommand)}
+          onClick={() => copyCommand().catch(toastError)}
         />
         <IconButton icon={Trash2} label={t(common.delete)} onClick={() => setDeleting(true)} />
       </PaneHeader>

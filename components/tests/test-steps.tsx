@@ -1,4 +1,6 @@
+import clsx from 'clsx';
 import { Activity } from 'lucide-react';
+import { Fragment } from 'react';
 import { VList } from 'virtua';
 import { stringifyJson } from '@/lib/contract/json';
 import type { Failure, StepResult, TestFile, TestResult } from '@/lib/contract/saved-tests';
@@ -34,7 +36,10 @@ function Failures({ failures }: { failures: Failure[] }) {
 
 function StepRow({ step, result }: { step: Planned; result?: StepResult }) {
   const { server, kind, name, destructive } = step;
-  const values = stringifyJson(step.arguments);
+  // The arguments are never cut short: they are what Run will really send.
+  const fields = Object.entries({ arguments: step.arguments, ...step.expect })
+    .map(([field, value]) => [field, stringifyJson(value)])
+    .filter(([field, value]) => field !== 'arguments' || value !== '{}');
   return (
     <div className="flex flex-col gap-1.5 border-b py-2 pr-3 pl-9.5">
       <div className="-ml-5.5 flex min-h-6 items-center gap-2">
@@ -57,7 +62,14 @@ function StepRow({ step, result }: { step: Planned; result?: StepResult }) {
           />
         )}
       </div>
-      {values !== '{}' && <p className="font-mono text-xs text-muted wrap-anywhere">{values}</p>}
+      <dl className="grid grid-cols-[4.5rem_minmax(0,1fr)] gap-x-2 gap-y-0.5 font-mono text-xs empty:hidden">
+        {fields.map(([field, value]) => (
+          <Fragment key={field}>
+            <dt className="text-faint">{field}</dt>
+            <dd className={clsx('text-muted wrap-anywhere', field !== 'arguments' && 'line-clamp-2')}>{value}</dd>
+          </Fragment>
+        ))}
+      </dl>
       {result?.status === 'running' && <ServerQuestions callId={result.callId} />}
       <Failures failures={result?.failures ?? []} />
     </div>

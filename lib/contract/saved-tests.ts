@@ -1,3 +1,4 @@
+import type { JsonObject } from './json';
 import type { Text } from './text';
 
 /** Where the Tests view looks, from the project's root. */
@@ -63,6 +64,6 @@ export interface TestFile {
   /** Saving and running name the revision that the person saw. */
   revision: string;
   /** Absent if the file is not valid. */
-  plan?: { name: string; steps: (PlannedStep & { destructive: boolean })[] };
+  plan?: { name: string; steps: (PlannedStep & { destructive: boolean; expect: JsonObject })[] };
   problem?: Text;
 }

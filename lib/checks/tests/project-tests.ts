@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { digest } from '../../config/digest';
 import { FileWatch } from '../../config/file-watch';
 import { errorInfo, PlugboardError } from '../../contract/errors';
+import type { JsonObject } from '../../contract/json';
 import { TESTS_FOLDER, type TestFile, type TestListing, type TestResult } from '../../contract/saved-tests';
 import type { Store } from '../../store/open-store';
 import { messages } from './messages';
@@ -35,7 +36,8 @@ export class ProjectTests {
     const read = { text, revision: digest(text) };
     try {
       const { test } = parseTest(text);
-      const steps = test.steps.map(plannedStep).map((step) => {
+      const steps = test.steps.map((written) => {
+        const step = { ...plannedStep(written), expect: (written.expect ?? {}) as JsonObject };
         const tool = this.#options.hub.find(step.server)?.catalogue.tools.find(({ name }) => name === step.name);
         return { ...step, destructive: step.kind === 'tool' && tool?.annotations?.destructiveHint === true };
       });

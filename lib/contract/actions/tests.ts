@@ -17,6 +17,8 @@ export const testsActions = {
   run: action(seen.extend({ update: z.boolean().optional(), restart: z.boolean().optional() })).answers(),
   stop: action(file).answers(),
   result: action(file).answers<TestResult | null>(),
+  /** What runs the test in a terminal. */
+  command: action(file).answers<string>(),
   saveChat: action(z.object({ id: z.string() })).answers<{ file: string }>(),
   saveRun: action(z.object({ id: z.string() })).answers<{ file: string }>(),
 };

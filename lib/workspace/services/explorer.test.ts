@@ -95,13 +95,16 @@ test('long numbers and odd names reach the history unchanged', async () => {
   expect([done.preview, stringifyJson(done.arguments.value)]).toEqual([json, json]);
 });
 
-test('the copied command makes the same call', async () => {
-  const { act, project } = await explore();
+test('the copied commands make the same call, and run the test saved from it', async () => {
+  const { act, run, project } = await explore();
   const message = `it's "$HOME" \\ 文`;
   const command = await act('explorer/command', { item: tool('echo'), arguments: { message } });
-  const script = `plugboard() { "$NODE" "$BIN" "$@" --json; }\n${command}`;
   const env = { ...project.env, NODE: process.execPath, BIN: plugboardBin };
-  expect(JSON.parse(execFileSync('sh', { input: script, env })).content[0].text).toBe(`Echo: ${message}`);
+  const inShell = (line) =>
+    JSON.parse(execFileSync('sh', { input: `plugboard() { "$NODE" "$BIN" "$@" --json; }\n${line}`, env }));
+  expect(inShell(command).content[0].text).toBe(`Echo: ${message}`);
+  const saved = await act('tests/saveRun', { id: (await run('echo', { message })).id });
+  expect(inShell(await act('tests/command', saved))).toMatchObject({ passed: 1, failed: 0 });
 });
 
 test('a subscription reads the newest update, and lasts until it is switched off', async () => {

@@ -4,20 +4,20 @@ import type { Service } from '../../contract/action';
 import type { explorerActions } from '../../contract/actions/explorer';
 import { type Draft, itemId } from '../../contract/explorer';
 import type { Repeat } from '../../contract/explorer-runs';
-import { commandLine, invocationOf } from '../../explorer/command-line';
+import { invocationOf } from '../../explorer/command-line';
 import { complete } from '../../explorer/complete';
 import { detailsOf, itemsOf } from '../../explorer/items';
 import type { Runs } from '../../explorer/runs';
 import type { Request } from '../../explorer/send';
 import { Watches } from '../../explorer/watches';
-import { defaultDataDir } from '../../store/data-dir';
 import type { AgentWorkspace } from '../agent-workspace';
+import { sessionCommand } from '../session-command';
 
 /** A run that ends within this time is answered whole, so the page need not wait for the stream. */
 const QUICK_RUN_MS = 400;
 
 export function explorerService(workspace: AgentWorkspace, runs: Runs): Service<typeof explorerActions> {
-  const { hub, store, masker, projectDir, configFile, dataDir } = workspace;
+  const { hub, store, masker } = workspace;
   const drafts = store.documents.collection<Draft>('explorer-drafts');
   const watches = new Watches(runs, store.changes);
 
@@ -37,16 +37,8 @@ export function explorerService(workspace: AgentWorkspace, runs: Runs): Service<
     draft: ({ item }) => drafts.get(itemId(item)) ?? null,
     saveDraft: ({ item, draft }) => drafts.set(itemId(item), draft),
     complete: (question, signal) => complete(hub.connection(question.item.server), question, signal),
-    command(request) {
-      const options = {
-        project: projectDir,
-        config: configFile,
-        'data-dir': dataDir === defaultDataDir() ? undefined : dataDir,
-      };
-      // Masked before it is quoted, which would disguise a secret.
-      const invocation = invocationOf(masker.mask(request));
-      return commandLine({ ...invocation, options }, process.platform === 'win32' ? 'powershell' : 'posix');
-    },
+    // Masked before it is quoted, which would disguise a secret.
+    command: (request) => sessionCommand(workspace, invocationOf(masker.mask(request))),
 
     start: ({ repeat, ...request }) => start(request, repeat),
     startAgain({ id }) {
