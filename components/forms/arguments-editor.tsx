@@ -1,8 +1,8 @@
 import { CircleAlert } from 'lucide-react';
 import { useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { isJsonObject, stringifyJson } from '@/lib/contract/json';
+import { childOf, type Path } from '@/lib/contract/path';
 import { describeSyntaxProblem, findSyntaxProblem } from '@/lib/contract/schema/json-syntax';
-import { childOf, type Path } from '@/lib/contract/schema/path';
 import { describeProblem, type Validation, validateValue } from '@/lib/contract/schema/validate';
 import { t } from '../client/locale';
 import { Button } from '../ui/button';

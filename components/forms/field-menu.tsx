@@ -1,7 +1,7 @@
 import { Ellipsis, X } from 'lucide-react';
 import { useContext } from 'react';
 import type { Json } from '@/lib/contract/json';
-import type { Path } from '@/lib/contract/schema/path';
+import type { Path } from '@/lib/contract/path';
 import type { Text } from '@/lib/contract/text';
 import { t } from '../client/locale';
 import { IconButton } from '../ui/button';

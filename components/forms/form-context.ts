@@ -1,5 +1,5 @@
 import { createContext } from 'react';
-import type { Path } from '@/lib/contract/schema/path';
+import type { Path } from '@/lib/contract/path';
 import type { Text } from '@/lib/contract/text';
 import type { Value } from './values';
 

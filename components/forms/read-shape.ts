@@ -1,6 +1,6 @@
-import { isJsonObject, type Json, type JsonObject } from '@/lib/contract/json';
+import { isJsonObject, type Json, type JsonObject, objectOr } from '@/lib/contract/json';
 import { compilePattern } from '@/lib/contract/schema/pattern';
-import { asList, asObject, asText, gather, keyword, notesOf, type Parts, type Resolve, resolver } from './schema-parts';
+import { asList, asText, gather, keyword, notesOf, type Parts, type Resolve, resolver } from './schema-parts';
 import { ANY, type Control, type FieldShape, type Option, type Shape } from './shape';
 import { plainText } from './values';
 
@@ -48,7 +48,7 @@ function optionsOf(parts: Parts): Option[] | undefined {
 function objectControl(parts: Parts, resolve: Resolve): Control {
   const schemas = new Map<string, Json[]>();
   for (const part of parts) {
-    for (const [name, schema] of Object.entries(asObject(part.properties))) {
+    for (const [name, schema] of Object.entries(objectOr(part.properties))) {
       schemas.set(name, [...(schemas.get(name) ?? []), schema]);
     }
   }
@@ -56,17 +56,17 @@ function objectControl(parts: Parts, resolve: Resolve): Control {
   const conditional = parts.flatMap((part) => [
     part.then,
     part.else,
-    ...Object.values(asObject(part.dependentSchemas ?? part.dependencies)),
+    ...Object.values(objectOr(part.dependentSchemas ?? part.dependencies)),
   ]);
   for (const part of gather(conditional, resolve)) {
-    for (const [name, schema] of Object.entries(asObject(part.properties))) {
+    for (const [name, schema] of Object.entries(objectOr(part.properties))) {
       if (!schemas.has(name)) schemas.set(name, [schema]);
     }
   }
 
   const additional = keyword(parts, 'additionalProperties') ?? keyword(parts, 'unevaluatedProperties');
   const rest = once(() => read([additional], resolve));
-  const patterned = Object.entries(asObject(keyword(parts, 'patternProperties'))).map(([pattern, schema]) => ({
+  const patterned = Object.entries(objectOr(keyword(parts, 'patternProperties'))).map(([pattern, schema]) => ({
     matches: boundedTest(pattern),
     shape: once(() => read([schema], resolve)),
   }));
@@ -197,7 +197,7 @@ function read(schemas: (Json | undefined)[], resolve: Resolve): Shape {
 
 /** Reads any JSON Schema, however odd. Arguments are an object, so that is what a schema without a type means. */
 export function readShape(schema: unknown): Shape {
-  const root = asObject(schema as Json);
+  const root = objectOr(schema);
   const resolve = resolver(root);
   const shape = read([root], resolve);
   return shape.kind === 'variants' && shape.typeName === ANY.typeName ? read([{ type: 'object' }], resolve) : shape;

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '@/lib/contract/json';
-import { childOf, pointerSegments } from '@/lib/contract/schema/path';
+import { childOf, pointerSegments } from '@/lib/contract/path';
 import type { Notes } from './shape';
 
 /** Schemas that all apply to one value, the most specific first. */
@@ -8,7 +8,6 @@ export type Parts = JsonObject[];
 export type Resolve = (reference: string) => Json | undefined;
 
 export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-export const asObject = (value: Json | undefined): JsonObject => (isJsonObject(value) ? value : {});
 export const asText = (value: Json | undefined) => (typeof value === 'string' && value ? value : undefined);
 
 export function keyword(parts: Parts, name: string): Json | undefined {

@@ -1,6 +1,6 @@
 import { useCallback, useLayoutEffect, useMemo, useRef, useState } from 'react';
 import { type Json, tryParseJson } from '@/lib/contract/json';
-import { childOf, type Path } from '@/lib/contract/schema/path';
+import { childOf, type Path } from '@/lib/contract/path';
 import { placeOf } from './form-context';
 import { toJsonText, type Value, withValueAt } from './values';
 

@@ -1,7 +1,7 @@
 import { Plus } from 'lucide-react';
 import { useContext } from 'react';
 import { isJsonObject } from '@/lib/contract/json';
-import { childOf, type Path } from '@/lib/contract/schema/path';
+import { childOf, type Path } from '@/lib/contract/path';
 import { t } from '../client/locale';
 import { Button } from '../ui/button';
 import {

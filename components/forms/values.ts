@@ -1,5 +1,5 @@
 import { isJsonNumber, isJsonObject, type Json, type JsonObject, parseJson, stringifyJson } from '@/lib/contract/json';
-import { childOf, type Path } from '@/lib/contract/schema/path';
+import { childOf, type Path } from '@/lib/contract/path';
 
 /** Undefined is a field that is left out. */
 export type Value = Json | undefined;

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '@/lib/contract/json';
-import { childOf } from '@/lib/contract/schema/path';
+import { childOf } from '@/lib/contract/path';
 import { t } from '../client/locale';
 import { messages } from './messages';
 

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from '@/lib/contract/json';
-import type { Path } from '@/lib/contract/payload';
+import type { Path } from '@/lib/contract/path';
 import { readText, repeats, type Shape, shapeOfValue, startsAlike } from './shapes';
 
 export type ResultKind = 'tool' | 'resource' | 'prompt';

@@ -1,5 +1,6 @@
 import { stringifyJson } from '@/lib/contract/json';
-import { type Packed, type Path, type PayloadPart, valueAt } from '@/lib/contract/payload';
+import { type Path, valueAt } from '@/lib/contract/path';
+import type { Packed, PayloadPart } from '@/lib/contract/payload';
 import { request } from '../client/api';
 
 /** Where to find the whole of what is at this path, if the page holds only a preview of it. */

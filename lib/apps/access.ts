@@ -4,7 +4,7 @@ import { serverTool } from '../agent/tools/server-tool';
 import type { AppCall } from '../contract/apps';
 import { withChoice } from '../contract/chat-settings';
 import { PlugboardError } from '../contract/errors';
-import { valueAt } from '../contract/payload';
+import { valueAt } from '../contract/path';
 import { messages } from './messages';
 
 /** What one view may do: what its chat's set-up says or, in the explorer, what a new chat's would. */

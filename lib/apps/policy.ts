@@ -1,6 +1,5 @@
 import { DOMAIN_LISTS, type Domains } from '../contract/apps';
-import { stringifyJson } from '../contract/json';
-import { objectOr } from '../mcp/json-rpc';
+import { objectOr, stringifyJson } from '../contract/json';
 
 /** Without `allow-same-origin` each view has an origin that equals no other, so views share no storage or frames. */
 export const VIEW_SANDBOX = 'allow-scripts allow-forms';

@@ -1,10 +1,9 @@
 import { PlugboardError } from '../contract/errors';
 import { textOf } from '../contract/explorer';
-import type { JsonObject } from '../contract/json';
-import { valueAt } from '../contract/payload';
+import { type JsonObject, objectOr } from '../contract/json';
+import { valueAt } from '../contract/path';
 import type { CallOptions } from '../mcp/call';
 import type { Connection } from '../mcp/connection';
-import { objectOr } from '../mcp/json-rpc';
 import { messages } from './messages';
 
 const APP_TYPE = 'text/html;profile=mcp-app';

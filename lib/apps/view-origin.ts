@@ -3,8 +3,7 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { APP_PATH, type OpenedApp } from '../contract/apps';
-import type { JsonObject } from '../contract/json';
-import { objectOr } from '../mcp/json-rpc';
+import { type JsonObject, objectOr } from '../contract/json';
 import { relayDocument, viewDocument } from './documents';
 import { readDomains, relayPolicy, viewPolicy } from './policy';
 

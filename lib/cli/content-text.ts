@@ -1,5 +1,4 @@
-import { stringifyJson } from '../contract/json';
-import { objectOr } from '../mcp/json-rpc';
+import { objectOr, stringifyJson } from '../contract/json';
 
 export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : value === undefined ? [] : [value];

@@ -115,3 +115,8 @@ export function withPlainNumbers<Value>(value: Value): Value {
 export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
+
+/** For a value that should be an object, and may not be. */
+export function objectOr(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : {};
+}

@@ -1,5 +1,6 @@
-/** The way from the root of a JSON value to one of its parts. */
-export type Path = (string | number)[];
+import type { Path } from './path';
+
+export { type Path, valueAt } from './path';
 
 /**
  * A JSON value that may be too large to send whole. A small one is `value` itself. For a large one, `value` is a
@@ -26,16 +27,6 @@ export interface PayloadPart {
   path: Path;
   /** Indents a string that holds JSON. */
   formatted?: boolean;
-}
-
-export function valueAt(root: unknown, path: Path): unknown {
-  return path.reduce<unknown>(
-    (value, step) =>
-      typeof value === 'object' && value !== null && Object.hasOwn(value, step)
-        ? (value as Record<string, unknown>)[step]
-        : undefined,
-    root,
-  );
 }
 
 /** The first characters of a text, never ending in half of one. */

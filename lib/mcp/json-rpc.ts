@@ -1,13 +1,11 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from '../contract/json';
 
+export { objectOr } from '../contract/json';
+
 export const MAX_MESSAGE_MB = 128;
 export const MAX_MESSAGE_BYTES = MAX_MESSAGE_MB * 1024 * 1024;
 
 export type RequestId = string | number;
-
-export function objectOr(value: unknown): JsonObject {
-  return isJsonObject(value) ? value : {};
-}
 
 export function isRequestId(value: unknown): value is RequestId {
   return typeof value === 'string' || typeof value === 'number';

@@ -5,7 +5,7 @@ import { totalTokens } from '../../contract/chat-events';
 import type { PermissionChoice } from '../../contract/chat-settings';
 import { PlugboardError } from '../../contract/errors';
 import { asText, type Json } from '../../contract/json';
-import { valueAt } from '../../contract/payload';
+import { valueAt } from '../../contract/path';
 import type { LiveResult, PlannedStep } from '../../contract/saved-tests';
 import { type Text, verbatim } from '../../contract/text';
 import { messages } from './messages';

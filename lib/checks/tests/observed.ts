@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto';
 import { type Masker, withoutMasks } from '../../config/masker';
-import { isJsonObject, type Json, type JsonObject, stringifyJson, tryParseJson } from '../../contract/json';
-import { objectOr } from '../../mcp/json-rpc';
+import { isJsonObject, type Json, type JsonObject, objectOr, stringifyJson, tryParseJson } from '../../contract/json';
 
 /** A result as a test sees it. */
 export interface Observed {

@@ -1,5 +1,4 @@
-import { asText } from '../../contract/json';
-import { objectOr } from '../../mcp/json-rpc';
+import { asText, objectOr } from '../../contract/json';
 import { type CommandContext, type Outcome, parseArguments } from '../command';
 import { callOptions, startServer } from '../connect';
 import { contentText, listOf } from '../content-text';

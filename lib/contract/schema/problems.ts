@@ -1,9 +1,9 @@
 import { format, type OutputUnit } from '@cfworker/json-schema';
 import { exactDigits, isJsonObject, type Json, type JsonObject, stringifyJson } from '../json';
+import { childOf, type Path, pointerSegments } from '../path';
 import { type Text, verbatim } from '../text';
 import { FORMAT_EXAMPLES } from './formats';
 import { messages, typeNames } from './messages';
-import { childOf, type Path, pointerSegments } from './path';
 
 export interface SchemaProblem {
   /** Where in the value. A missing field has the path that it would have. */

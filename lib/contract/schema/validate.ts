@@ -1,10 +1,10 @@
 import { dereference, format, type Schema, validate } from '@cfworker/json-schema';
 import { exactDigits, isJsonObject, type Json, type JsonObject } from '../json';
+import { childOf, formatPath, pointerSegments } from '../path';
 import { literalPattern } from '../payload';
 import type { Text } from '../text';
 import { FORMAT_EXAMPLES } from './formats';
 import { messages } from './messages';
-import { childOf, formatPath, pointerSegments } from './path';
 import { compilePattern, type Spend } from './pattern';
 import { standInNumbers } from './plain-numbers';
 import { type SchemaProblem, toProblems } from './problems';

@@ -1,7 +1,6 @@
-import { isJsonObject, type JsonObject } from '../../contract/json';
+import { isJsonObject, type JsonObject, objectOr } from '../../contract/json';
 import { estimateTokens } from '../../contract/tokens';
 import { findings } from '../findings';
-import { objectOr } from '../json-rpc';
 import { invalidHeader } from '../remote/param-headers';
 import type { Listing } from './fetch-list';
 

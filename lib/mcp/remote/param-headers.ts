@@ -1,5 +1,4 @@
-import { exactDigits, isJsonObject, type Json, type JsonObject } from '../../contract/json';
-import { objectOr } from '../json-rpc';
+import { exactDigits, isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/json';
 
 const KEYWORD = 'x-mcp-header';
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;

@@ -1,6 +1,5 @@
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/json';
-import { valueAt } from '../../contract/payload';
-import { objectOr } from '../json-rpc';
+import { isJsonObject, type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/json';
+import { valueAt } from '../../contract/path';
 import type { Entry } from './entry';
 
 /** A longer method, name or level is no name, and is left to the frame itself. */

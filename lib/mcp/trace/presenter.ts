@@ -1,9 +1,8 @@
 import type { Masker } from '../../config/masker';
-import { exactDigits, type JsonObject, parseJson, stringifyJson } from '../../contract/json';
+import { exactDigits, type JsonObject, objectOr, parseJson, stringifyJson } from '../../contract/json';
 import type { HttpExchange, TraceEntry, TraceKind, TraceRow } from '../../contract/trace';
 import { maskEncoded, maskedStart } from '../../store/payload-mask';
 import { preview } from '../../store/payload-preview';
-import { objectOr } from '../json-rpc';
 import type { Entry } from './entry';
 import { gistOf } from './frames';
 import { maskPrinted } from './printed-secrets';

@@ -6,8 +6,7 @@ import { ViewOrigin } from '../../apps/view-origin';
 import type { Service } from '../../contract/action';
 import type { appsActions } from '../../contract/actions/apps';
 import { PlugboardError } from '../../contract/errors';
-import { stringifyJson } from '../../contract/json';
-import { objectOr } from '../../mcp/json-rpc';
+import { objectOr, stringifyJson } from '../../contract/json';
 import type { AgentWorkspace } from '../agent-workspace';
 
 export function appsService(workspace: AgentWorkspace): Service<typeof appsActions> {

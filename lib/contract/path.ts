@@ -1,12 +1,16 @@
-import { isJsonObject, type Json } from '../json';
+import { isJsonObject, type Json } from './json';
 
 /** A place in a JSON value: names of fields and indexes of items. */
-export type Path = readonly (string | number)[];
+export type Path = (string | number)[];
 
 /** A field or item. Inherited names, such as `constructor`, are not fields. */
 export function childOf(parent: Json | undefined, step: string | number): Json | undefined {
   if (Array.isArray(parent)) return parent[Number(step)];
   return isJsonObject(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined;
+}
+
+export function valueAt(root: unknown, path: Path): unknown {
+  return path.reduce(childOf, root as Json | undefined);
 }
 
 /** The steps of a pointer such as `#/$defs/a~1b`. */
