@@ -62,7 +62,7 @@ function Cells({ row }: { row: TraceRow }) {
       <span className={clsx('max-w-20 shrink-0 truncate text-right font-sans @lg:w-15', colour ?? 'text-faint')}>
         {statusOf(row)}
       </span>
-      <span className="shrink-0 text-right font-sans whitespace-nowrap text-muted @lg:min-w-12">
+      <span className="shrink-0 text-right font-sans whitespace-nowrap text-muted @lg:min-w-14">
         {durationMs !== undefined && formatDuration(durationMs)}
       </span>
       <span className="w-14 shrink-0 text-right font-sans whitespace-nowrap text-faint @max-2xl:hidden">

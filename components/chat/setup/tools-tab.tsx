@@ -6,6 +6,7 @@ import type { ChatTools, ServerAccess, ToolAccess } from '@/lib/contract/chat';
 import { type Permission, type PermissionChoice, withChoice } from '@/lib/contract/chat-settings';
 import { t } from '../../client/locale';
 import { search } from '../../explorer/search';
+import { messages as serverMessages } from '../../servers/messages';
 import { Badge } from '../../ui/badge';
 import { SearchInput } from '../../ui/fields';
 import { formatCount } from '../../ui/format';
@@ -39,7 +40,7 @@ function PermissionSwitch({ name, value, onChange }: ChoiceProps) {
 function Tokens({ tools }: { tools: ToolAccess[] }) {
   return (
     <span title={t(messages.estimatedTokens)} className="shrink-0 text-xs text-faint tabular-nums max-sm:hidden">
-      ≈ {formatCount(tools.reduce((sum, { tokens }) => sum + tokens, 0))}
+      ≈ {t(serverMessages.tokens(formatCount(tools.reduce((sum, { tokens }) => sum + tokens, 0))))}
     </span>
   );
 }

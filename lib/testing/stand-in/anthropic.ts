@@ -24,7 +24,7 @@ function opening(block, sign) {
 function* events({ steps, stopReason, usage }, body) {
   const sign = thinkingSigner(body);
   const { output_tokens = 12, ...input } = { input_tokens: countTokens(body), ...usage };
-  const message = { id: 'msg_1', type: 'message', role: 'assistant', model: body.model, content: [] };
+  const message = { id: `msg_${randomUUID()}`, type: 'message', role: 'assistant', model: body.model, content: [] };
   yield event('message_start', { message: { ...message, stop_reason: null, usage: { ...input, output_tokens: 1 } } });
   yield event('ping');
   let index = 0;
