@@ -49,6 +49,10 @@ export const messages = {
   }),
   skillUnreadable: (why: Text) => ({ en: `SKILL.md cannot be read: ${why.en}`, zh: `无法读取 SKILL.md：${why.zh}` }),
   emptyFile: { en: 'The file is empty.', zh: '文件是空的。' },
+  longFrontMatter: (most: number) => ({
+    en: `The part between the --- lines is longer than ${most.toLocaleString('en')} characters.`,
+    zh: `两条 --- 之间的部分超过了 ${most.toLocaleString('en')} 个字符。`,
+  }),
   skillNotForModel: {
     en: 'It sets disable-model-invocation, so the model is not told about it.',
     zh: '它设置了 disable-model-invocation，因此不会告知模型。',

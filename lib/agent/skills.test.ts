@@ -1,4 +1,5 @@
 import { symlinkSync } from 'node:fs';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { scripted, testChat } from '../testing/chat';
 import { plainTool } from '../testing/scripted-server';
@@ -31,6 +32,44 @@ test('finds skills in the project and the home folder, as people write them', as
       ['e', expect.stringContaining('disable-model-invocation')],
     ],
   );
+});
+
+test('any SKILL.md gives a skill of one short line, or a problem that is not a crash', async () => {
+  const project = testProject();
+  const words = [
+    '---\n',
+    'name: ',
+    'description: ',
+    'when_to_use: ',
+    '__proto__: ',
+    'word',
+    '文',
+    ': ',
+    '\r\n',
+    '&a ',
+    '*a',
+  ];
+  const soup = fc.string({ unit: fc.constantFrom(...words, ...'\n \t"\'|>[]{}#-!\\\0\uFEFF\u00A0'), size: 'medium' });
+  const property = fc.asyncProperty(fc.oneof(soup, soup.map(skill)), async (text) => {
+    project.write('.claude/skills/a/SKILL.md', text);
+    const [{ name, description, problem }] = await skillsOf(project);
+    expect(name).toMatch(/^.+$/);
+    expect(description).toMatch(/^.{0,1024}$/);
+    expect(problem?.en ?? '').not.toMatch(/undefined|is not a function|call stack/);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('a description typed without quotes keeps its colons, and a head without bound is refused', async () => {
+  const project = testProject();
+  const parts = fc.array(fc.stringMatching(/^[a-z文][a-z文"',.*[\]{}]{0,6}$/), { minLength: 1 });
+  const property = fc.asyncProperty(parts, fc.constantFrom('\n', '\r\n', ' \n'), async (words, end) => {
+    project.write('.claude/skills/a/SKILL.md', `---${end}description: ${words.join(': ')}${end}---${end}Body`);
+    expect(await skillsOf(project)).toMatchObject([{ description: words.join(': ') }]);
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
+  project.write('.claude/skills/a/SKILL.md', skill(`description: ${'long '.repeat(7000)}`));
+  expect((await skillsOf(project))[0].problem.en).toMatch(/32,000 characters/);
 });
 
 test("finds skills in the project's parents, up to the root of its repository", async () => {

@@ -14,6 +14,7 @@ export type Skill = SkillSummary;
 const FOLDERS = ['.claude/skills', '.agents/skills'];
 const FRONT_MATTER = /^\s*---[ \t]*\n(?:([\s\S]*?)\n)?---[ \t]*(?:\n|$)/;
 const LONGEST_DESCRIPTION = 1024;
+const LONGEST_FRONT_MATTER = 32_000;
 const LARGEST_FILE_MB = 5;
 const MOST_LISTED_FILES = 200;
 
@@ -44,14 +45,16 @@ function readDocument(path: string): { head: string; body: string } {
   const text = decodeText('SKILL.md', readSkillFile(path, 'SKILL.md')).replace(/\r\n?/g, '\n');
   if (!text.trim()) throw new PlugboardError('bad_request', messages.emptyFile);
   const [whole = '', head = ''] = FRONT_MATTER.exec(text) ?? [];
+  if (head.length > LONGEST_FRONT_MATTER)
+    throw new PlugboardError('too_large', messages.longFrontMatter(LONGEST_FRONT_MATTER));
   return { head: head.replaceAll('\u00A0', ' '), body: text.slice(whole.length).trim() };
 }
 
 async function readFields(head: string): Promise<Record<string, unknown>> {
   const { default: yaml } = await import('yaml');
   // People write `description: Use when: …`, which is not YAML but which other clients take.
-  const quoted = head.replace(/^(description|when_to_use): +([^\s"'|>].*: .*?)\s*$/gm, (_, name, value) => {
-    return `${name}: ${JSON.stringify(value)}`;
+  const quoted = head.replace(/^(description|when_to_use): +([^\s"'|>].*: .*)$/gm, (_, name, value) => {
+    return `${name}: ${JSON.stringify(value.trimEnd())}`;
   });
   const fields: unknown = yaml.parse(quoted, { schema: 'failsafe', logLevel: 'error' });
   return isJsonObject(fields) ? fields : {};

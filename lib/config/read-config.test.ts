@@ -205,6 +205,10 @@ describe('faults', () => {
   });
 });
 
+test('a TOML key of endless depth is refused', () => {
+  expect(() => read(`[mcp_servers${'.a'.repeat(20_000)}]`)).toThrow(/levels deep/);
+});
+
 describe('any input', () => {
   const words = [
     'mcpServers',

@@ -1,7 +1,7 @@
 import { parse as parseToml, TomlError } from 'smol-toml';
 import type { ConfigProblem, ServerEntry } from '../contract/config';
 import { errorInfo, isPlugboardError, PlugboardError } from '../contract/errors';
-import { isJsonObject, type Json, parseJson } from '../contract/json';
+import { isJsonObject, type Json, parseJson, withinDepth } from '../contract/json';
 import { type Text, verbatim } from '../contract/text';
 import { findServers } from './find-servers';
 import {
@@ -68,7 +68,8 @@ function readJson(source: string, projectDir: string): RawDocument {
 function tomlTables(text: string): Json {
   try {
     const { mcp_servers = {} } = parseToml(withPlainSpaces(text), { integersAsBigInt: 'asNeeded', maxDepth: 100 });
-    return parseJson(JSON.stringify(mcp_servers, (_, value) => (typeof value === 'bigint' ? String(value) : value)));
+    const tables = withinDepth(mcp_servers);
+    return parseJson(JSON.stringify(tables, (_, value) => (typeof value === 'bigint' ? String(value) : value)));
   } catch (error) {
     if (!(error instanceof TomlError)) throw error;
     const { line, column } = error;

@@ -30,7 +30,8 @@ export function readConfigText(file: string): string | undefined {
 export function readVariableFile(file: string): Record<string, string> | undefined {
   const bytes = readBytes(file);
   if (!bytes) return undefined;
-  const variables = parse(bytes);
+  // The other parser takes time with the square of a run of blank lines.
+  const variables = parse(bytes, { fast: true });
   if (bytes.includes(0) || Object.values(variables).some((value) => value.includes('\uFFFD'))) {
     throw new PlugboardError('bad_request', fileMessages.notUtf8);
   }

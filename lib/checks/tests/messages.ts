@@ -13,6 +13,16 @@ export const messages = {
     zh: `${source} 既可能是数字也可能是文本。请加上引号，或写成普通数字。`,
   }),
   aliasLoop: { en: 'An alias cannot hold itself.', zh: '别名不能包含它自己。' },
+  tooManyAliases: (most: number) => ({
+    en: `A file may use ${most} aliases at most.`,
+    zh: `一个文件最多只能使用 ${most} 个别名。`,
+  }),
+  repeatedKey: (name: string) => ({ en: `"${name}" is given twice.`, zh: `“${name}”重复出现。` }),
+  tooMuchYaml: (most: number) => ({
+    en: `The file has more than ${most.toLocaleString('en')} names, values and marks of YAML. Split it into several tests.`,
+    zh: `文件中的 YAML 名称、值和符号超过了 ${most.toLocaleString('en')} 个，请拆分为多个测试。`,
+  }),
+  fenced: { en: 'Remove the ``` lines, which came with the copied text.', zh: '请删除随复制内容带入的 ``` 行。' },
   noFile: (file: string) => ({ en: `There is no test file ${file}.`, zh: `测试文件 ${file} 不存在。` }),
   isFolder: (path: string) => ({
     en: `${path} is a folder. Name a file in it.`,

@@ -207,7 +207,7 @@ test('any value survives being recorded, written, read and filled in', () => {
       const yaml = printYaml({ steps: [{ server: 's', tool: 't', arguments: toTemplate(value, new Map()) }] });
       expect(fillIn(parseTest(yaml).test.steps[0].arguments, () => 'a reference')).toEqual(value);
     }),
-    { seed: 11, numRuns: 400 },
+    { seed: 11, numRuns: 400, examples: [[' \n'], [{ '<<': 1 }]] },
   );
 });
 

@@ -1,5 +1,16 @@
-import { Document, isNode, LineCounter, parseDocument, type ScalarTag, visit } from 'yaml';
+import {
+  Document,
+  isNode,
+  Lexer,
+  LineCounter,
+  type Pair,
+  parseDocument,
+  type Scalar,
+  type ScalarTag,
+  visit,
+} from 'yaml';
 import { z } from 'zod';
+import { syntaxMessages } from '../../config/messages';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { exactDigits, isJsonObject, type Json, type JsonObject, parseJson } from '../../contract/json';
 import type { PlannedStep } from '../../contract/saved-tests';
@@ -8,6 +19,10 @@ import { issueText } from '../schema-issues';
 import { messages } from './messages';
 
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
+
+// The parser needs some hundred bytes for each token, and reads the whole document again for each alias.
+const MOST_TOKENS = 600_000;
+const MOST_ALIASES = 100;
 
 /** In the indentation or after a key, as typed with a Chinese input method or copied from a web page. */
 const LOOKALIKE = /^[ -]*(?:\w+:?)?([：\u00a0\u3000])/;
@@ -81,7 +96,31 @@ const documentOptions = {
 };
 
 export function printYaml(value: Document | unknown): string {
-  return (value instanceof Document ? value : new Document(value, documentOptions)).toString({ lineWidth: 0 });
+  const document = value instanceof Document ? value : new Document(value, documentOptions);
+  visit(document, {
+    Scalar(_, scalar) {
+      // Unquoted, a blank text would be read back without its spaces, and `<<` as a merge.
+      if (typeof scalar.value === 'string' && /^(?:\s+|<<)$/.test(scalar.value)) scalar.type ??= 'QUOTE_DOUBLE';
+    },
+  });
+  return document.toString({ lineWidth: 0 });
+}
+
+/** Parses within bounds of time and memory. Repeated keys are left to the caller: the parser compares each with all. */
+function parseYaml(text: string, lineCounter: LineCounter): Document {
+  let tokens = 0;
+  for (const _ of new Lexer().lex(text)) {
+    if (++tokens > MOST_TOKENS) throw new PlugboardError('too_large', messages.tooMuchYaml(MOST_TOKENS));
+  }
+  // It keeps an error for every fault, and their stacks alone could fill the heap.
+  const { stackTraceLimit } = Error;
+  Error.stackTraceLimit = 0;
+  try {
+    const options = { lineCounter, prettyErrors: false, stringKeys: true, merge: true, uniqueKeys: false };
+    return parseDocument(text, { ...documentOptions, ...options });
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+  }
 }
 
 /** Reads a test. Its document keeps the comments, for `--update`. */
@@ -94,17 +133,23 @@ export function parseTest(text: string): { test: SavedTest; document: Document }
     const named = lookalike && messages.lookalike(lookalike === '：' ? lookalike : codePointOf(lookalike));
     return new PlugboardError('bad_request', messages.atLine(line, named || cause));
   }
-  const document = parseDocument(plain, {
-    ...documentOptions,
-    lineCounter,
-    prettyErrors: false,
-    stringKeys: true,
-    merge: true,
-  });
+  const document = parseYaml(plain, lineCounter);
+  if (/^\s*```/.test(plain)) throw refuse(0, messages.fenced);
   const [syntaxError] = document.errors;
-  if (syntaxError) throw refuse(syntaxError.pos[0], verbatim(syntaxError.message));
+  if (syntaxError) {
+    const { code, pos, message } = syntaxError;
+    throw refuse(pos[0], code === 'RESOURCE_EXHAUSTION' ? syntaxMessages.tooDeep : verbatim(message));
+  }
 
+  let aliases = 0;
   visit(document, {
+    Map(_, { items }) {
+      const names = new Set<unknown>();
+      for (const { key } of items as Pair<Scalar>[]) {
+        if (names.has(key.value)) throw refuse(key.range?.[0] ?? 0, messages.repeatedKey(String(key.value)));
+        names.add(key.value);
+      }
+    },
     Scalar(_, scalar) {
       if (typeof scalar.value !== 'number') return;
       const [source = '', offset = 0] = [scalar.source, scalar.range?.[0]];
@@ -112,7 +157,9 @@ export function parseTest(text: string): { test: SavedTest; document: Document }
       scalar.value = parseJson(source);
     },
     Alias(_, alias, ancestors) {
-      if (ancestors.includes(alias.resolve(document) as never)) throw refuse(alias.range?.[0] ?? 0, messages.aliasLoop);
+      const offset = alias.range?.[0] ?? 0;
+      if (++aliases > MOST_ALIASES) throw refuse(offset, messages.tooManyAliases(MOST_ALIASES));
+      if (ancestors.includes(alias.resolve(document) as never)) throw refuse(offset, messages.aliasLoop);
     },
   });
 
