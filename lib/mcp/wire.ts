@@ -220,7 +220,7 @@ export class Wire {
   }
 
   #receiveReply(message: JsonObject): void {
-    const pending = this.#pending.get(String(message.id));
+    const pending = isRequestId(message.id) && this.#pending.get(String(message.id));
     if (!pending) return;
     this.#pending.delete(String(message.id));
     pending.done();

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
+import { foldEvents } from '../../contract/chat-timeline';
 import { parseJson, stringifyJson } from '../../contract/json';
 import { driveChat, scripted, testChat } from '../../testing/chat';
 import { plainTool, said } from '../../testing/scripted-server';
@@ -23,11 +24,7 @@ async function exported() {
       pinnedResources: [{ server: 's', uri: 'note://1' }],
       stepping: { before: false, after: true, tools: [] },
     },
-    replies: [
-      [thinking('Hm'), text('One **moment**'), toolUse('mcp__s__a', { n: 1 })],
-      'Done.',
-      [toolUse('mcp__s__a', {})],
-    ],
+    replies: [[thinking('Hm'), text('One **moment**'), toolUse('mcp__s__a', { n: 1 })], 'Done.'],
   });
   const { chat, workspace } = made;
   workspace.masker.add(SECRET);
@@ -65,6 +62,7 @@ test('an imported chat is the same chat and goes on, with no secret, permission 
   const again = (await chat.act('exportJson')).entries.slice(0, -1);
   expect(again).toEqual(parseJson(stringifyJson(file.entries).replace(/••••[0-9a-f]{8}/g, '[masked]')));
 
+  api.reply(toolUse('mcp__s__a', {}));
   await chat.send('More');
   await chat.until('approval_asked');
   const sent = JSON.stringify(api.requests.at(-1).messages);
@@ -90,6 +88,39 @@ test('a file that is not a whole chat is refused with its cause, and leaves noth
     await expect(load(bad)).rejects.toThrow(cause);
   }
   expect((await workspace.act('chat/list', {})).chats).toHaveLength(1);
+});
+
+test('a file with any part changed is refused by name, or gives a chat that shows, exports and goes on', async () => {
+  const { file, load, api } = await exported();
+  const sound = stringifyJson(file).replaceAll('word '.repeat(12_000), '');
+  const pathsIn = (value, path = []) =>
+    typeof value === 'object' && value !== null
+      ? Object.keys(value).flatMap((name) => [[...path, name], ...pathsIn(value[name], [...path, name])])
+      : [];
+  // Any name may be a model's, and only its API can refuse it.
+  const paths = fc.constantFrom(...pathsIn(JSON.parse(sound)).filter((path) => path.join() !== 'settings,model'));
+  const at = (value, path) => path.reduce((part, name) => part?.[name], value);
+  const odd = fc.constantFrom(undefined, '', ' ', '\ud800', '__proto__', 2 ** 53 - 1, 'image', 'resource', 'notice');
+  const replacement = fc.oneof(
+    odd,
+    fc.jsonValue({ maxDepth: 1 }),
+    paths.map((path) => at(JSON.parse(sound), path)),
+  );
+  const property = fc.asyncProperty(paths, replacement, async (path, value) => {
+    const changed = JSON.parse(sound);
+    at(changed, path.slice(0, -1))[path.at(-1)] = value;
+    const chat = await load(JSON.stringify(changed)).catch((error) => {
+      expect(error.code, error.stack).toBe('bad_request');
+    });
+    if (!chat) return;
+    foldEvents((await chat.act('events')).events);
+    await chat.act('exportMarkdown');
+    await load(await chat.act('exportJson'));
+    // One to spare: a file that claims a full context is summarised first.
+    api.reply('Fine.', 'Fine.');
+    expect(await chat.say('More')).toMatchObject({ status: 'done' });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 60 });
 });
 
 test('in Markdown, no text becomes markup that acts, or reaches into the next block', () => {

@@ -69,7 +69,7 @@ test('no bytes and no misshapen message keep the next reply from arriving', asyn
       }
       expect((await reply).result).toEqual({ ok: true });
     }),
-    seeded,
+    { ...seeded, examples: [[['{"id":{"toString":0},"error":false}'], [1]]] },
   );
 });
 
