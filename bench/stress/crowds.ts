@@ -1,8 +1,7 @@
 import assert from 'node:assert/strict';
-import { chromium, expect } from '@playwright/test';
-import playwright from '../../e2e/playwright.config';
+import { expect } from '@playwright/test';
 import { ChatPage } from '../../e2e/support/chat-page';
-import { converse, order, unruly } from './rig';
+import { converse, launchBrowser, order, unruly } from './rig';
 import { memoryOf, processesWith, readRuns, times } from './watch';
 
 const WAIT = { timeout: 60_000 };
@@ -45,7 +44,7 @@ async function tabs({ serve }) {
   const app = await serve();
   await app.connected();
   const ids = await Promise.all(times(5, app.newChat));
-  const browser = await chromium.launch(playwright.use.launchOptions);
+  const browser = await launchBrowser();
   const context = await browser.newContext();
   const open = await Promise.all(
     [...ids, ...ids].map(async (id) => {

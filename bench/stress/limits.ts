@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { explorerPage } from '../../e2e/support/explorer-page';
 import { startScriptedServer } from '../../lib/testing/scripted-server';
 import { toolUse } from '../../lib/testing/stand-in';
-import { converse, order, unruly } from './rig';
+import { converse, launchBrowser, order, unruly } from './rig';
 import { times, until } from './watch';
 
 const MB = 2 ** 20;
@@ -13,7 +14,7 @@ async function finished(app, run) {
   return app.act('explorer/run', { id });
 }
 
-async function sizes({ serve, project }) {
+async function sizes({ serve, project, env }) {
   const app = await serve();
   await app.connected();
   assert.equal((await app.call('main', 'echo', { bytes: 60 * MB })).content[0].text.length, 60 * MB);
@@ -27,10 +28,25 @@ async function sizes({ serve, project }) {
     [/deep/, `{"mcpServers":${nested(100_000)}}`],
   ];
   for (const [limit, text] of configs) {
-    const { stdout } = await project.run(['config', '--json', '--config', project.write('large.json', text)]);
+    const { stdout } = await project.run(['config', '--json', '--config', project.write('large.json', text)], env);
     assert.match(JSON.parse(stdout).problems[0].message, limit);
   }
-  return 'requests, messages and configs past their limits were refused by name';
+  const step = 'steps:\n- server: main\n  tool: echo\n  arguments:';
+  const files = {
+    'mcp-tests/keys.yaml': `${step}\n${times(60_000, (n) => `    k${n}: 1\n`).join('')}`,
+    'mcp-tests/values.yaml': `${step} { a: [${'1,'.repeat(2 * MB)}] }`,
+    'mcp-tests/faults.yaml': `${step} { a: [${','.repeat(590_000)}] }`,
+    '.claude/skills/long/SKILL.md': `---\n${times(300_000, (n) => `k${n}: 1\n`).join('')}---\n`,
+    '.env': `${'\n'.repeat(4 * MB)}!`,
+  };
+  for (const [name, text] of Object.entries(files)) project.write(name, text);
+  const next = await serve();
+  const read = (file) => next.act('tests/read', { file });
+  assert.equal((await read('keys.yaml')).plan.steps.length, 1);
+  assert.match((await read('values.yaml')).problem.en, /600,000/);
+  assert.match((await read('faults.yaml')).problem.en, /Unexpected ,/);
+  assert.match(JSON.stringify(await next.act('chat/skills')), /32,000/);
+  return 'requests, messages, configs, tests and skills past their limits were refused by name';
 }
 
 async function depth({ serve, model }) {
@@ -66,6 +82,22 @@ async function depth({ serve, model }) {
   return 'JSON 100,000 levels deep from a server, a model and a script was refused, and the chats went on';
 }
 
+/** A form that hangs can no longer be typed in or sent. */
+async function inForms(app, tools, { text }) {
+  const browser = await launchBrowser();
+  const page = await browser.newPage();
+  const explorer = explorerPage(page);
+  for (const tool of tools) {
+    await page.goto(`${app.origin}/?view=explore&server=main&tool=${tool}#token=${app.token}`);
+    // The last schema is an object, with no text to type.
+    if (tool !== 'nests') await explorer.request.getByRole('textbox', { name: 'text' }).fill(text);
+    await explorer.send();
+    if (tool === 'backtracks') await explorer.request.getByText('Must match').first().waitFor();
+    else await explorer.status.getByText('Done').waitFor();
+  }
+  await browser.close();
+}
+
 async function schemas({ serve, project, model }) {
   const ref = (name) => ({ $ref: `#/$defs/${name}` });
   const taking = (text, $defs) => ({ type: 'object', properties: { text }, $defs });
@@ -88,8 +120,9 @@ async function schemas({ serve, project, model }) {
     assert.equal((await app.ended(id)).at(-1).status, 'done');
   }
   await app.act('tests/doctor');
+  await inForms(app, Object.keys(awkward), args);
   assert.deepEqual(model.refusals, []);
-  return 'a pattern that backtracks and $refs that loop or double held nothing up';
+  return 'a pattern that backtracks and $refs that loop or double held up neither Plugboard nor a form';
 }
 
 async function pages({ serve }) {

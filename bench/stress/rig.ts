@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { chromium } from '@playwright/test';
+import playwright from '../../e2e/playwright.config';
 import { createProject, fixtureServer } from '../../lib/testing/project';
 import { startServing } from '../../lib/testing/serving';
 import { startStandIn, toolUse } from '../../lib/testing/stand-in';
@@ -9,6 +11,11 @@ import { until } from './watch';
 /** Plugboard dies if it needs more heap than this, and a scenario fails if the whole process grows past the other. */
 const HEAP_MIB = 512;
 export const MOST_MEMORY_MIB = 1024;
+
+export function launchBrowser() {
+  const { args, ...options } = playwright.use.launchOptions;
+  return chromium.launch({ ...options, args: [...args, `--js-flags=--max-old-space-size=${HEAP_MIB}`] });
+}
 
 export const unruly = (...flags) => fixtureServer('unruly', ...flags);
 
