@@ -11,8 +11,8 @@ export const messages = {
   }),
   disabled: { en: 'It is switched off.', zh: '它已被停用。' },
   untrusted: {
-    en: 'Its config is not trusted yet. Review and trust it in the page, or name the file with --config.',
-    zh: '其配置尚未被信任。请在页面中查看并信任，或用 --config 指定该文件。',
+    en: 'It is not trusted yet. Review and trust it in the page, or name a config that lists it with --config.',
+    zh: '它尚未被信任。请在页面中查看并信任，或用 --config 指定包含它的配置文件。',
   },
   stopped: { en: 'The server was stopped.', zh: '服务器已停止。' },
   restarted: { en: 'The server was restarted.', zh: '服务器已重启。' },

@@ -140,7 +140,8 @@ test('nobody is sent to sign in over plain http, or without PKCE unless the clie
   });
 
   const metadata = { code_challenge_methods_supported: undefined };
-  const { waiting, failure } = await (await vault({}, { metadata })).state();
+  const { waiting, failure, steps } = await (await vault({}, { metadata })).state();
+  expect(steps.at(-1).kind).toBe('serverMetadata');
   expect([waiting, failure.fix.en]).toEqual([undefined, expect.stringContaining('code_challenge_methods_supported')]);
 
   const own = await vault({ oauth: { clientId: 'known', clientSecret: 'known-client-secret' } }, { metadata });

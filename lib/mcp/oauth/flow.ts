@@ -5,11 +5,9 @@ import {
   validateAuthorizationResponseIssuer,
 } from '@modelcontextprotocol/client';
 import type { Masker } from '../../config/masker';
-import type { OAuthSettings, RemoteLaunch } from '../../config/server-spec';
+import type { RemoteLaunch } from '../../config/server-spec';
 import { PlugboardError } from '../../contract/errors';
-import { isLoopback } from '../../contract/loopback';
 import type { SignInState } from '../../contract/oauth';
-import { ServerFailure } from '../diagnosis/server-failure';
 import type { Challenge } from './challenge';
 import type { Credentials } from './credentials';
 import { explainFailure } from './explain-failure';
@@ -29,18 +27,6 @@ export interface FlowOptions {
 }
 
 type AuthOptions = Partial<Parameters<typeof auth>[1]>;
-
-/** What the specification demands before a person is sent to sign in, and the SDK leaves unchecked. */
-function assertSafe({ authorizationUrl: url, discovery }: Attempt, { clientId }: OAuthSettings): void {
-  if (url?.protocol !== 'https:' && !(url?.protocol === 'http:' && isLoopback(url.hostname))) {
-    throw new ServerFailure({ code: 'needs_auth', summary: messages.notHttps, fix: messages.notHttpsFix });
-  }
-  // Entra ID and Cognito support PKCE without saying so, and are used with a client that the person registered.
-  const metadata = discovery?.authorizationServerMetadata;
-  if (metadata && !metadata.code_challenge_methods_supported && !clientId) {
-    throw new ServerFailure({ code: 'needs_auth', summary: messages.noPkce, fix: messages.noPkceFix });
-  }
-}
 
 /** One server's OAuth: answers its challenges, by itself where it can, or else by preparing a sign-in. */
 export class Flow {
@@ -165,14 +151,12 @@ export class Flow {
 
   async #authorize(attempt: Attempt, options: AuthOptions): Promise<boolean> {
     const { launch, credentials, fetch, redirectUri = 'http://127.0.0.1/' } = this.#options;
-    const settings = launch.oauth ?? {};
-    const provider = createProvider({ settings, credentials, attempt, redirectUri });
+    const provider = createProvider({ settings: launch.oauth ?? {}, credentials, attempt, redirectUri });
     const outcome = await auth(provider, { ...options, serverUrl: launch.url, fetchFn: this.#steps.recording(fetch) });
     if (outcome === 'AUTHORIZED') {
       if (!this.#waiting?.forMoreScope) this.#waiting = undefined;
       return true;
     }
-    assertSafe(attempt, settings);
     this.#waiting = attempt;
     return false;
   }

@@ -1,7 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import type { OAuthClientProvider, OAuthDiscoveryState } from '@modelcontextprotocol/client';
 import type { OAuthSettings } from '../../config/server-spec';
+import { isLoopback } from '../../contract/loopback';
+import { ServerFailure } from '../diagnosis/server-failure';
 import type { ClientInformation, Credentials } from './credentials';
+import { messages } from './messages';
 
 /** What one pass through the flow must remember until its callback. Discovery starts afresh with each. */
 export interface Attempt {
@@ -31,6 +34,23 @@ function knownClient({ settings, credentials, attempt, redirectUri }: ProviderOp
   // A registration made on another port can still refresh, but cannot be redirected to.
   const otherPort = client && 'redirect_uris' in client && !client.redirect_uris.includes(redirectUri);
   return otherPort && (attempt.forMoreScope || !tokens?.refresh_token) ? undefined : client;
+}
+
+function assertSecure({ protocol, hostname }: URL): void {
+  if (protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname))) return;
+  throw new ServerFailure({ code: 'needs_auth', summary: messages.notHttps, fix: messages.notHttpsFix });
+}
+
+/** What the specification demands of a place to sign in, and the SDK leaves unchecked. */
+function assertFitForSignIn(
+  { authorizationServerMetadata: metadata }: OAuthDiscoveryState,
+  { clientId }: OAuthSettings,
+): void {
+  if (!metadata) return;
+  assertSecure(new URL(metadata.authorization_endpoint));
+  // Entra ID and Cognito support PKCE without saying so, and are used with a client that the person registered.
+  if (metadata.code_challenge_methods_supported || clientId) return;
+  throw new ServerFailure({ code: 'needs_auth', summary: messages.noPkce, fix: messages.noPkceFix });
 }
 
 /** The SDK's view of our stored credentials and of one attempt. */
@@ -69,9 +89,15 @@ export function createProvider(options: ProviderOptions): OAuthClientProvider {
     },
     state: () => attempt.state,
     discoveryState: () => attempt.discovery,
-    saveDiscoveryState: (discovery) => void Object.assign(attempt, { discovery }),
+    saveDiscoveryState(discovery) {
+      if (!forMachine) assertFitForSignIn(discovery, settings);
+      attempt.discovery = discovery;
+    },
     codeVerifier: () => attempt.codeVerifier ?? '',
     saveCodeVerifier: (codeVerifier) => void Object.assign(attempt, { codeVerifier }),
-    redirectToAuthorization: (authorizationUrl) => void Object.assign(attempt, { authorizationUrl }),
+    redirectToAuthorization(authorizationUrl) {
+      assertSecure(authorizationUrl);
+      attempt.authorizationUrl = authorizationUrl;
+    },
   };
 }
