@@ -54,8 +54,8 @@ async function tabs({ serve }) {
       return { id, chat };
     }),
   );
-  const allShow = async (mark) => {
-    for (const { id, chat } of open) {
+  const allShow = async (mark, windows = open) => {
+    for (const { id, chat } of windows) {
       await expect(chat.transcript.getByText(`${mark} ${id} done`, { exact: true })).toHaveCount(1, WAIT);
       await chat.sendButton.waitFor(WAIT);
     }
@@ -69,15 +69,30 @@ async function tabs({ serve }) {
   await Promise.all(ids.map((id) => converse(other, id, `elsewhere ${id}`)));
   await allShow('elsewhere');
 
+  // The window that holds the stream stops in a debugger, and the person turns to another.
+  const focus = ({ chat }) => chat.page.evaluate(() => dispatchEvent(new Event('focus')));
+  await focus(open[0]);
+  const debuggee = await context.newCDPSession(open[0].chat.page);
+  await debuggee.send('Debugger.enable');
+  const paused = new Promise((resolve) => debuggee.once('Debugger.paused', resolve));
+  void debuggee.send('Runtime.evaluate', { expression: 'debugger' });
+  await paused;
+  await focus(open[1]);
+  await Promise.all(ids.map((id) => converse(app, id, `paused ${id}`)));
+  await allShow('paused', open.slice(1));
+  await debuggee.send('Debugger.resume');
+  await allShow('paused');
+
   while (open.length > 1) {
     const mark = `${open.length} windows`;
     await Promise.all(ids.map((id) => app.send(id, order(`${mark} ${id}`, 1))));
+    await focus(open.at(-1));
     await open.pop().chat.page.close();
     await allShow(mark);
     await Promise.all(ids.map(app.ended));
   }
   await browser.close();
-  return '10 windows in view of one browser followed 5 chats, also those of another Plugboard, and closed one by one';
+  return '10 windows in view of one browser followed 5 chats, also with a second Plugboard, one window paused, and each closed in turn';
 }
 
 export const crowds = { servers: { run: servers }, chats: { run: chats }, tabs: { run: tabs, minutes: 6 } };
