@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { homeFolder } from '../config/variable-sources';
 import type { SkillSummary } from '../contract/chat';
 import { errorInfo, PlugboardError } from '../contract/errors';
 import { isJsonObject } from '../contract/json';
@@ -85,7 +85,7 @@ function projectRoots(projectDir: string): string[] {
 
 /** The skills of the home folder and the project. As in Claude Code, the home folder wins a clash of names. */
 export async function findSkills({ projectDir, env }: Pick<AgentOptions, 'projectDir' | 'env'>): Promise<Skill[]> {
-  const roots = { home: [env.HOME ?? env.USERPROFILE ?? homedir()], project: projectRoots(projectDir) };
+  const roots = { home: [homeFolder(env)], project: projectRoots(projectDir) };
   const skills = new Map<string, Skill>();
   for (const scope of ['home', 'project'] as const) {
     for (const folder of roots[scope].flatMap((root) => FOLDERS.map((name) => join(root, name)))) {

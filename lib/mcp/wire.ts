@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
 import { PlugboardError } from '../contract/errors';
-import { depthFault, isJsonObject, type JsonObject, stringifyJson } from '../contract/json';
+import { depthFault, isJsonObject, type JsonObject, objectOr, stringifyJson } from '../contract/json';
 import type { Call } from './call';
 import { ServerFailure } from './diagnosis/server-failure';
-import { isRequestId, objectOr, parseMessages, type RequestId } from './json-rpc';
+import { isRequestId, parseMessages, type RequestId } from './json-rpc';
 import { messages } from './messages';
 import type { Observation } from './traffic';
 

@@ -1,4 +1,5 @@
-import type { Cut, Path } from '../contract/payload';
+import type { Path } from '../contract/path';
+import type { Cut } from '../contract/payload';
 import { type Masking, maskEncoded, maskedStart } from './payload-mask';
 
 /** In characters, roughly. */

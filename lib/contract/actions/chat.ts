@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { action } from '../action';
+import { action, jsonObject } from '../action';
 import type {
   ChatDetails,
   ChatSummary,
@@ -13,11 +13,9 @@ import type {
 import { MOST_SIDE_BY_SIDE } from '../chat';
 import type { ChatEvent } from '../chat-events';
 import { type ChatSettings, TOOL_SEARCH_MODE } from '../chat-settings';
-import { isJsonObject, type JsonObject } from '../json';
 import { efforts } from '../model';
 
 const rules = z.array(z.string().max(500)).max(20_000);
-const jsonObject = z.custom<JsonObject>(isJsonObject, 'expected an object');
 const resource = z.object({ server: z.string(), uri: z.string() });
 
 /** Any of a chat's settings. What is left out stays as it is. */
