@@ -4,7 +4,7 @@ import { json } from 'node:stream/consumers';
 import { EXPORT_CLIENTS } from '../lib/contract/config';
 import { fixtureServer } from '../lib/testing/project';
 import { parrot } from '../lib/testing/servers/parrot-handler.mjs';
-import { httpError, toolUse } from '../lib/testing/stand-in';
+import { gate, httpError, toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
 
 const PLANTED = /planted-\w+/g;
@@ -69,8 +69,11 @@ test('planted secrets reach servers, the model and scripts, and nothing that a p
     toolUse(`mcp__local__${tool}`, { password: secret('modelargument') }),
     toolUse(`mcp__remote__${tool}`),
   ]);
-  model.reply(calls, `I read ${secret('env')}.`, httpError(401, `Bad key ${model.key}`));
+  // The cards push the message out of the list, so they wait until it has been seen.
+  const seen = gate();
+  model.reply([seen, ...calls], `I read ${secret('env')}.`, httpError(401, `Bad key ${model.key}`));
   await chat.send('Say it all');
+  seen.open();
   await expect(chat.transcript).toContainText('I read ••••');
   await chat.send('Once more');
   await expect(chat.transcript).toContainText('Bad key');
