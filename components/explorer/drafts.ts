@@ -1,5 +1,5 @@
 import { type Draft, type ItemRef, itemId } from '@/lib/contract/explorer';
-import { parseJson, stringifyJson } from '@/lib/contract/json';
+import { stringifyJson, tryParseJson } from '@/lib/contract/json';
 import { api } from '../client/api';
 import { type Signal, signal } from '../client/signal';
 import { online } from '../client/stream';
@@ -14,11 +14,8 @@ let saving = false;
 export const replaced = signal<{ id: string; before: string; after: string } | undefined>(undefined);
 
 export function parseDraft(text: string): Draft {
-  try {
-    return { value: parseJson(text) };
-  } catch {
-    return { text };
-  }
+  const value = tryParseJson(text);
+  return value === undefined ? { text } : { value };
 }
 
 export function draftOf(item: ItemRef): Signal<string | null | undefined> {
