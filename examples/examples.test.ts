@@ -55,8 +55,9 @@ test('sqlite reads, and neither writes nor reaches other files', async () => {
   const { call, text } = await start('sqlite', file);
   expect(await text('list_tables')).toContain('CREATE TABLE errors');
   expect(await text('query', { sql: 'SELECT * FROM errors; ' })).toBe(`[{"id":"9007199254740995","body":"x'01ff'"}]`);
+  expect(await text('query', { sql: 'DELETE FROM errors' })).toContain('read-only');
   for (const sql of [
-    'DELETE FROM errors',
+    '/* tidy */ DELETE FROM errors',
     `VACUUM INTO '${project.path('copy.db')}'`,
     'SELECT 1); DELETE FROM errors; --',
   ]) {

@@ -24,6 +24,9 @@ function jsonValue(_column: string, value: unknown) {
 }
 
 function select(sql: string) {
+  if (/^\s*(?:insert|update|delete|replace|create|drop|alter)\b/i.test(sql)) {
+    throw new Error('This database is read-only. Send one SELECT statement.');
+  }
   // As a subquery, only a SELECT parses: ATTACH, PRAGMA and VACUUM INTO cannot reach other files.
   const query = `SELECT * FROM (\n${sql.replace(/[;\s]+$/, '')}\n) LIMIT ${MAX_ROWS + 1}`;
   const rows = database.prepare(query).safeIntegers().all([]);

@@ -49,7 +49,8 @@ function ServerFacts({ details }: { details: ServerDetails }) {
   const toolsFile = useToolsFile(name);
   const { data: reload } = useQuery('reload/state', { server: name }, { topics: ['reload', 'config'] });
   const { data: saved } = useQuery('config/entry', toolsFile ? null : { server: name });
-  const entry = saved?.valid ? saved.entry : undefined;
+  // The trust prompt already shows it.
+  const entry = saved?.valid && details.status !== 'untrusted' ? saved.entry : undefined;
   const connected = details.status === 'connected';
   const identity = [serverInfo?.name, serverInfo?.version].map(textOf).filter(Boolean).join(' ');
   const website = textOf(serverInfo?.websiteUrl);

@@ -85,7 +85,9 @@ export const Field = memo(function Field({
       {problem && <p className="text-danger">{t(problem)}</p>}
       {warning && <span className="text-warn">{t(warning)} </span>}
       {description && <Description text={description} />}
-      <span className="font-mono text-2xs">{shape.limits.join(', ')}</span>
+      <span className="inline-block rounded bg-hover px-1 font-mono text-2xs text-muted empty:hidden">
+        {shape.limits.join(', ')}
+      </span>
     </div>
   );
   const removable = need !== 'fixed' || first !== undefined || nameInput !== undefined;

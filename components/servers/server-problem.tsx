@@ -3,6 +3,7 @@ import type { Diagnosis, ServerSummary } from '@/lib/contract/servers';
 import { openDialog } from '../client/address';
 import { api } from '../client/api';
 import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
 import { SignIn } from '../oauth/sign-in';
 import { Button } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
@@ -79,6 +80,12 @@ interface ProblemProps {
 function Failure({ server: { name, status, retryAt }, diagnosis, brief }: ProblemProps & { diagnosis: Diagnosis }) {
   const { code, summary, fix, exitCode, signal, stderr, thrown, variables = [] } = diagnosis;
   const custom = useToolsFile(name) !== undefined;
+  // A failed sign-in is explained below, beside its steps.
+  const signIn = useQuery('oauth/state', status === 'needs_auth' ? { server: name } : null, {
+    topics: ['oauth', 'servers'],
+  });
+  const below = signIn.data?.failure;
+  const toldBelow = below?.summary.en === summary.en;
   const stopped = code === 'stopped';
   const waitsForPerson = status === 'needs_auth' || variables.length > 0;
   const endingIsTold = new RegExp(`\\b${exitCode ?? signal}\\b`).test(summary.en);
@@ -87,7 +94,7 @@ function Failure({ server: { name, status, retryAt }, diagnosis, brief }: Proble
     <>
       <Notice
         tone={stopped ? 'neutral' : waitsForPerson ? 'warn' : 'danger'}
-        title={headlineOf(summary)}
+        title={toldBelow ? t(statusWords.needs_auth) : headlineOf(summary)}
         actions={
           <>
             {!CONFIG_FAULTS.includes(code) && (
@@ -112,8 +119,8 @@ function Failure({ server: { name, status, retryAt }, diagnosis, brief }: Proble
         }
       >
         {thrown && <p className="mb-1 font-mono text-xs">{thrown}</p>}
-        {fix && t(fix)}
-        <Evidence summary={summary} />
+        {fix && fix.en !== below?.fix?.en && t(fix)}
+        {!toldBelow && <Evidence summary={summary} />}
       </Notice>
       {variables.length > 0 && <MissingVariables key={name} names={variables} />}
       {!(brief && thrown) && <Output lines={stderr} />}

@@ -1,7 +1,7 @@
 import { CodeXml, History, MessageSquare, RotateCw, Wrench, X } from 'lucide-react';
 import { useState } from 'react';
 import { stringifyJson } from '@/lib/contract/json';
-import { valueAt } from '@/lib/contract/payload';
+import { valueAt } from '@/lib/contract/path';
 import type { TraceDetail, TraceEntry } from '@/lib/contract/trace';
 import { navigate } from '../client/address';
 import { t } from '../client/locale';
@@ -11,7 +11,7 @@ import { fetchPart } from '../results/parts';
 import { IconButton } from '../ui/button';
 import { CopyButton } from '../ui/copy-button';
 import { formatBytes, formatDuration } from '../ui/format';
-import { ErrorNotice } from '../ui/notice';
+import { ErrorNotice, Notice } from '../ui/notice';
 import { Segmented } from '../ui/tabs';
 import { toastError } from '../ui/toast';
 import { EntryBody } from './entry-body';
@@ -134,9 +134,14 @@ export function DetailPane({ id, onResend, onClose }: DetailPaneProps) {
         {(shown || tab === 'http') && <CopyButton text={copy} />}
         {close}
       </div>
+      {entry.status === 'expected' && (
+        <Notice className="shrink-0 rounded-none py-1! text-xs">
+          {t(entry.code === 405 ? messages.optionalMethod : messages.olderServer)}
+        </Notice>
+      )}
       {shown && <EntryBody entry={shown} asText={asText} className="flex-1" />}
       {tab === 'http' && http && <HttpDetails http={http} />}
-      {tab === 'reply' && !shown && entry.status && entry.status !== 'ok' && (
+      {tab === 'reply' && !shown && entry.status && entry.status !== 'ok' && entry.status !== 'expected' && (
         <p className="p-3 text-muted">{t(noReplyReasons[entry.status])}</p>
       )}
     </>

@@ -21,9 +21,6 @@ export function EntryBody({ entry, asText, className }: { entry: TraceEntry; asT
           {t(note)}
         </Notice>
       )}
-      {entry.status === 'older' && (
-        <Notice className="shrink-0 rounded-none py-1! text-xs">{t(messages.olderServer)}</Notice>
-      )}
       {message && !asText ? (
         <JsonTree key={id} value={message} className={fill} />
       ) : (

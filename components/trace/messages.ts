@@ -49,6 +49,10 @@ export const messages = {
     en: 'This is no fault. Plugboard asks for 2026-07-28 first; an older server refuses, and gets initialize.',
     zh: '这不是故障。Plugboard 会先询问是否支持 2026-07-28；较早的服务器会拒绝，随后改用 initialize。',
   },
+  optionalMethod: {
+    en: 'This is no fault. A server need not offer a stream on GET, or end a session on DELETE.',
+    zh: '这不是故障。服务器可以不通过 GET 提供消息流，也可以不支持用 DELETE 结束会话。',
+  },
   strayOutput: {
     en: 'This line was printed on stdout, which is reserved for the protocol. Write logs to stderr instead.',
     zh: '这一行输出到了 stdout，而 stdout 仅用于协议消息。请改将日志写入 stderr。',
@@ -97,11 +101,10 @@ export const statusNames = {
   error: { en: 'error', zh: '错误' },
   cancelled: { en: 'cancelled', zh: '已取消' },
   unanswered: { en: 'no reply', zh: '无响应' },
-  older: { en: 'expected', zh: '正常' },
+  expected: { en: 'expected', zh: '正常' },
 } satisfies Messages;
 
 export const noReplyReasons = {
-  older: messages.olderServer,
   pending: { en: 'Waiting for the reply…', zh: '正在等待响应…' },
   error: { en: 'No reply came, because the HTTP request failed.', zh: 'HTTP 请求失败，因此没有响应。' },
   cancelled: { en: 'The request was cancelled before a reply came.', zh: '请求在收到响应前已取消。' },

@@ -30,10 +30,10 @@ export interface TraceFilter {
 }
 
 /**
- * `unanswered` is a request whose connection or stream ended first. `older` is a refusal of the opening
- * `server/discover`, which is how every server before 2026-07-28 answers, and no fault.
+ * `unanswered` is a request whose connection or stream ended first. `expected` is a refusal that is no fault: of the
+ * opening `server/discover` by a server before 2026-07-28, or of an optional GET or DELETE.
  */
-export type TraceStatus = 'pending' | 'ok' | 'error' | 'cancelled' | 'unanswered' | 'older';
+export type TraceStatus = 'pending' | 'ok' | 'error' | 'cancelled' | 'unanswered' | 'expected';
 
 export interface TraceRow {
   /** Counts up from 1 for as long as Plugboard runs. */

@@ -1,11 +1,10 @@
 import { errorInfo } from '../contract/errors';
-import type { JsonObject } from '../contract/json';
+import { type JsonObject, objectOr } from '../contract/json';
 import type { Finding } from '../contract/servers';
 import type { Call } from './call';
 import type { LiveCatalogue } from './catalogue/live-catalogue';
 import { variableAdvice } from './diagnosis/variables';
 import { findings } from './findings';
-import { objectOr } from './json-rpc';
 import { paramHeaders } from './remote/param-headers';
 import { emptyResult, refusedResult } from './result-faults';
 import { rpcErrorOf, type Session } from './session';

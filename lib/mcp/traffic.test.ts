@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { verbatim } from '../contract/text';
 import { startEverything } from '../testing/http-servers';
 import { fixtureServer } from '../testing/project';
+import { quirkyHttp } from '../testing/quirky';
 import { testWorkspace } from '../testing/workspace';
 import { TRACE_LIMITS } from './trace/entry-log';
 import { Traffic } from './traffic';
@@ -46,7 +47,7 @@ describe('pairing', () => {
       frame('in', { id: 1, error: { code: -32601, message } });
       traffic.record({ server: 'a', kind: 'lifecycle', phase: 'connected', text: verbatim('Connected') });
     }
-    expect(rows({ group: 'calls' }).map(({ status }) => status)).toEqual(['older', 'older', 'error', 'error']);
+    expect(rows({ group: 'calls' }).map(({ status }) => status)).toEqual(['expected', 'expected', 'error', 'error']);
     expect(rows({ group: 'problems' })).toMatchObject([{ summary: 'Broken' }]);
   });
 
@@ -182,6 +183,13 @@ describe('with a real server', () => {
     await send(JSON.stringify(params), 'again');
     expect((await rowsOf('again'))[1].summary).toBe('ada has a password of 7 characters');
     await expect(send('[1]', 'bad')).rejects.toThrow('must be a JSON object');
+  });
+
+  test('a server with no stream on GET has no problem', async () => {
+    const { hub, traffic } = testWorkspace({ remote: { url: (await quirkyHttp()).url } });
+    await hub.settled();
+    await expect.poll(() => traffic.window({ group: 'http' }, 99).rows.map(({ code }) => code)).toContain(405);
+    expect(traffic.window({ group: 'problems' }, 99).rows).toEqual([]);
   });
 
   test('a request over HTTP is shown with its status and headers', async ({ onTestFinished }) => {

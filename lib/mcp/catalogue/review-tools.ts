@@ -2,22 +2,23 @@ import { isJsonObject, type JsonObject, objectOr } from '../../contract/json';
 import { estimateTokens } from '../../contract/tokens';
 import { findings } from '../findings';
 import { invalidHeader } from '../remote/param-headers';
+import type { Session } from '../session';
 import type { Listing } from './fetch-list';
 
 const MANY_TOOLS = 50;
 const MANY_TOKENS = 20_000;
 
-interface Protocol {
-  modern: boolean;
-  mirrorsHeaders: boolean;
-}
-
-function tokensOf({ name, description, inputSchema }: JsonObject): number {
-  return estimateTokens(JSON.stringify({ name, description, input_schema: inputSchema }));
+/** As a model gets a tool that needs no rewriting, so that this agrees with the figures in a chat. */
+function tokensOf(server: string, { name, description, inputSchema }: JsonObject): number {
+  const schema = { ...objectOr(inputSchema), $schema: undefined };
+  return estimateTokens(JSON.stringify({ name: `mcp__${server}__${name}`, description, input_schema: schema }));
 }
 
 /** Finds what is wrong with a server's tools, and what they cost. A malformed tool stays, unless it must not. */
-export function reviewTools(listing: Listing, { modern, mirrorsHeaders }: Protocol): Listing & { tokens: number } {
+export function reviewTools(
+  listing: Listing,
+  { modern, mirrorsHeaders, attempt }: Session,
+): Listing & { tokens: number } {
   const found = [...listing.findings];
   const items = listing.items.filter(({ name, inputSchema, outputSchema }) => {
     const tool = String(name);
@@ -29,7 +30,7 @@ export function reviewTools(listing: Listing, { modern, mirrorsHeaders }: Protoc
     if (header !== undefined) found.push(findings.invalidHeader(tool, header));
     return header === undefined;
   });
-  const tokens = items.reduce((sum, tool) => sum + tokensOf(tool), 0);
+  const tokens = items.reduce((sum, tool) => sum + tokensOf(attempt.spec.name, tool), 0);
   if (items.length > MANY_TOOLS || tokens > MANY_TOKENS) found.unshift(findings.tooManyTools(items.length, tokens));
   return { items, findings: found, tokens };
 }

@@ -1,6 +1,5 @@
-import type { JsonObject } from '../../contract/json';
+import { type JsonObject, objectOr } from '../../contract/json';
 import type { TraceStatus } from '../../contract/trace';
-import { objectOr } from '../json-rpc';
 import type { Entry } from './entry';
 
 /** More requests than this are not really waited for. */
@@ -46,7 +45,7 @@ export class Pairing {
     const { request, sentAt } = waiting;
     const durationMs = Math.round((performance.now() - sentAt) * 100) / 100;
     const { method, subject, callId = reply.callId } = request;
-    if (reply.status === 'error' && request === this.versionProbe) reply.status = 'older';
+    if (reply.status === 'error' && request === this.versionProbe) reply.status = 'expected';
     Object.assign(reply, { pair: request, durationMs, method, subject, callId });
     Object.assign(request, { pair: reply, durationMs, status: reply.status, code: reply.code });
     this.#forget(name);

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import { objectOr } from '../../contract/json';
 import type { TraceKind } from '../../contract/trace';
 import type { Payloads } from '../../store/payloads';
-import { objectOr } from '../json-rpc';
 import type { Entry } from './entry';
 import type { EntryLog } from './entry-log';
 import { classify, gistOf } from './frames';
@@ -77,7 +77,11 @@ export class Recorder {
     const failed = http.error !== undefined || (http.status ?? 0) >= 400;
     const frame = body === undefined ? undefined : this.#carriedFrame(server, body, pairing);
     if (frame) frame.http = http;
-    const failure = http.status === 400 && frame && frame === pairing.versionProbe ? 'older' : 'error';
+    const refusesProbe = http.status === 400 && frame !== undefined && frame === pairing.versionProbe;
+    // The header is sent only after the handshake, so the GET that legacy SSE depends on lacks it.
+    const refusesOption =
+      http.status === 405 && http.method !== 'POST' && 'mcp-protocol-version' in http.requestHeaders;
+    const failure = refusesProbe || refusesOption ? 'expected' : 'error';
     if (failed && frame?.status === 'pending') Object.assign(frame, { status: failure, code: http.status });
     this.#add({
       ...newEntry(seen, 'http', http.error ? `${http.url} ${http.error}` : http.url),

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseJson, stringifyJson } from '../../contract/json';
-import { fixtureServer, plugboardBin } from '../../testing/project';
+import { exampleServer, fixtureServer, plugboardBin } from '../../testing/project';
 import { testWorkspace } from '../../testing/workspace';
 
 const tool = (name) => ({ kind: 'tool', server: 'tried', name });
@@ -86,6 +86,13 @@ test('a secret in the arguments is never shown, and is still what gets sent', as
   const restarted = testWorkspace({}, { project });
   await restarted.act('explorer/saveDraft', { item, draft: await restarted.act('explorer/draft', { item }) });
   expect(store.documents.collection('explorer-drafts').entries()[0][1]).toEqual({ value: values });
+});
+
+test('a server and its only tool are said to cost the same', async () => {
+  const { act, hub } = testWorkspace({ tried: exampleServer('weather') });
+  await hub.connection('tried').listed();
+  const { tokens } = await act('explorer/modelView', { item: tool('get_weather') });
+  expect(hub.connection('tried').summary().toolTokens).toBe(tokens);
 });
 
 test('long numbers and odd names reach the history unchanged', async () => {
