@@ -1,12 +1,14 @@
 /** biome-ignore-all lint/a11y/useSemanticElements lint/a11y/useFocusableInteractive: a real table cannot be windowed */
+
 import clsx from 'clsx';
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import type { JsonObject } from '@/lib/contract/json';
+import { childOf } from '@/lib/contract/path';
 import { t } from '../client/locale';
 import { colourOf } from './json-nodes';
 import { messages } from './messages';
-import { cellOf, cellText, columnsOf, type Order, sorted } from './records';
+import { cellText, columnsOf, type Order, sorted } from './records';
 import { WindowedRows } from './windowed-rows';
 
 export function RecordsTable({ records, className }: { records: JsonObject[]; className?: string }) {
@@ -68,7 +70,7 @@ export function RecordsTable({ records, className }: { records: JsonObject[]; cl
           className={clsx('grid h-6 w-max min-w-full items-center hover:bg-hover', index % 2 === 0 && 'bg-canvas')}
         >
           {columns.map(({ name, numeric }) => {
-            const cell = cellOf(rows[index], name);
+            const cell = childOf(rows[index], name);
             const text = cellText(cell);
             const colour = cell !== text && colourOf(cell);
             return (

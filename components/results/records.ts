@@ -1,4 +1,5 @@
-import { exactDigits, type Json, type JsonObject } from '@/lib/contract/json';
+import { exactDigits, isJsonNumber, type Json, type JsonObject } from '@/lib/contract/json';
+import { childOf } from '@/lib/contract/path';
 import { glimpse } from './json-nodes';
 
 const MOST_COLUMNS = 60;
@@ -17,16 +18,11 @@ export interface Order {
   descending: boolean;
 }
 
-export function cellOf(record: JsonObject | undefined, column: string): Json | undefined {
-  return record && Object.hasOwn(record, column) ? record[column] : undefined;
-}
-
 export function cellText(cell: Json | undefined): string {
   if (cell === undefined) return '';
   return typeof cell === 'string' ? (exactDigits(cell) ?? cell.slice(0, 1000)) : glimpse(cell);
 }
 
-const isNumber = (cell: Json | undefined) => typeof cell === 'number' || exactDigits(cell) !== undefined;
 const widthOf = (text: string) => text.slice(0, WIDEST_COLUMN).replace(/[\u1100-\uffff]/g, '  ').length;
 
 export function columnsOf(records: JsonObject[]): Column[] {
@@ -34,9 +30,13 @@ export function columnsOf(records: JsonObject[]): Column[] {
   for (const record of records) for (const name of Object.keys(record)) names.add(name);
   const sample = [...records.slice(0, SAMPLED_RECORDS), ...records.slice(-1)];
   return [...names].slice(0, MOST_COLUMNS).map((name) => {
-    const cells = sample.map((record) => cellOf(record, name));
+    const cells = sample.map((record) => childOf(record, name));
     const width = Math.min(WIDEST_COLUMN, Math.max(widthOf(name) + 2, ...cells.map((cell) => widthOf(cellText(cell)))));
-    return { name, width, numeric: cells.some(isNumber) && cells.every((cell) => cell == null || isNumber(cell)) };
+    return {
+      name,
+      width,
+      numeric: cells.some(isJsonNumber) && cells.every((cell) => cell == null || isJsonNumber(cell)),
+    };
   });
 }
 
@@ -45,9 +45,9 @@ const collator = new Intl.Collator(undefined, { numeric: true });
 /** Missing values come last in both directions. */
 export function sorted(records: JsonObject[], { column, descending }: Order): JsonObject[] {
   const rows = records.map((record) => {
-    const cell = cellOf(record, column);
+    const cell = childOf(record, column);
     const text = cellText(cell);
-    return { record, text, missing: cell == null, number: isNumber(cell) ? Number(text) : Number.NaN };
+    return { record, text, missing: cell == null, number: isJsonNumber(cell) ? Number(text) : Number.NaN };
   });
   const sign = descending ? -1 : 1;
   // Digits decide between numbers that are the same as doubles.

@@ -5,10 +5,9 @@ import {
   type RequestOptions,
   type StandardSchemaV1,
 } from '@modelcontextprotocol/client';
-import type { JsonObject } from '../contract/json';
+import { type JsonObject, objectOr } from '../contract/json';
 import type { Call } from './call';
 import { clientCapabilities, clientInfo, isModern } from './identity';
-import { objectOr } from './json-rpc';
 import { FOREVER_MS } from './waiting';
 import type { Wire } from './wire';
 

@@ -1,11 +1,10 @@
 import type { DiscoverResult } from '@modelcontextprotocol/client';
 import type { StdioLaunch } from '../../config/server-spec';
-import type { JsonObject } from '../../contract/json';
+import { type JsonObject, objectOr } from '../../contract/json';
 import type { LenientClient } from '../client';
 import { ServerFailure } from '../diagnosis/server-failure';
 import { versionFailure } from '../diagnosis/version';
 import { envelope, isModern, MODERN_VERSION } from '../identity';
-import { objectOr } from '../json-rpc';
 import type { Attempt, CreateClient, Link } from '../link';
 import { messages } from '../messages';
 import { within } from '../waiting';
