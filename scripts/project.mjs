@@ -55,6 +55,7 @@ function stamp(stampFile, inputs) {
 export const buildStamp = stamp('dist/sources.sha256', BUILD_INPUTS);
 
 export function install() {
+  console.error('Installing dependencies, which takes up to a minute…');
   run('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund');
 }
 
