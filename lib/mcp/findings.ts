@@ -13,15 +13,19 @@ const resultShape = {
 
 /** Everything that a connection can find wrong with its server. */
 export const findings = {
-  strayOutput: finding(
-    'stray_stdout',
-    'warning',
-    { en: 'The server writes text that is not MCP to stdout.', zh: '服务器向 stdout 写入了非 MCP 内容。' },
-    {
-      en: 'Log to stderr instead: console.error in Node, print(…, file=sys.stderr) in Python. Other clients may disconnect.',
-      zh: '请改为写入 stderr：Node 用 console.error，Python 用 print(…, file=sys.stderr)。否则其他客户端可能会断开连接。',
-    },
-  ),
+  strayOutput: (line: string) =>
+    finding(
+      'stray_stdout',
+      'warning',
+      {
+        en: `The server writes text that is not MCP to stdout: ${line}`,
+        zh: `服务器向 stdout 写入了非 MCP 内容：${line}`,
+      },
+      {
+        en: 'Log to stderr instead: console.error in Node, print(…, file=sys.stderr) in Python. Other clients may disconnect.',
+        zh: '请改为写入 stderr：Node 用 console.error，Python 用 print(…, file=sys.stderr)。否则其他客户端可能会断开连接。',
+      },
+    ),
   legacySse: finding(
     'legacy_sse',
     'info',

@@ -17,6 +17,7 @@ import { turnToStart } from './start-queue';
 
 const STDERR_LINES_KEPT = 30;
 const STDERR_SHOWN_CHARACTERS = 1000;
+const STRAY_SHOWN_CHARACTERS = 120;
 const LONGEST_STDERR_LINE = 1024 * 1024;
 /** How long a server gets to leave by itself once its input has ended. A command's user is waiting. */
 const GRACE_MS = { page: 1000, command: 200 };
@@ -31,11 +32,14 @@ export async function spawnerFor(platform: NodeJS.Platform): Promise<typeof spaw
   return platform === 'win32' ? ((await import('cross-spawn')).default as typeof spawn) : spawn;
 }
 
+function quoted({ context }: Attempt, line: string, length: number): string {
+  return context.masker.maskText(stripVTControlCharacters(line)).slice(0, length);
+}
+
 function readStderr(attempt: Attempt): LineSplitter {
   const onLine = (text: string) => {
     attempt.observe({ kind: 'stderr', text });
-    const plain = attempt.context.masker.maskText(stripVTControlCharacters(text));
-    attempt.stderr.push(plain.slice(0, STDERR_SHOWN_CHARACTERS));
+    attempt.stderr.push(quoted(attempt, text, STDERR_SHOWN_CHARACTERS));
     if (attempt.stderr.length > STDERR_LINES_KEPT) attempt.stderr.shift();
     attempt.onStderr();
   };
@@ -96,9 +100,11 @@ export async function startProcess(
   const release = child.pid === undefined ? undefined : guardTree({ pid: child.pid, since });
   const write = (text: string) => new Promise<void>((written) => child.stdin.write(`${text}\n`, () => written()));
   const wire = new Wire({ send: (_, text) => write(text) }, observe);
+  let hasStrayed = false;
   const output = stdoutReader(wire, (text) => {
     observe({ kind: 'stdout', text });
-    attempt.onFinding(findings.strayOutput);
+    if (!hasStrayed) attempt.onFinding(findings.strayOutput(quoted(attempt, text, STRAY_SHOWN_CHARACTERS)));
+    hasStrayed = true;
   });
   const errors = readStderr(attempt);
   child.stdout.once('data', endTurn).once('end', endTurn);
