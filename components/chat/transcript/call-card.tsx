@@ -84,12 +84,12 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
           className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1 rounded-lg py-1.5 pr-1.5 pl-3 text-left"
         >
           <Icon aria-hidden className={colour} />
-          <span className="flex min-w-0 flex-1 basis-16 flex-wrap gap-x-2.5 font-mono text-xs">
+          <span className="flex min-w-0 flex-1 basis-16 @max-md:basis-40 flex-wrap gap-x-2.5 font-mono text-xs">
             <span className="wrap-anywhere">
               {server !== undefined && <span className="text-faint">{server} / </span>}
               <span className="font-semibold">{tool ?? call.name}</span>
             </span>
-            {!asking && !argumentsBelow && <span className="wrap-anywhere text-muted">{glimpse}</span>}
+            {!asking && !argumentsBelow && <span className="wrap-anywhere text-muted @max-md:truncate">{glimpse}</span>}
             {!asking && argumentsBelow && !unfolded && (
               <span className="w-0 flex-1 truncate text-muted">{glimpse}</span>
             )}
