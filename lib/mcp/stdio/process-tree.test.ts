@@ -1,6 +1,8 @@
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import crossSpawn from 'cross-spawn';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { isRunning, quirky, settled, startedPids } from '../../testing/quirky';
 import { testProject } from '../../testing/workspace';
 import { serverEnvironment } from './environment';
@@ -31,6 +33,18 @@ test.each([
   command.kill(signal);
   expect((await once(command, 'exit'))[0]).toBe(exitCode);
   await expect.poll(() => startedPids(project).filter(isRunning)).toEqual([]);
+});
+
+test('a server whose id Plugboard never learnt is found by its mark, and no other is', async () => {
+  const [marked, other] = [randomUUID(), randomUUID()].map((id) => {
+    const child = spawn('sleep', ['600'], { detached: true, env: { PATH: process.env.PATH, MCP_LAUNCH_ID: id } });
+    onTestFinished(() => void child.kill());
+    return { id, child };
+  });
+  const reaper = spawn(...reaperCommand('linux'));
+  reaper.stdin.end(`MCP_LAUNCH_ID=${other.id}\n\nMCP_LAUNCH_ID=${marked.id}\n`);
+  await Promise.all([once(marked.child, 'exit'), once(reaper, 'exit')]);
+  expect(isRunning(other.child.pid)).toBe(true);
 });
 
 test('package-manager settings are passed on, but not their credentials or those of the present npx', () => {

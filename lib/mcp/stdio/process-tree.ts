@@ -1,10 +1,15 @@
 import { execFile, spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import type { Socket } from 'node:net';
 import { childScript } from '../../config/package-paths';
 import { type Command, type Root, taskkillCommand } from './windows-processes';
 
-/** Keeps the last line that it read, a list of process groups, and ends those when its input ends. */
-const POSIX_REAPER = `while read -r line; do groups=$line; done
+/**
+ * Keeps the last list of process groups that it read, and ends those when its input ends. A `NAME=VALUE` after that
+ * list is in the environment of a server that was just being started.
+ */
+const POSIX_REAPER = `while read -r line; do case $line in *=*) mark=$line;; *) groups=$line mark=;; esac; done
+[ -z "$mark" ] || groups="$groups $(sleep 1; ps axeww | awk -v mark="$mark" 'index($0, mark) { print $1 }')"
 [ -n "$groups" ] || exit 0
 for group in $groups; do kill -s TERM -- "-$group"; done
 sleep 1
@@ -48,9 +53,20 @@ function startReaper(): Socket {
   return input.on('error', forget).unref();
 }
 
-function tellReaper(): void {
+function tellReaper(line = reaperLine(process.platform, [...guarded])): void {
   reaper ??= startReaper();
-  reaper.write(reaperLine(process.platform, [...guarded]));
+  reaper.write(line);
+}
+
+/**
+ * Plugboard may die between starting a server and learning its id. Call this just before, and put what it returns
+ * in the server's environment, by which it is then found.
+ */
+export function startMark(): Record<string, string> {
+  if (process.platform === 'win32') return {};
+  const id = randomUUID();
+  tellReaper(`MCP_LAUNCH_ID=${id}\n`);
+  return { MCP_LAUNCH_ID: id };
 }
 
 /**
