@@ -1,7 +1,5 @@
 import type { Path } from './path';
 
-export { type Path, valueAt } from './path';
-
 /**
  * A JSON value that may be too large to send whole. A small one is `value` itself. For a large one, `value` is a
  * masked preview of the same shape and `id` finds the whole.
