@@ -1,8 +1,8 @@
 import { type CreateMessageRequestParams, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
-import { isJsonObject, type JsonObject } from '../contract/json';
+import { isJsonObject, type JsonObject, objectOr } from '../contract/json';
 import type { Answer, Inquiry } from '../contract/questions';
 import type { Call } from './call';
-import { objectOr, type RequestId } from './json-rpc';
+import type { RequestId } from './json-rpc';
 import type { Attempt } from './link';
 import { rootsFor } from './roots';
 import type { Wire } from './wire';

@@ -1,12 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { type Implementation, isSpecType, ProtocolError, type ServerCapabilities } from '@modelcontextprotocol/client';
 import { errorInfo, isPlugboardError, PlugboardError } from '../contract/errors';
-import type { Json, JsonObject } from '../contract/json';
+import { type Json, type JsonObject, objectOr } from '../contract/json';
 import type { LogLevel } from '../contract/servers';
 import { Call, type CallOptions } from './call';
 import { findings } from './findings';
 import { envelope } from './identity';
-import { objectOr } from './json-rpc';
 import type { Attempt, Link } from './link';
 import { messages } from './messages';
 import type { ServerRequests } from './server-requests';

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { PlugboardError } from '../contract/errors';
-import { isJsonObject, type JsonObject } from '../contract/json';
+import { isJsonObject, type JsonObject, objectOr } from '../contract/json';
 import type { Call } from './call';
 import { ServerFailure } from './diagnosis/server-failure';
-import { objectOr } from './json-rpc';
 import { messages } from './messages';
 import { errorFromServer, type Session } from './session';
 import { FOREVER_MS, within } from './waiting';

@@ -1,5 +1,5 @@
+import { objectOr } from '../../contract/json';
 import { isModern, MODERN_VERSION } from '../identity';
-import { objectOr } from '../json-rpc';
 import { messages } from '../messages';
 import { ServerFailure } from './server-failure';
 
