@@ -1,7 +1,5 @@
 import { isJsonObject, type Json, type JsonObject, parseJson } from '../contract/json';
 
-export { objectOr } from '../contract/json';
-
 export const MAX_MESSAGE_MB = 128;
 export const MAX_MESSAGE_BYTES = MAX_MESSAGE_MB * 1024 * 1024;
 
