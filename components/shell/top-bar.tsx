@@ -14,6 +14,7 @@ import { locale, t } from '../client/locale';
 import { useSignal } from '../client/signal';
 import { traceOpen } from '../client/trace-pane';
 import { SearchButton } from '../palette/search-button';
+import { fileName, useConfig } from '../servers/use-config';
 import { IconButton } from '../ui/button';
 import { Link } from '../ui/link';
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from '../ui/menu';
@@ -71,6 +72,16 @@ function AppearanceMenu() {
   );
 }
 
+/** Tells one Plugboard from another. */
+function ProjectName() {
+  const project = useConfig()?.project;
+  return (
+    <span title={project} className="truncate text-faint">
+      {project && `/ ${fileName(project)}`}
+    </span>
+  );
+}
+
 export function TopBar() {
   const drawerShown = useSignal(drawerOpen);
   const traceShown = useSignal(traceOpen);
@@ -84,10 +95,11 @@ export function TopBar() {
         onClick={() => drawerOpen.set(!drawerShown)}
         className="md:hidden"
       />
-      <h1 className="flex w-63.5 shrink-0 items-center gap-2 pl-1 text-base font-semibold tracking-tight max-md:sr-only">
+      <div className="flex w-63.5 shrink-0 items-center gap-2 pr-3 pl-1 max-md:sr-only">
         <img src="/icon.svg" alt="" className="size-5" />
-        Plugboard
-      </h1>
+        <h1 className="text-base font-semibold tracking-tight">Plugboard</h1>
+        <ProjectName />
+      </div>
       <ViewLinks />
       <span className="flex-1" />
       <SearchButton />

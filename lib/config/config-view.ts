@@ -13,6 +13,7 @@ export function configView(config: ProjectConfig, snapshot = config.snapshot()):
   const { text, failure, document, sources, servers } = snapshot;
   const problems = failure ? [failure] : document.problems;
   return {
+    project: config.options.projectDir,
     file: config.file,
     exists: text !== undefined,
     access: accessOf(snapshot),

@@ -65,6 +65,8 @@ export interface ConfiguredServer {
 }
 
 export interface ConfigView {
+  /** The project's folder. */
+  project: string;
   file: string;
   exists: boolean;
   /** `foreign` is another client's dialect. Only a `writable` file takes edits to single entries. */
