@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../../config/digest';
 import type { Masker } from '../../config/masker';
-import { isJsonObject, type Json, type JsonObject } from '../../contract/json';
+import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/json';
 import { propertyName } from './names';
 import { modernKeywords } from './schema-keywords';
 import { flattenRoot, hasRootUnion, pointedAt } from './schema-root';
@@ -13,6 +13,8 @@ export interface ModelSchema {
   /** The server's name for each property that was renamed. */
   realNames: Map<string, string>;
   changes: Set<SchemaChange>;
+  /** The keywords that had to be respelled or left out. */
+  invalidKeywords: Set<string>;
 }
 
 const DEEPEST = 64;
@@ -33,6 +35,7 @@ export function schemaForModel(original: unknown, masker: Masker): ModelSchema {
   const root = isJsonObject(original) ? original : {};
   const realNames = new Map<string, string>();
   const changes = new Set<SchemaChange>();
+  const invalidKeywords = new Set<string>();
   const hoisted = new Map<string, Json>();
 
   function rename(name: string): string {
@@ -78,7 +81,11 @@ export function schemaForModel(original: unknown, masker: Masker): ModelSchema {
   function rewrite(schema: Json, depth: number): Json {
     if (typeof schema === 'boolean') return schema;
     const modern = isJsonObject(schema) && depth < DEEPEST ? modernKeywords(schema) : {};
-    if (!isDeepStrictEqual(modern, schema)) changes.add('keywords');
+    if (!isDeepStrictEqual(modern, schema)) {
+      changes.add('keywords');
+      for (const [name, value] of Object.entries(objectOr(schema)))
+        if (!isDeepStrictEqual(modern[name], value)) invalidKeywords.add(name);
+    }
     const entries = Object.entries(modern).map(([name, value]) => [name, keyword(name, value, depth + 1)]);
     return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
   }
@@ -92,7 +99,12 @@ export function schemaForModel(original: unknown, masker: Masker): ModelSchema {
     schema = flattenRoot(schema);
   }
   if (schema.type !== 'object') changes.add('rootType');
-  return { schema: { ...schema, type: 'object', properties: schema.properties ?? {} }, realNames, changes };
+  return {
+    schema: { ...schema, type: 'object', properties: schema.properties ?? {} },
+    realNames,
+    changes,
+    invalidKeywords,
+  };
 }
 
 /** The model's arguments under the server's names. A changed name holds a digest, so no other key is mistaken for it. */

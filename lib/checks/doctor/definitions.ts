@@ -68,7 +68,7 @@ function nameFindings(server: string, name: string): Finding[] {
 }
 
 function examineTool(server: string, tool: Tool, masker: Masker): Finding[] {
-  const { changes, realNames, tokens } = serverTool(server, tool, masker);
+  const { changes, invalidKeywords, realNames, tokens } = serverTool(server, tool, masker);
   const description = textOf(tool.description)?.trim() ?? '';
   const { properties, required } = objectOr(tool.inputSchema);
   const parameters = Object.entries(objectOr(properties));
@@ -87,7 +87,7 @@ function examineTool(server: string, tool: Tool, masker: Masker): Finding[] {
     ...nameFindings(server, tool.name),
     realNames.size > 0 && findings.propertiesRefusedByModels(listed([...realNames.values()])),
     changes.has('rootUnion') && findings.unionAtRoot,
-    changes.has('keywords') && findings.invalidKeywords,
+    changes.has('keywords') && findings.invalidKeywords(listed([...invalidKeywords])),
     undefinedNames.length > 0 && findings.undefinedRequired(listed(undefinedNames)),
     description === '' && findings.noDescription,
     description.length > LONGEST_DESCRIPTION && findings.longDescription(description.length, LONGEST_DESCRIPTION),

@@ -27,9 +27,11 @@ test('names each fault with its tool, its severity and a fix', async () => {
     'warning model_root_union either',
     'warning model_property_name odd_keys',
     'warning undefined_required typo',
+    'warning model_keywords dated',
     'warning costly_definition huge',
     'info missing_parameter_description bare',
   ]);
+  expect(findings.find(({ tool }) => tool === 'dated').message).toContain('(type, nullable)');
   expect(findings.filter(({ fix }) => !fix)).toEqual([]);
 });
 

@@ -63,18 +63,19 @@ export const findings = {
     },
     { en: 'Move it under a property, or split the tool.', zh: '请把它移到某个属性之下，或拆分该工具。' },
   ),
-  invalidKeywords: finding(
-    'model_keywords',
-    'warning',
-    {
-      en: 'The inputSchema has keywords that are not valid in JSON Schema 2020-12, which model APIs may refuse.',
-      zh: 'inputSchema 含有不符合 JSON Schema 2020-12 的关键字，模型 API 可能会拒绝。',
-    },
-    {
-      en: 'The explorer shows the schema as Plugboard rewrites it for the model. Send that form.',
-      zh: '浏览页会显示 Plugboard 为模型改写后的 Schema，请改用该形式。',
-    },
-  ),
+  invalidKeywords: (names: string) =>
+    finding(
+      'model_keywords',
+      'warning',
+      {
+        en: `The inputSchema is not valid JSON Schema 2020-12${names && ` (${names})`}, which model APIs may refuse.`,
+        zh: `inputSchema 不符合 JSON Schema 2020-12${names && `（${names}）`}，模型 API 可能会拒绝。`,
+      },
+      {
+        en: 'The explorer shows the schema as Plugboard rewrites it for the model. Send that form.',
+        zh: '浏览页会显示 Plugboard 为模型改写后的 Schema，请改用该形式。',
+      },
+    ),
   brokenReference: (reference: string) =>
     finding(
       'broken_reference',

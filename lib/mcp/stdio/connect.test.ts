@@ -69,7 +69,11 @@ test('stray output is reported and costs no reply, and frames carry their call',
   expect(await connection.callTool('mumble', {}, { callId: 'run-1' })).toEqual({ content: [] });
   expect(observed('stdout').map(({ text }) => text)).toEqual(['Quirky server v1 is up', 'working...']);
   expect(connection.details().findings).toMatchObject([
-    { code: 'stray_stdout', fix: { en: expect.stringContaining('stderr') } },
+    {
+      code: 'stray_stdout',
+      summary: { en: expect.stringContaining('Quirky server v1 is up') },
+      fix: { en: expect.stringContaining('stderr') },
+    },
   ]);
   expect(sent(observed).slice(0, 3)).toEqual(['server/discover', 'initialize', 'notifications/initialized']);
   expect(observed('frame').filter(({ callId }) => callId === 'run-1')).toMatchObject([

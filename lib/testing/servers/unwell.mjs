@@ -25,6 +25,7 @@ const tools = [
   tool('odd_keys', 'Takes ids', { properties: { 'ids[]': described } }),
   tool('dangling', 'Points nowhere', { properties: { a: { $ref: '#/$defs/gone' } } }),
   tool('typo', 'Wants a stranger', { properties: { name: described }, required: ['nmae'] }),
+  tool('dated', 'Counts in an old dialect', { properties: { count: { ...described, type: 'int', nullable: true } } }),
   tool('bare', 'Explains little', { properties: { a: { type: 'string' } } }),
   tool('huge', 'Offers plenty', {
     properties: { a: { ...described, enum: Array.from({ length: 600 }, (_, n) => `choice-${n}`) } },
