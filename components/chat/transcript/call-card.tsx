@@ -89,7 +89,7 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
               {server !== undefined && <span className="text-faint">{server} / </span>}
               <span className="font-semibold">{tool ?? call.name}</span>
             </span>
-            {!asking && !argumentsBelow && <span className="wrap-anywhere text-muted @max-md:truncate">{glimpse}</span>}
+            {!asking && !argumentsBelow && <span className="wrap-anywhere text-muted">{glimpse}</span>}
             {!asking && argumentsBelow && !unfolded && (
               <span className="w-0 flex-1 truncate text-muted">{glimpse}</span>
             )}
