@@ -47,7 +47,8 @@ export class Connection {
     this.#context = context;
     this.#life = new Lifecycle(name, context, {
       onState: () => this.#stateChanged(),
-      onCatalogue: () => this.#publish(),
+      // The first lists show only once it is connected.
+      onCatalogue: () => this.status === 'connected' && this.#publish(),
       onStderr: () => this.status === 'connecting' && this.#publish(),
       onFinding: (finding) => this.#note(finding),
       onResourceUpdated: (uri) => {
