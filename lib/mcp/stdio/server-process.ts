@@ -12,7 +12,7 @@ import { Wire } from '../wire';
 import { serverEnvironment } from './environment';
 import { stdoutReader } from './framing';
 import { LineSplitter } from './line-splitter';
-import { guardTree, signalTree } from './process-tree';
+import { guardTree, signalTree, startMark } from './process-tree';
 import { turnToStart } from './start-queue';
 
 const STDERR_LINES_KEPT = 30;
@@ -90,7 +90,7 @@ export async function startProcess(
     const detached = process.platform !== 'win32';
     child = spawnServer(launch.command, launch.args, {
       cwd: launch.cwd,
-      env: env as NodeJS.ProcessEnv,
+      env: { ...env, ...startMark() } as NodeJS.ProcessEnv,
       detached,
       windowsHide: true,
     });
