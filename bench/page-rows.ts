@@ -62,6 +62,20 @@ export async function filter(page: Page, contender: Contender): Promise<Lap> {
   return time(page, { gone: EARLY_TOOL }, () => page.keyboard.press('k'));
 }
 
+const heavyCalls = [
+  [rows.text, 'big_text', '5'],
+  [rows.json, 'big_json', '5'],
+  [rows.flood, 'flood', '10000'],
+] as const;
+
+/** It makes each large result once, which must not count against whoever asks first. */
+export async function warmLoadServer({ loadOrigin }: PageBench): Promise<void> {
+  for (const [, name, size] of heavyCalls) {
+    const body = JSON.stringify({ id: 1, method: 'tools/call', params: { name, arguments: { size } } });
+    await (await fetch(`${loadOrigin}/0/mcp`, { method: 'POST', body })).text();
+  }
+}
+
 /** One sample of each row that is measured in the page. */
 export async function measurePage(bench: PageBench, contender: Contender, report: Report): Promise<void> {
   let longestTaskMs = 0;
@@ -82,11 +96,6 @@ export async function measurePage(bench: PageBench, contender: Contender, report
     add(rows.connect, connecting);
     add(rows.filter, await filter(page, contender));
   });
-  const heavyCalls = [
-    [rows.text, 'big_text', '5'],
-    [rows.json, 'big_json', '5'],
-    [rows.flood, 'flood', '10000'],
-  ] as const;
   for (const [row, tool, size] of heavyCalls) {
     await connected(bench, contender, 0, async (page) => {
       await call(bench, page, contender, 'echo', 'warm up');

@@ -11,7 +11,7 @@ import { buildIfNeeded, root } from '../scripts/project.mjs';
 import { buildEmptyNext, emptyNext } from './contenders/empty-next';
 import { mcpUse, official } from './contenders/peers';
 import { plugboard } from './contenders/plugboard';
-import { measurePage } from './page-rows';
+import { measurePage, warmLoadServer } from './page-rows';
 import {
   bareClient,
   loadServer,
@@ -56,6 +56,7 @@ async function measure(installed: string): Promise<void> {
   const load = spawn(process.execPath, [loadServer, '--http']);
   const browser = await chromium.launch({ executablePath: findBrowser(), args: ['--disable-quic', '--disable-gpu'] });
   const bench = { browser, loadOrigin: `http://127.0.0.1:${Number(await once(load.stdout, 'data'))}` };
+  if (!values.wide) await warmLoadServer(bench);
   const contenders = [{ ...plugboard, installed }, ...peers];
   const report = new Report();
   const runs = Number(values.runs ?? (values.wide ? 3 : 5));

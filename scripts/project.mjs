@@ -13,6 +13,7 @@ const BUILD_INPUTS = [
   'lib',
   'public',
   'scripts',
+  'instrumentation-client.ts',
   'next.config.mjs',
   'proxy.ts',
   'package-lock.json',

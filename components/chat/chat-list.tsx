@@ -2,6 +2,7 @@ import { FileUp, SquarePen } from 'lucide-react';
 import { useState } from 'react';
 import { VList } from 'virtua';
 import { navigate, useAddress } from '../client/address';
+import { CHATS_A_PAGE } from '../client/first-screen';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { IconButton } from '../ui/button';
@@ -13,7 +14,6 @@ import { ChatRow } from './chat-row';
 import { focusComposer } from './draft';
 import { messages } from './messages';
 
-const PAGE = 100;
 const MOST_LISTED = 10_000;
 
 export function openNewChat(): void {
@@ -23,7 +23,7 @@ export function openNewChat(): void {
 
 export function ChatList() {
   const [query, setQuery] = useState('');
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(CHATS_A_PAGE);
   const { data, error } = useQuery(
     'chat/list',
     { query: query.trim(), limit },
@@ -33,7 +33,7 @@ export function ChatList() {
   const chats = data?.chats ?? [];
 
   function readMoreNearEnd(offset: number) {
-    const nearEnd = offset / 28 > chats.length - PAGE * 0.6;
+    const nearEnd = offset / 28 > chats.length - CHATS_A_PAGE * 0.6;
     if (nearEnd && data?.hasMore && chats.length === limit) setLimit(Math.min(limit * 2, MOST_LISTED));
   }
 

@@ -89,19 +89,25 @@ interface QueryOptions {
   keepPrevious?: boolean;
 }
 
+function queryFor(path: ActionPath, body: unknown, topics?: Topic[]): Query {
+  const json = stringifyJson(body);
+  const key = `${path} ${topics} ${json}`;
+  return queries.get(key) ?? createQuery(key, path, json, topics ?? [path.split('/')[0] as Topic]);
+}
+
+/** Asks now what a component will ask once it is drawn. */
+export function prefetch<Path extends ActionPath>(path: Path, body: Body<Path>, { topics }: QueryOptions = {}): void {
+  const leave = queryFor(path, body, topics).subscribe(() => {});
+  leave();
+}
+
 /** The answer to a read-only action, kept fresh and shared by all who ask the same. A null body asks nothing. */
 export function useQuery<Path extends ActionPath>(
   path: Path,
   body: Body<Path> | null,
   { topics, keepPrevious }: QueryOptions = {},
 ): QueryState<Answer<Path>> {
-  let source = nothing;
-  if (body !== null) {
-    const json = stringifyJson(body);
-    const key = `${path} ${topics} ${json}`;
-    source = queries.get(key) ?? createQuery(key, path, json, topics ?? [(path as string).split('/')[0] as Topic]);
-  }
-  const state = useSignal(source);
+  const state = useSignal(body === null ? nothing : queryFor(path, body, topics));
   const previous = useRef(state);
   if (!keepPrevious || body === null || state.data !== undefined || state.error) previous.current = state;
   return previous.current as QueryState<Answer<Path>>;

@@ -1,7 +1,7 @@
 import type { Action, Service } from '../contract/action';
 import { PlugboardError } from '../contract/errors';
 import { onFirstUse } from '../contract/on-first-use';
-import { type PageApi, pageApi } from '../contract/page-api';
+import type { PageApi } from '../contract/page-api';
 import { verbatim } from '../contract/text';
 import { validate } from '../contract/validate';
 import { Runs } from '../explorer/runs';
@@ -18,6 +18,8 @@ import { serversService } from './services/servers';
 import { traceService } from './services/trace';
 
 type Handler = (body: unknown, signal: AbortSignal) => unknown;
+
+const schemas = onFirstUse(() => import('../contract/page-api'));
 
 function own<Value>(table: object | undefined, name: string): Value | undefined {
   return table && Object.hasOwn(table, name) ? (table as Record<string, Value>)[name] : undefined;
@@ -42,7 +44,7 @@ export function pageActions(workspace: AgentWorkspace) {
   };
 
   return async (area: string, name: string, body: unknown, signal: AbortSignal): Promise<unknown> => {
-    const action = own<Action>(own(pageApi, area), name);
+    const action = own<Action>(own((await schemas()).pageApi, area), name);
     const service = own<object>(services, area);
     const handler = own<Handler>(typeof service === 'function' ? await service() : service, name);
     if (!action || !handler) throw new PlugboardError('not_found', verbatim(`There is no action ${area}/${name}.`));

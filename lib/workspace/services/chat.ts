@@ -4,7 +4,6 @@ import { chatTools, contextMeter, roundExchange } from '../../agent/inspection';
 import { chatOfCall } from '../../agent/run';
 import { findSkills, openSkill, skillNamed } from '../../agent/skills';
 import { exportChat } from '../../agent/transfer/export';
-import { importChat } from '../../agent/transfer/import';
 import type { Service } from '../../contract/action';
 import type { chatActions } from '../../contract/actions/chat';
 import { PAGE_EVENTS } from '../../store/chat-event-store';
@@ -39,7 +38,10 @@ export function chatService({ agent }: AgentWorkspace): Service<typeof chatActio
       const { chatMarkdown } = await import('../../agent/transfer/markdown');
       return { text: chatMarkdown(exportChat(agent, id), locale) };
     },
-    import: async ({ text }) => ({ id: await importChat(agent, text) }),
+    import: async ({ text }) => {
+      const { importChat } = await import('../../agent/transfer/import');
+      return { id: await importChat(agent, text) };
+    },
 
     tools: (setup) => chatTools(agent, setup),
     context: (setup) => contextMeter(agent, setup),
