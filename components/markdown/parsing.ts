@@ -67,3 +67,6 @@ export function parseLater(text: string, look: Look, done: (parsed: ReactElement
   hasTime();
   return () => waiting.delete(job);
 }
+
+// The parser's first run is its slowest. It happens here, while views are preloaded, and not with a chat's first draw.
+parse('# a\n\n- **b** `c`\n\n| d |\n| - |\n| e |', 'prose');
