@@ -76,8 +76,8 @@ function AppearanceMenu() {
 function ProjectName() {
   const project = useConfig()?.project;
   return (
-    <span title={project} className="truncate text-faint">
-      {project && `/ ${fileName(project)}`}
+    <span title={project} className="truncate font-mono text-xs text-faint">
+      {project && fileName(project)}
     </span>
   );
 }
