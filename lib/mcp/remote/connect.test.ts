@@ -86,6 +86,19 @@ describe('recovery', () => {
     expect(server.sessions.size).toBe(1);
   });
 
+  test('a GET stream that a gateway keeps refusing is taken up again, in a new session', async () => {
+    const answers = [200, 502, 502];
+    const intercept = ({ method }, response) =>
+      method === 'GET' &&
+      answers.length > 0 &&
+      response.writeHead(answers.shift(), { 'content-type': 'text/event-stream' }).end('retry: 10\n\n');
+    const server = await quirkyHttp({ getStatus: 200, intercept });
+    const { connection } = await settled({ url: server.url });
+    await expect.poll(() => server.requests.filter(({ method }) => method === 'GET')).toHaveLength(4);
+    expect(await echo(connection)).toBe('{"a":1}');
+    expect(server.sessions.size).toBe(2);
+  });
+
   test('a session that is always refused is tried twice', async () => {
     const server = await quirkyHttp({
       intercept: (_, response, body) => body.includes('tools/call') && response.writeHead(404).end(),

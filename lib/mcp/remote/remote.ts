@@ -27,6 +27,8 @@ import { wiredFetch } from './wired-fetch';
 
 const GOODBYE_MS = 500;
 const STREAM_WAIT_MS = 2000;
+/** After this many the SDK gives up its GET stream, and the server's notifications would stop unnoticed. */
+const STREAM_TRIES = 2;
 /** How long to wait for the probe's reply after a 202, which should not have one, and on an open stream. */
 const ACCEPTED_PROBE_MS = 100;
 const OPEN_PROBE_MS = 30_000;
@@ -47,6 +49,7 @@ export class Remote {
   readonly #kind: 'http' | 'sse';
   #transport?: Transport;
   #hadStream = false;
+  #streamFaults = 0;
   #hasAnswered = false;
   #onStreamAnswer?: () => void;
   readonly #streamAnswered = new Promise<void>((resolve) => {
@@ -134,14 +137,15 @@ export class Remote {
   }
 
   #note(exchange: Exchange): void {
-    const { method, status, error } = exchange;
+    const { method, status = 0, error } = exchange;
     const isOptionalStream = method === 'GET' && this.#kind === 'http';
     if (isOptionalStream) this.#onStreamAnswer?.();
     else if (method !== 'DELETE') this.last = exchange;
     // A stream that was never granted says nothing about the server: it is optional.
     if (!isOptionalStream || !this.connected) return;
+    this.#streamFaults = status >= 500 ? this.#streamFaults + 1 : 0;
     if (status === 200) this.#hadStream = true;
-    else if (this.#hadStream && (error || isSessionGone(exchange))) {
+    else if (this.#hadStream && (error || isSessionGone(exchange) || this.#streamFaults === STREAM_TRIES)) {
       this.#end(new ServerFailure(droppedDiagnosis, 'reconnect'));
     }
   }
