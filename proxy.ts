@@ -38,9 +38,11 @@ function passOn(request: NextRequest, policy: string): Response {
 
 export function proxy(request: NextRequest): Response {
   if (!hasLocalHost(request)) return new Response('Open Plugboard at 127.0.0.1 or localhost.', { status: 403 });
+  const { pathname } = request.nextUrl;
+  if (pathname !== '/' && !pathname.startsWith('/oauth/')) return new Response('Plugboard is at /.', { status: 404 });
   const nonce = btoa(crypto.randomUUID());
   const policy = contentSecurityPolicy(nonce);
-  const response = request.nextUrl.pathname === '/' ? prerenderedPage(nonce) : passOn(request, policy);
+  const response = pathname === '/' ? prerenderedPage(nonce) : passOn(request, policy);
   response.headers.set('content-security-policy', policy);
   response.headers.set('referrer-policy', 'no-referrer');
   response.headers.set('x-content-type-options', 'nosniff');

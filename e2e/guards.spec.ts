@@ -58,6 +58,7 @@ test('no API route answers without the token, or to a foreign Host or Origin', a
   expect(await statusOf(app, { path: '/api/servers' }, { authorization, origin: app.origin })).toBe(200);
   for (const path of ['/', '/oauth/callback?state=x'])
     expect(await statusOf(app, { path }, { host: 'rebound.example' })).toBe(403);
+  expect(await statusOf(app, { path: '/elsewhere' })).toBe(404);
 });
 
 test('the page asks for its token, keeps it out of the address, and loads nothing from elsewhere', async ({
