@@ -12,8 +12,7 @@ export class StoredValue<Value> {
   }
 
   get(): Value {
-    // SQLite moves this on when another process writes, such as a second Plugboard on the project.
-    const version = this.#database.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
+    const version = this.#database.dataVersion();
     if (!this.#kept || this.#kept.version !== version) this.#kept = { value: this.#read(), version };
     return this.#kept.value;
   }

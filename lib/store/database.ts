@@ -10,7 +10,7 @@ const BUSY_MS = 5000;
 // libsql gives some errors no code, so they are told apart by their words.
 const DAMAGED = /malformed|is not a database|file format|vtable constructor|not valid for encoding/;
 const LOCKED = /database is locked/;
-const utf8 = new TextDecoder('utf-8', { fatal: true });
+const utf8 = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
 /**
  * SQLite behind the few calls that Plugboard needs. libsql aborts the process when it is handed a boolean or reads
@@ -52,6 +52,11 @@ export class Database {
 
   get<Row>(sql: string, values: SqlValue[] = []): Row | undefined {
     return this.all<Row>(sql, values)[0];
+  }
+
+  /** Moves on when another process writes, such as a command or a second Plugboard on the project. */
+  dataVersion(): number | undefined {
+    return this.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
   }
 
   /** A column that was stored as JSON. SQLite itself does not notice damage inside a value. */

@@ -32,11 +32,11 @@ export async function* eventStream(workspace: AgentWorkspace, request: StreamReq
   const changed = new Set<Topic>();
   let wake = () => {};
 
-  const dataVersion = () => store.database.get<{ data_version: number }>('PRAGMA data_version')?.data_version;
-  let seenVersion = dataVersion();
+  let seenVersion = store.database.dataVersion();
   const poll = setInterval(() => {
-    if (seenVersion === dataVersion()) return;
-    seenVersion = dataVersion();
+    const version = store.database.dataVersion();
+    if (version === seenVersion) return;
+    seenVersion = version;
     changed.add('chat:list');
     for (const id of cursor.keys()) {
       behind.add(id);
