@@ -148,7 +148,8 @@ test('a retry, a failure and a long stream leave the reader in control', async (
   model.reply([text(...paragraphs('Early'), pause, ...paragraphs('Late'))]);
   await chat.transcript.getByRole('button', { name: 'Try again' }).click();
   await expect(chat.transcript.getByText('Early 60.')).toBeInViewport();
-  await chat.transcript.getByText('Early 10.').scrollIntoViewIfNeeded();
+  // Exactly, so as to wait for the paragraph: a piece is plain text until there has been time to parse it.
+  await chat.transcript.getByText('Early 10.', { exact: true }).scrollIntoViewIfNeeded();
   const jump = page.getByRole('button', { name: 'Jump to the latest' });
   await expect(jump).toBeVisible();
   pause.open();
