@@ -61,6 +61,8 @@ function Rows({
   const last = rows.findLast((row) => row.type !== 'notice');
   const open = openCalls(rows);
   const apps = useSignal(appsInUse).map((id) => rows.findLastIndex((row) => row.id === id));
+  // When it grows by more than a screen at once, the list would drop it for a frame.
+  const growing = rows.findLastIndex((row) => row.type === 'text' && row.streaming);
   const waiting = open.find((index) => isWaiting(rows[index] as Row));
 
   useLayoutEffect(() => {
@@ -116,7 +118,7 @@ function Rows({
           shift={prepended}
           startMargin={8}
           bufferSize={400}
-          keepMounted={[...open, ...apps.filter((index) => index !== -1)]}
+          keepMounted={[...new Set([...open, ...apps, growing])].filter((index) => index !== -1)}
           onScroll={onScroll}
         >
           {(row) => <RowView key={row.id} chatId={chatId} row={row} last={row === last} marked={row.id === callId} />}
