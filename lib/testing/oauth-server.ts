@@ -23,6 +23,7 @@ async function serveMcp(request, response, message) {
  */
 export async function startOAuthServer({
   registration = true,
+  resourceMetadata = true,
   metadata = {},
   otherScheme = '',
   onRequest = undefined,
@@ -88,7 +89,7 @@ export async function startOAuthServer({
 
   const endpoints = {
     '/.well-known/oauth-protected-resource/mcp': () => [
-      200,
+      resourceMetadata ? 200 : 404,
       { resource: `${origin}/mcp`, authorization_servers: [origin] },
     ],
     '/.well-known/oauth-authorization-server': () => [

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
+import { connect } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished, vi } from 'vitest';
 import { fixtureServer } from './project';
@@ -52,6 +53,23 @@ export async function listen(server, port = 0) {
   };
   onTestFinished(stop);
   return { port: server.address().port, origin: `http://127.0.0.1:${server.address().port}`, stop };
+}
+
+/** A proxy that leads this one host to a port on loopback, and refuses all others. `asked` lists what it was asked for. */
+export async function proxyFor(host, port) {
+  const asked = [];
+  const proxy = createServer().on('connect', ({ url }, socket) => {
+    asked.push(url);
+    if (!url.startsWith(`${host}:`)) return socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    const onward = connect(port, '127.0.0.1').on('error', () => {});
+    socket
+      .on('error', () => {})
+      .pipe(onward)
+      .pipe(socket);
+  });
+  const { origin } = await listen(proxy);
+  return { asked, env: { HTTP_PROXY: origin, HTTPS_PROXY: origin } };
 }
 
 /**

@@ -1,5 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { startOAuthServer } from '../../testing/oauth-server';
+import { proxyFor, settled } from '../../testing/quirky';
 import { testProject, testWorkspace } from '../../testing/workspace';
 
 async function vault(entry = {}, options = {}) {
@@ -147,6 +148,39 @@ test('nobody is sent to sign in over plain http, or without PKCE unless the clie
   const own = await vault({ oauth: { clientId: 'known', clientSecret: 'known-client-secret' } }, { metadata });
   await own.signIn();
   expect(own.connection.status).toBe('connected');
+});
+
+test('a server elsewhere cannot send the sign-in to this machine', async () => {
+  const server = await startOAuthServer();
+  onTestFinished(server.close);
+  const { env } = await proxyFor('far.test', new URL(server.url).port);
+  const { act } = await settled({ type: 'http', url: 'http://far.test/mcp' }, { env });
+  const { failure, waiting } = await act('oauth/state', { server: 'server' });
+  expect([waiting, failure.summary.en]).toEqual([undefined, expect.stringContaining('to this machine')]);
+  expect(new Set(server.requests.map(({ headers }) => headers.host))).toEqual(new Set(['far.test']));
+});
+
+test('no request of the sign-in goes to another host over plain http', async () => {
+  const server = await startOAuthServer({ metadata: { registration_endpoint: 'http://inside.test/register' } });
+  onTestFinished(server.close);
+  const { env, asked } = await proxyFor('inside.test', new URL(server.url).port);
+  const { act } = await settled({ type: 'http', url: server.url }, { env });
+  const { failure, steps } = await act('oauth/state', { server: 'server' });
+  expect(failure.summary.en).toContain('http://inside.test, which is neither https');
+  expect([steps.at(-1).kind, asked]).toEqual(['registration', []]);
+});
+
+test.each([
+  [{}, true],
+  [{ oauth: { clientId: 'known', clientSecret: 'known-client-secret' } }, false],
+])('without resource metadata, the entry %j names the server as the resource: %s', async (entry, isNamed) => {
+  const { server, open } = await vault(entry, { resourceMetadata: false });
+  const { hub, signIn } = await open(`${server.url}?team=blue`);
+  const asked = hub.authorizations.flow('vault').authorizationUrl.searchParams;
+  await signIn();
+  const granted = new URLSearchParams(server.requests.find(({ path }) => path === '/token').body);
+  const resource = isNamed ? server.url : null;
+  expect([asked.get('resource'), granted.get('resource')]).toEqual([resource, resource]);
 });
 
 test.each([{}, { iss: 'https://other.example' }])('a refusal with the issuer %j is not shown', async (issuer) => {

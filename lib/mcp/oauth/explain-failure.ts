@@ -9,6 +9,7 @@ export function explainFailure(
   attempt: Attempt,
   redirectUri: string,
 ): NonNullable<SignInState['failure']> {
+  if (attempt.refusal) return attempt.refusal.diagnosis;
   if (error instanceof ServerFailure) return error.diagnosis;
   if (isPlugboardError(error)) return { summary: error.text };
   const { discovery } = attempt;

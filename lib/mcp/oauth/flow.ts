@@ -8,6 +8,7 @@ import type { Masker } from '../../config/masker';
 import type { RemoteLaunch } from '../../config/server-spec';
 import { PlugboardError } from '../../contract/errors';
 import type { SignInState } from '../../contract/oauth';
+import { addressFault } from './addresses';
 import type { Challenge } from './challenge';
 import type { Credentials } from './credentials';
 import { explainFailure } from './explain-failure';
@@ -151,8 +152,16 @@ export class Flow {
 
   async #authorize(attempt: Attempt, options: AuthOptions): Promise<boolean> {
     const { launch, credentials, fetch, redirectUri = 'http://127.0.0.1/' } = this.#options;
-    const provider = createProvider({ settings: launch.oauth ?? {}, credentials, attempt, redirectUri });
-    const outcome = await auth(provider, { ...options, serverUrl: launch.url, fetchFn: this.#steps.recording(fetch) });
+    const server = new URL(launch.url);
+    const provider = createProvider({ server, settings: launch.oauth ?? {}, credentials, attempt, redirectUri });
+    const fetchFn = this.#steps.recording((url, init) => {
+      const address = new URL(String(url));
+      const fault = address.origin !== server.origin && addressFault(address, server);
+      if (!fault) return fetch(url, init);
+      attempt.refusal = fault;
+      throw fault;
+    });
+    const outcome = await auth(provider, { ...options, serverUrl: server, fetchFn });
     if (outcome === 'AUTHORIZED') {
       if (!this.#waiting?.forMoreScope) this.#waiting = undefined;
       return true;

@@ -9,13 +9,21 @@ export const messages = {
     en: `The authorization server refused the sign-in: ${reason}`,
     zh: `授权服务器拒绝了登录：${reason}`,
   }),
-  notHttps: {
-    en: 'The sign-in address is neither https nor on this machine, so Plugboard does not open it.',
-    zh: '登录地址既不是 https 地址，也不在本机，因此 Plugboard 不会打开它。',
-  },
+  notHttps: (origin: string) => ({
+    en: `The sign-in leads to ${origin}, which is neither https nor on this machine, so Plugboard does not go there.`,
+    zh: `登录流程指向 ${origin}，它既不是 https 地址，也不在本机，因此 Plugboard 不会访问。`,
+  }),
   notHttpsFix: {
-    en: 'The authorization server must publish an authorization_endpoint that starts with https://.',
-    zh: '授权服务器发布的 authorization_endpoint 必须以 https:// 开头。',
+    en: 'The addresses in the server’s 401 and in its OAuth metadata must start with https://.',
+    zh: '服务器的 401 响应及其 OAuth 元数据中的地址必须以 https:// 开头。',
+  },
+  pointsHere: (origin: string) => ({
+    en: `The sign-in leads to ${origin}. A server elsewhere may not send Plugboard to this machine.`,
+    zh: `登录流程指向 ${origin}。不在本机的服务器不能让 Plugboard 访问本机地址。`,
+  }),
+  pointsHereFix: {
+    en: 'A server behind a tunnel or a proxy must publish its public addresses. If it runs on this machine, connect to it as localhost.',
+    zh: '位于隧道或代理之后的服务器必须发布其公开地址。如果它就运行在本机，请通过 localhost 连接。',
   },
   noPkce: {
     en: 'The authorization server does not say that it supports PKCE, which MCP requires.',

@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import type { OAuthClientProvider, OAuthDiscoveryState } from '@modelcontextprotocol/client';
 import type { OAuthSettings } from '../../config/server-spec';
-import { isLoopback } from '../../contract/loopback';
 import { ServerFailure } from '../diagnosis/server-failure';
+import { addressFault } from './addresses';
 import type { ClientInformation, Credentials } from './credentials';
 import { messages } from './messages';
 
@@ -14,6 +14,8 @@ export interface Attempt {
   discovery?: OAuthDiscoveryState;
   codeVerifier?: string;
   authorizationUrl?: URL;
+  /** The SDK passes over a failed request for metadata, and would then blame something else. */
+  refusal?: ServerFailure;
 }
 
 export function newAttempt(forMoreScope: boolean): Attempt {
@@ -21,6 +23,7 @@ export function newAttempt(forMoreScope: boolean): Attempt {
 }
 
 interface ProviderOptions {
+  server: URL;
   settings: OAuthSettings;
   credentials: Credentials;
   attempt: Attempt;
@@ -36,18 +39,18 @@ function knownClient({ settings, credentials, attempt, redirectUri }: ProviderOp
   return otherPort && (attempt.forMoreScope || !tokens?.refresh_token) ? undefined : client;
 }
 
-function assertSecure({ protocol, hostname }: URL): void {
-  if (protocol === 'https:' || (protocol === 'http:' && isLoopback(hostname))) return;
-  throw new ServerFailure({ code: 'needs_auth', summary: messages.notHttps, fix: messages.notHttpsFix });
+function assertSecure(address: URL, server: URL): void {
+  const fault = addressFault(address, server);
+  if (fault) throw fault;
 }
 
 /** What the specification demands of a place to sign in, and the SDK leaves unchecked. */
 function assertFitForSignIn(
   { authorizationServerMetadata: metadata }: OAuthDiscoveryState,
-  { clientId }: OAuthSettings,
+  { server, settings: { clientId } }: ProviderOptions,
 ): void {
   if (!metadata) return;
-  assertSecure(new URL(metadata.authorization_endpoint));
+  assertSecure(new URL(metadata.authorization_endpoint), server);
   // Entra ID and Cognito support PKCE without saying so, and are used with a client that the person registered.
   if (metadata.code_challenge_methods_supported || clientId) return;
   throw new ServerFailure({ code: 'needs_auth', summary: messages.noPkce, fix: messages.noPkceFix });
@@ -55,7 +58,7 @@ function assertFitForSignIn(
 
 /** The SDK's view of our stored credentials and of one attempt. */
 export function createProvider(options: ProviderOptions): OAuthClientProvider {
-  const { settings, credentials, attempt, redirectUri } = options;
+  const { server, settings, credentials, attempt, redirectUri } = options;
   const forMachine = settings.grant === 'client_credentials';
   const heldToken = () => credentials.read().tokens?.access_token;
   // A refused code says nothing about the tokens, nor does a refresh that lost to one by another process.
@@ -90,13 +93,18 @@ export function createProvider(options: ProviderOptions): OAuthClientProvider {
     state: () => attempt.state,
     discoveryState: () => attempt.discovery,
     saveDiscoveryState(discovery) {
-      if (!forMachine) assertFitForSignIn(discovery, settings);
+      if (!forMachine) assertFitForSignIn(discovery, options);
       attempt.discovery = discovery;
+    },
+    // The SDK names a resource only if the server's metadata does. Entra ID, used with a `clientId`, refuses a guess.
+    get validateResourceURL() {
+      if (attempt.discovery?.resourceMetadata || settings.clientId) return undefined;
+      return async () => new URL(server.pathname, server.origin);
     },
     codeVerifier: () => attempt.codeVerifier ?? '',
     saveCodeVerifier: (codeVerifier) => void Object.assign(attempt, { codeVerifier }),
     redirectToAuthorization(authorizationUrl) {
-      assertSecure(authorizationUrl);
+      assertSecure(authorizationUrl, server);
       attempt.authorizationUrl = authorizationUrl;
     },
   };
