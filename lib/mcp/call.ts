@@ -1,5 +1,6 @@
 import { PlugboardError } from '../contract/errors';
 import type { Finding, Progress } from '../contract/servers';
+import type { Text } from '../contract/text';
 import { messages } from './messages';
 import { FOREVER_MS } from './waiting';
 
@@ -18,9 +19,12 @@ export interface CallOptions {
   onFinding?(finding: Finding): void;
 }
 
+/** Progress restarts a call's clock, but cannot keep one request open for good. */
+const LONGEST_REQUEST_HOURS = 24;
+
 let nextToken = 1;
 
-/** One piece of work on a server, over however many requests. Only the server's silence counts against its time. */
+/** One piece of work on a server, over however many requests. Its time limit is on the server's silence. */
 export class Call {
   readonly options: CallOptions;
   readonly progressToken = nextToken++;
@@ -32,13 +36,16 @@ export class Call {
   readonly #abort = new AbortController();
   readonly #timer: NodeJS.Timeout;
   readonly #endListeners: (() => void)[] = [];
+  readonly #server: string;
   #holds = 0;
+  #lastHeldAt = this.startedAt;
   #progress: Progress = { progress: 0 };
 
   constructor(server: string, timeoutMs: number, options: CallOptions) {
     this.options = options;
+    this.#server = server;
     this.#timer = setTimeout(
-      () => this.#holds || this.#abort.abort(new PlugboardError('timeout', messages.callTimedOut(server, timeoutMs))),
+      () => this.#timeOut(messages.callTimedOut(server, timeoutMs)),
       Math.min(timeoutMs, FOREVER_MS),
     );
     if (options.signal?.aborted) this.#cancel();
@@ -51,13 +58,11 @@ export class Call {
   }
 
   report(progress: Partial<Progress>): void {
-    this.keepAlive();
+    const hours = (performance.now() - this.#lastHeldAt) / 3_600_000;
+    if (hours > LONGEST_REQUEST_HOURS) this.#timeOut(messages.callNeverEnded(this.#server, LONGEST_REQUEST_HOURS));
+    this.#restartClock();
     this.#progress = { ...this.#progress, ...progress, ...(this.task && { task: this.task }) };
     this.options.onProgress?.(this.#progress);
-  }
-
-  keepAlive(): void {
-    if (!this.ended) this.#timer.refresh();
   }
 
   /** Stops the clock until the returned function is called. */
@@ -65,7 +70,8 @@ export class Call {
     this.#holds++;
     return () => {
       this.#holds--;
-      this.keepAlive();
+      this.#lastHeldAt = performance.now();
+      this.#restartClock();
     };
   }
 
@@ -78,6 +84,14 @@ export class Call {
     clearTimeout(this.#timer);
     this.options.signal?.removeEventListener('abort', this.#cancel);
     for (const listener of this.#endListeners) listener();
+  }
+
+  #restartClock(): void {
+    if (!this.ended) this.#timer.refresh();
+  }
+
+  #timeOut(why: Text): void {
+    if (!this.#holds) this.#abort.abort(new PlugboardError('timeout', why));
   }
 
   readonly #cancel = () => this.#abort.abort(new PlugboardError('cancelled', messages.cancelled));

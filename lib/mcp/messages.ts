@@ -47,6 +47,10 @@ export const messages = {
     en: `${name} sent neither a result nor progress for ${ms / 1000} s, so the call timed out and was cancelled. A tool gets longer with "timeout" in the server's entry.`,
     zh: `${name} 在 ${ms / 1000} 秒内既未返回结果也未报告进度，调用已超时并被取消。如需让工具运行更久，请调大服务器配置中的 "timeout"。`,
   }),
+  callNeverEnded: (name: string, hours: number) => ({
+    en: `${name} reported progress for ${hours} hours without a result, so the call was cancelled. Longer work belongs in a task.`,
+    zh: `${name} 持续报告进度 ${hours} 小时仍未返回结果，调用已被取消。更耗时的工作应使用任务（task）。`,
+  }),
   serverError: (code: number, message: string) => ({
     en: `${message} (MCP error ${code})`,
     zh: `${message}（MCP 错误 ${code}）`,

@@ -23,6 +23,8 @@ interface Pending {
   call?: Call;
   /** Set for a request that does not come from the SDK's client. */
   onReply?(reply: JsonObject): void;
+  /** Lets go of its response stream, where the SDK's client would not. */
+  stream?: AbortController;
   done(): void;
   fail(error: unknown): void;
 }
@@ -31,6 +33,8 @@ interface Pending {
 const FOR_THE_CLIENT = new Set(['notifications/cancelled', 'notifications/subscriptions/acknowledged']);
 const INTERNAL_ERROR = -32603;
 const MOST_REPLIES_ON_THEIR_WAY = 200;
+/** Long enough for the trace to show how the server takes a cancellation. */
+const CANCELLED_STREAM_MS = 1000;
 const QUIET_MS = 2000;
 const QUIET_STEP_MS = 10;
 
@@ -115,19 +119,23 @@ export class Wire {
     const cancelled = message.method === 'notifications/cancelled' ? objectOr(message.params).requestId : undefined;
     const call = this.#sending ?? this.callOf(cancelled);
     this.observe({ kind: 'frame', direction: 'out', text, message, callId: call?.options.callId });
-    if (cancelled !== undefined) this.#pending.delete(String(cancelled));
+    if (cancelled !== undefined) this.#forgetCancelled(String(cancelled));
     const { id } = message;
     if (message.method === undefined) return this.#sendReply(message, text, options);
     if (!isRequestId(id)) return this.#carrier.send(message, text, options);
 
     return new Promise((done, fail) => {
-      this.#pending.set(String(id), { id, call, onReply, done, fail });
+      const stream = this.#carrier.hasPerRequestStream && !options.requestSignal ? new AbortController() : undefined;
+      const requestSignal = options.requestSignal ?? stream?.signal;
+      this.#pending.set(String(id), { id, call, onReply, stream, done, fail });
       options.requestSignal?.addEventListener('abort', () => this.#abandon(id, 'cancelled'));
       const onRequestStreamEnd = () => {
         options.onRequestStreamEnd?.();
         this.failRequest(id, new PlugboardError('upstream', messages.streamEnded));
       };
-      this.#carrier.send(message, text, { ...options, onRequestStreamEnd }).catch((e) => this.failRequest(id, e));
+      this.#carrier
+        .send(message, text, { ...options, requestSignal, onRequestStreamEnd })
+        .catch((e) => this.failRequest(id, e));
     });
   }
 
@@ -198,6 +206,13 @@ export class Wire {
     this.observe({ kind: 'stdout', text: fault.message });
     if (message.method === undefined) this.failRequest(isRequestId(message.id) ? message.id : stream, fault);
     return true;
+  }
+
+  /** A server need not answer a cancelled request, and many then hold its stream open for good. */
+  #forgetCancelled(id: string): void {
+    const stream = this.#pending.get(id)?.stream;
+    this.#pending.delete(id);
+    if (stream) setTimeout(() => stream.abort(), CANCELLED_STREAM_MS).unref();
   }
 
   #abandon(requestId: RequestId, status: 'cancelled' | 'unanswered'): void {

@@ -1,9 +1,8 @@
 import { createServer } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import { connect } from 'node:net';
 import { describe, expect, test } from 'vitest';
 import { selfSignedCertificate } from '../../testing/certificate';
-import { listen, quirkyHttp, settled } from '../../testing/quirky';
+import { listen, proxyFor, quirkyHttp, settled } from '../../testing/quirky';
 import { testProject } from '../../testing/workspace';
 
 const answering = (status, headers, body) => ({
@@ -66,6 +65,27 @@ test('a redirect is followed within the origin, and never to another', async () 
     error: expect.stringContaining(other.url),
   });
   expect(other.requests).toEqual([]);
+});
+
+test.each([false, true])('a cancelled call lets go of its socket (json: %s)', async (json) => {
+  let isClosed = false;
+  function intercept(_, response, body) {
+    if (!body.includes('"name":"hang"')) return false;
+    response.on('close', () => (isClosed = true));
+    // A server that answers with JSON sends no headers until it has the result.
+    return json;
+  }
+  const server = await quirkyHttp({ intercept });
+  const { connection } = await settled({ url: server.url });
+  const stop = new AbortController();
+  const call = connection.callTool('hang', {}, { signal: stop.signal });
+  await expect.poll(() => server.calls().length).toBe(1);
+  stop.abort();
+  await expect(call).rejects.toMatchObject({ code: 'cancelled' });
+  await expect.poll(() => isClosed).toBe(true);
+  expect(server.requests.at(-1).body).toContain('notifications/cancelled');
+  expect(await echo(connection)).toBe('{"a":1}');
+  expect(server.sessions.size).toBe(1);
 });
 
 describe('recovery', () => {
@@ -203,17 +223,7 @@ describe('diagnosis', () => {
 
   test('a proxy is used, and named when it refuses', async () => {
     const server = await quirkyHttp();
-    const proxy = createServer().on('connect', ({ url }, socket) => {
-      if (!url.startsWith('inside.test')) return socket.end('HTTP/1.1 407 Proxy Authentication Required\r\n\r\n');
-      socket.write('HTTP/1.1 200 OK\r\n\r\n');
-      const onward = connect(server.port, '127.0.0.1').on('error', () => {});
-      socket
-        .on('error', () => {})
-        .pipe(onward)
-        .pipe(socket);
-    });
-    const { origin } = await listen(proxy);
-    const env = { HTTP_PROXY: origin, HTTPS_PROXY: origin };
+    const { env } = await proxyFor('inside.test', server.port);
     expect(await echo((await settled({ url: 'http://inside.test/mcp' }, { env })).connection)).toBe('{"a":1}');
     const { connection } = await settled({ url: 'https://outside.test/mcp' }, { env });
     expect(connection.summary()).toMatchObject({

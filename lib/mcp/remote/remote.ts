@@ -66,7 +66,7 @@ export class Remote {
         setProtocolVersion: (version) => this.#transport?.setProtocolVersion?.(version),
         send: async (message, _, options) =>
           this.#transport?.send(message as JSONRPCMessage, options).catch((error) => {
-            if (!this.connected) throw error;
+            if (!this.connected || options.requestSignal?.aborted) throw error;
             this.#requestFailed(message, error);
           }),
       },
