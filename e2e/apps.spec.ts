@@ -78,6 +78,7 @@ test('published apps work in the explorer', async ({ open, page }) => {
   await slider.press('Escape');
   await expect.poll(() => budget.evaluate(() => innerWidth)).toBeLessThan(page.viewportSize().width);
   await expect(slider).toHaveValue('77');
+  await expect(budget.panel).not.toContainText('problem');
 });
 
 test('published apps work in a chat', async ({ open, page }) => {
@@ -167,6 +168,30 @@ test('a view gets no token, no API, no undeclared network and no model-only tool
   await press('Reload the app');
   await heard('tool-input').toBeDefined();
   expect(await evaluate(() => localStorage.getItem('kept'))).toBeNull();
+});
+
+test('what the specification’s policy blocks runs only once the person allows it', async ({ serve, page }) => {
+  const app = await serve({ servers: { app: fixtureServer('app') } });
+  await page.goto(`${app.origin}/?view=explore&server=app&tool=show#token=${app.token}`);
+  const explorer = explorerPage(page);
+  await explorer.fill({ label: 'first' });
+  await explorer.send();
+  const { panel, evaluate, heard, press } = appOf(page, 'show');
+  // The browser's automation is exempt from the policy, but a timer that it sets is not.
+  const whatRuns = () =>
+    evaluate(async () => {
+      await new Promise((resolve) => setTimeout(resolve));
+      const attempts = [() => new Function('return 1')(), () => fetch(URL.createObjectURL(new Blob(['a'])))];
+      return (await Promise.allSettled(attempts.map(async (attempt) => attempt()))).map(({ status }) => status);
+    });
+  await heard('tool-result').toBeDefined();
+  expect(await whatRuns()).toEqual(['rejected', 'rejected']);
+  await expect(panel).toContainText('eval was blocked by script-src');
+
+  await press('Allow and reload');
+  await expect(panel).toContainText('Relaxed policy');
+  await heard('tool-result').toBeDefined();
+  expect(await whatRuns()).toEqual(['fulfilled', 'fulfilled']);
 });
 
 test('a view is resized, briefs the model through the composer, and hears of its end', async ({ open, page }) => {

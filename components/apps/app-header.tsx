@@ -19,6 +19,7 @@ export function AppHeader({ state, onReload }: { state: ViewState; onReload(): v
       {calls > 0 ? <Spinner /> : <AppWindow aria-hidden />}
       <span className="px-1 font-medium whitespace-nowrap text-muted">{t(messages.app)}</span>
       <span className="w-0 flex-1 truncate font-mono">{opened?.uri}</span>
+      {state.relaxed && <span className="px-1.5 whitespace-nowrap text-warn">{t(messages.relaxed)}</span>}
       {opened && (
         <span title={network} className="flex max-w-[40%] items-center gap-1 px-1.5">
           {hosts && <Globe aria-hidden />}

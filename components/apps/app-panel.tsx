@@ -13,6 +13,7 @@ import { noteInUse } from './apps-in-use';
 import { AskBar } from './ask-bar';
 import { TALLEST_INLINE } from './host-context';
 import { messages } from './messages';
+import { RelaxBar } from './relax-bar';
 import type { ToolAppProps } from './tool-app';
 import { View } from './view';
 import { ViewState } from './view-state';
@@ -21,6 +22,8 @@ const HEIGHT_UNTIL_TOLD = 240;
 
 /** By tool, so that an app which is shown again takes its room at once. */
 const lastHeights = new Map<string, number>();
+/** The servers whose apps the person has allowed the relaxed policy, until the page reloads. */
+const relaxedServers = new Set<string>();
 
 /** A modal dialog rises above the page without moving in the document, where a move would reload the frame. */
 function useFullScreen(state: ViewState, callId: string) {
@@ -52,6 +55,7 @@ function OpenApp({ state, onReload, ...props }: ToolAppProps & { state: ViewStat
   const error = useSignal(state.error);
   const opened = useSignal(state.opened);
   const calls = useSignal(state.calls);
+  const needsRelaxing = useSignal(state.needsRelaxing);
   const [ask, ...laterAsks] = useSignal(state.asks.waiting);
   const toolId = JSON.stringify([server, tool]);
   const height = useSignal(state.height) ?? lastHeights.get(toolId) ?? HEIGHT_UNTIL_TOLD;
@@ -63,6 +67,11 @@ function OpenApp({ state, onReload, ...props }: ToolAppProps & { state: ViewStat
   }, [server, tool, callId, chatId, state]);
   useEffect(() => view.current?.update({ input, running, result }), [input, running, result]);
   useEffect(() => void lastHeights.set(toolId, height), [toolId, height]);
+
+  function relax() {
+    relaxedServers.add(server);
+    onReload();
+  }
 
   return (
     <dialog
@@ -78,6 +87,7 @@ function OpenApp({ state, onReload, ...props }: ToolAppProps & { state: ViewStat
       )}
     >
       <AppHeader state={state} onReload={onReload} />
+      {needsRelaxing && <RelaxBar onRelax={relax} />}
       <ErrorNotice error={error} className="m-2" />
       <div
         hidden={error && !opened}
@@ -110,8 +120,9 @@ function OpenApp({ state, onReload, ...props }: ToolAppProps & { state: ViewStat
 }
 
 export function AppPanel(props: ToolAppProps) {
-  const [{ state, count }, setLoad] = useState(() => ({ state: new ViewState(), count: 0 }));
-  const reload = () => setLoad({ state: new ViewState(), count: count + 1 });
+  const newState = () => new ViewState(relaxedServers.has(props.server));
+  const [{ state, count }, setLoad] = useState(() => ({ state: newState(), count: 0 }));
+  const reload = () => setLoad({ state: newState(), count: count + 1 });
   const closed = useSignal(state.phase) === 'closed';
   return (
     // In a call's card it reaches the edges, over the padding of its row.

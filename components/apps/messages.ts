@@ -23,6 +23,16 @@ export const messages = {
     en: `${uri} was blocked by ${directive}. An app reaches only what its resource lists in _meta.ui.csp.`,
     zh: `${uri} 已被 ${directive} 拦截。应用只能访问其资源在 _meta.ui.csp 中列出的地址。`,
   }),
+  blockedInMemory: (what: string, directive: string) => ({
+    en: `${what} was blocked by ${directive}, as the specification’s policy requires.`,
+    zh: `${what} 已按规范的策略被 ${directive} 拦截。`,
+  }),
+  needsRelaxing: {
+    en: 'The app tried eval, WebAssembly, or a blob: or data: address that only some hosts allow.',
+    zh: '应用尝试使用 eval、WebAssembly 或 blob:/data: 地址，只有部分宿主允许这些用法。',
+  },
+  relax: { en: 'Allow and reload', zh: '允许并重新加载' },
+  relaxed: { en: 'Relaxed policy', zh: '宽松策略' },
   contextInChat: {
     en: 'Context for the model, attached to your next message',
     zh: '给模型的上下文，将附在你的下一条消息中',

@@ -3,9 +3,14 @@ import type { ErrorInfo } from '@/lib/contract/errors';
 import type { Text } from '@/lib/contract/text';
 import { signal } from '../client/signal';
 import { Asks } from './asks';
+import { messages } from './messages';
 
 const MOST_PROBLEMS = 20;
 const LONGEST_PROBLEM = 600;
+/** What browsers report in place of an address, for the things that a relaxed policy allows. */
+const IN_MEMORY = ['eval', 'wasm-eval', 'blob', 'data'];
+/** Zod, which most apps bundle, compiles one to learn whether it may, and then does without. */
+const EMPTY_FUNCTION = /\(\s*\)\s*\{\s*\}\)?$/;
 
 /** What the page draws around one view. */
 export class ViewState {
@@ -21,6 +26,19 @@ export class ViewState {
   /** How many of the view's calls the server is working on. */
   readonly calls = signal(0);
   readonly asks = new Asks();
+  readonly relaxed: boolean;
+  readonly needsRelaxing = signal(false);
+
+  constructor(relaxed: boolean) {
+    this.relaxed = relaxed;
+  }
+
+  addBlocked(uri: string, directive: string, sample: string): void {
+    if (uri === 'eval' && EMPTY_FUNCTION.test(sample)) return;
+    const mayRelax = !this.relaxed && IN_MEMORY.includes(uri);
+    if (mayRelax) this.needsRelaxing.set(true);
+    this.addProblem((mayRelax ? messages.blockedInMemory : messages.blocked)(uri, directive));
+  }
 
   addProblem({ en, zh }: Text): void {
     const problem = { en: en.slice(0, LONGEST_PROBLEM), zh: zh.slice(0, LONGEST_PROBLEM) };

@@ -80,7 +80,7 @@ export class View {
 
   async #open(holder: HTMLElement, tool: string): Promise<void> {
     const [call, state, frame, shown] = [this.#call, this.#state, this.#frame, this.#shown.signal];
-    const opened = await api('apps/open', { ...call, tool }, shown);
+    const opened = await api('apps/open', { ...call, tool, relaxed: state.relaxed }, shown);
     if (shown.aborted) return;
     state.opened.set(opened);
     for (const entry of opened.refused) state.addProblem(messages.refusedDomain(entry));
@@ -124,8 +124,8 @@ export class View {
       if (source !== relay || !isJsonObject(data)) return;
       if (data.method === VIEW_EVENTS.escape) return this.#state.fullScreen.set(false);
       record('in', data);
-      const { uri, directive, message } = isJsonObject(data.params) ? data.params : {};
-      if (data.method === VIEW_EVENTS.blocked) this.#state.addProblem(messages.blocked(`${uri}`, `${directive}`));
+      const { uri, directive, sample, message } = isJsonObject(data.params) ? data.params : {};
+      if (data.method === VIEW_EVENTS.blocked) this.#state.addBlocked(`${uri}`, `${directive}`, `${sample}`);
       if (data.method === VIEW_EVENTS.error) this.#state.addProblem(verbatim(`${message}`));
     };
     window.addEventListener('message', hear, { signal: this.#listening.signal });

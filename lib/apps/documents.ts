@@ -23,7 +23,7 @@ addEventListener('keydown', (event) => {
   if (event.key === 'Escape' && !event.isComposing) tell('${VIEW_EVENTS.escape}', {});
 }, true);
 addEventListener('securitypolicyviolation', (event) =>
-  tell('${VIEW_EVENTS.blocked}', { uri: event.blockedURI, directive: event.effectiveDirective }));
+  tell('${VIEW_EVENTS.blocked}', { uri: event.blockedURI, directive: event.effectiveDirective, sample: event.sample }));
 addEventListener('error', (event) => tell('${VIEW_EVENTS.error}', { message: event.message }));
 addEventListener('unhandledrejection', (event) => tell('${VIEW_EVENTS.error}', { message: String(event.reason) }));
 for (const name of ['localStorage', 'sessionStorage']) {

@@ -38,15 +38,16 @@ function policy(directives: Record<string, string[]>): string {
     .join('; ');
 }
 
-export function viewPolicy(domains: Domains, ancestors: string[]): string {
-  const inMemory = ['data:', 'blob:'];
+/** The specification's policy. Some hosts also allow what an app makes in memory, as a `relaxed` one does. */
+export function viewPolicy(domains: Domains, ancestors: string[], relaxed: boolean): string {
+  const inMemory = relaxed ? ['data:', 'blob:'] : [];
   const assets = [...inMemory, ...domains.resourceDomains];
   return policy({
-    'script-src': ["'unsafe-inline'", "'unsafe-eval'", ...assets],
+    'script-src': ["'unsafe-inline'", relaxed ? "'unsafe-eval'" : "'report-sample'", ...assets],
     'style-src': ["'unsafe-inline'", ...assets],
-    'img-src': assets,
+    'img-src': ['data:', ...assets],
     'font-src': assets,
-    'media-src': assets,
+    'media-src': ['data:', ...assets],
     'connect-src': [...inMemory, ...domains.connectDomains],
     'frame-src': domains.frameDomains,
     'base-uri': domains.baseUriDomains,

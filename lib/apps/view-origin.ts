@@ -23,7 +23,7 @@ export class ViewOrigin {
   }
 
   /** Starts the listener if this is the first view. `ui` is the resource's `_meta.ui`. */
-  async publish(html: string, ui: JsonObject): Promise<Omit<OpenedApp, 'uri' | 'tool'>> {
+  async publish(html: string, ui: JsonObject, relaxed: boolean): Promise<Omit<OpenedApp, 'uri' | 'tool'>> {
     this.#port ??= this.#listen();
     const port = await this.#port;
     const origin = `http://${HOST}:${port}`;
@@ -35,7 +35,7 @@ export class ViewOrigin {
     const viewId = randomUUID();
     const path = `${APP_PATH}${viewId}/`;
     this.#keep(path, relayDocument(allow), relayPolicy(`${origin}${path}view`, pages));
-    this.#keep(`${path}view`, viewDocument(html), viewPolicy(domains, [origin, ...pages]));
+    this.#keep(`${path}view`, viewDocument(html), viewPolicy(domains, [origin, ...pages], relaxed));
     return { viewId, url: origin + path, domains, refused, allow };
   }
 

@@ -11,7 +11,8 @@ const forView = <Declared extends Action>(declared: Declared) => ({ ...declared,
 export const appsActions = {
   /** The connected tools that bring a user interface. Topic: `servers:catalogue`. */
   tools: action(z.object({})).answers<{ server: string; tool: string }[]>(),
-  open: forView(action(call.extend({ tool: z.string() })).answers<OpenedApp>()),
+  /** `relaxed` also allows `eval`, WebAssembly, and `blob:` and `data:` addresses. */
+  open: forView(action(call.extend({ tool: z.string(), relaxed: z.boolean().default(false) })).answers<OpenedApp>()),
   /** A call's arguments or result, whole and as the server knows it. */
   unpack: forView(action(z.object({ id: z.string().optional(), value: z.unknown() })).answers<JsonObject>()),
   /** Runs the tool, or answers that the person must be asked first. `approval` is what they then said. */

@@ -21,14 +21,14 @@ export function appsService(workspace: AgentWorkspace): Service<typeof appsActio
           catalogue.tools.filter(appUriOf).map((tool) => ({ server: name, tool: tool.name })),
         ),
 
-    async open({ server, tool: name, callId }, signal) {
+    async open({ server, tool: name, callId, relaxed }, signal) {
       const connection = hub.connection(server);
       const tool = connection.catalogue.tools.findLast((listed) => listed.name === name);
       const uri = tool && appUriOf(tool);
       if (!uri) throw new PlugboardError('not_found', messages.noApp(name));
       const { html, ui } = await readApp(connection, uri, { callId, signal });
       views ??= new ViewOrigin(origin);
-      return { ...(await views.publish(html, ui)), uri, tool: objectOr(tool) };
+      return { ...(await views.publish(html, ui, relaxed)), uri, tool: objectOr(tool) };
     },
 
     unpack: ({ id, value }) => objectOr(id === undefined ? masker.unmask(value) : store.payloads.read(id)),
