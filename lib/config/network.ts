@@ -1,3 +1,4 @@
+import { onFirstUse } from '../contract/on-first-use';
 import type { Environment } from './server-spec';
 
 // Taken before Next loads and wraps it in a cache.
@@ -5,9 +6,6 @@ const nodeFetch = globalThis.fetch;
 
 /** A `fetch` that honours the proxy variables and an extra CA. */
 export function createFetch(env: Environment, caFile?: string): typeof fetch {
-  let dispatcher: Promise<unknown> | undefined;
-  return async (url, init) => {
-    dispatcher ??= import('./dispatcher').then(({ createDispatcher }) => createDispatcher(env, caFile));
-    return nodeFetch(url, { ...init, dispatcher: await dispatcher } as RequestInit);
-  };
+  const dispatcher = onFirstUse(async () => (await import('./dispatcher')).createDispatcher(env, caFile));
+  return async (url, init) => nodeFetch(url, { ...init, dispatcher: await dispatcher() } as RequestInit);
 }

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, parseJson } from '../contract/json';
+import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../contract/json';
 
 export const MAX_MESSAGE_MB = 128;
 export const MAX_MESSAGE_BYTES = MAX_MESSAGE_MB * 1024 * 1024;
@@ -19,10 +19,5 @@ function isMessage(value: Json): value is JsonObject {
 /** The messages in a piece of text: one, several for a batch, or none if it is not JSON-RPC. */
 export function parseMessages(text: string): JsonObject[] {
   if (!/^\s*[[{]/.test(text)) return [];
-  try {
-    const parsed = parseJson(text);
-    return (Array.isArray(parsed) ? parsed : [parsed]).filter(isMessage);
-  } catch {
-    return [];
-  }
+  return [tryParseJson(text) ?? null].flat().filter(isMessage);
 }

@@ -1,5 +1,6 @@
 import type { ReadyServer, ServerSpec } from '../config/server-spec';
 import { errorInfo, PlugboardError } from '../contract/errors';
+import { onFirstUse } from '../contract/on-first-use';
 import type { Diagnosis, Finding, ServerStatus } from '../contract/servers';
 import type { Text } from '../contract/text';
 import type { Context } from './context';
@@ -36,8 +37,7 @@ interface LifecycleEvents extends LiveEvents {
 async function open(attempt: Attempt, events: LiveEvents): Promise<LiveServer> {
   const { launch } = attempt.spec;
   // Loaded only once the process is starting, so that the two overlap.
-  let loading: Promise<ReturnType<typeof import('./live-server').prepare>> | undefined;
-  const load = () => (loading ??= import('./live-server').then(({ prepare }) => prepare(attempt)));
+  const load = onFirstUse(async () => (await import('./live-server')).prepare(attempt));
   const createClient: CreateClient = async (wire) => (await load()).createClient(wire);
   const link =
     launch.transport === 'stdio'

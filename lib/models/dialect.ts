@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject, restoreNumbers } from '../contract/json';
+import { isJsonObject, type JsonObject, restoreNumbers, stringifyJson, tryParseJson } from '../contract/json';
 import type { ModelCapabilities, ModelRequest, WireRequest } from '../contract/model';
 import type { Provider } from './providers';
 import type { ReplyBuilder } from './reply-builder';
@@ -28,13 +28,8 @@ const SENT_HEADERS = ['accept', 'content-type', 'user-agent', 'anthropic-version
 /** The SDKs keep an error's words only if its body is `{ error }`, which gateways and local servers often do not send. */
 async function inErrorShape(refusal: Response): Promise<Response> {
   const text = await refusal.text();
-  let body: unknown;
-  try {
-    body = JSON.parse(text);
-  } catch {
-    body = /^\s*</.test(text) ? '' : text;
-  }
-  return new Response(JSON.stringify(isJsonObject(body) && isJsonObject(body.error) ? body : { error: body }), refusal);
+  const body = tryParseJson(text) ?? (/^\s*</.test(text) ? '' : text);
+  return new Response(stringifyJson(isJsonObject(body) && isJsonObject(body.error) ? body : { error: body }), refusal);
 }
 
 /**

@@ -1,5 +1,5 @@
 import type { Masker } from '../../config/masker';
-import { exactDigits, type JsonObject, objectOr, parseJson, stringifyJson } from '../../contract/json';
+import { exactDigits, type JsonObject, objectOr, stringifyJson, tryParseJson } from '../../contract/json';
 import type { HttpExchange, TraceEntry, TraceKind, TraceRow } from '../../contract/trace';
 import { maskEncoded, maskedStart } from '../../store/payload-mask';
 import { preview } from '../../store/payload-preview';
@@ -73,9 +73,5 @@ export class Presenter {
 }
 
 function messageIn(text: string): JsonObject {
-  try {
-    return objectOr(parseJson(text));
-  } catch {
-    return {};
-  }
+  return objectOr(tryParseJson(text));
 }

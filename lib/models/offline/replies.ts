@@ -1,10 +1,9 @@
-import { stringifyJson } from '../../contract/json';
+import { stringifyJson, tryParseJson } from '../../contract/json';
 import type { Locale } from '../../contract/text';
 import { HAN } from '../words/words';
 import type { Field } from './fields';
 import type { Filling } from './filling';
 import { messages } from './messages';
-import { jsonIn } from './tokens';
 import { type OfferedTool, profileOf } from './tool-profile';
 import type { Exchange } from './turns';
 
@@ -24,7 +23,7 @@ export function code(text: string): string {
 
 /** Somebody else's words, set so that none of them is read as Markdown. */
 function quotation(text: string): string {
-  const json = /^[[{]/.test(text) ? jsonIn(text) : undefined;
+  const json = /^[[{]/.test(text) ? tryParseJson(text) : undefined;
   if (json === undefined && !MARKDOWN.test(text)) return `> ${text}`;
   const fence = backticks(text, 3);
   return json === undefined ? `${fence}\n${text}\n${fence}` : `${fence}json\n${stringifyJson(json, 2)}\n${fence}`;

@@ -1,10 +1,10 @@
 /** Arguments whose field the person named: as JSON, as `name=value`, or in words like "with title Hello". */
-import { isJsonObject } from '../../contract/json';
+import { isJsonObject, tryParseJson } from '../../contract/json';
 import { HAN, squashed } from '../words/words';
 import type { Field } from './fields';
 import type { Filling } from './filling';
 import { withoutClosing } from './free-text';
-import { isLiteral, isVerb, jsonIn, type Token } from './tokens';
+import { isLiteral, isVerb, type Token } from './tokens';
 import { closeness } from './tool-profile';
 import { FITTING_LITERALS } from './values';
 
@@ -16,7 +16,7 @@ const CONTAINING = /^(?:containing|saying|says)$/;
 export function takeJson(filling: Filling): void {
   const names = new Set(filling.tool.fields.map((field) => field.path[0]));
   for (const token of filling.freeTokens) {
-    const json = token.kind === 'json' ? jsonIn(token.text) : undefined;
+    const json = token.kind === 'json' ? tryParseJson(token.text) : undefined;
     if (!isJsonObject(json) || !Object.keys(json).every((name) => names.has(name) || !names.size)) continue;
     for (const [name, value] of Object.entries(json)) filling.given.set(name, value);
     filling.use([token]);
@@ -111,7 +111,7 @@ export function takeLabelled(filling: Filling): void {
   for (const [order, { target, start, end, signed }] of labels.entries()) {
     const following = tokens.slice(end, labels[order + 1]?.start).filter(filling.isFree);
     if (typeof target === 'string') {
-      filling.given.set(target, jsonIn(following[0]?.text ?? '') ?? null);
+      filling.given.set(target, tryParseJson(following[0]?.text ?? '') ?? null);
       filling.use(tokens.slice(start, end + 1));
       continue;
     }

@@ -1,4 +1,4 @@
-import { type Json, parseJson } from '../../contract/json';
+import { tryParseJson } from '../../contract/json';
 import { splitWords, termsOf } from '../words/words';
 import { ACTIONS, JOINING_WORDS, LIST_WORDS, PHRASAL_VERBS, SEQUENCE_WORDS } from './grammar';
 
@@ -51,14 +51,6 @@ const LITERALS: [LiteralKind, string][] = [
 ];
 const LITERAL = new RegExp(LITERALS.map(([, source], index) => `(?<k${index}>${source})`).join('|'), 'gu');
 const OPERATORS = new Map(Object.entries({ '+': 'plus', '*': 'times', '×': 'times', '÷': 'divide', '/': 'divide' }));
-
-export function jsonIn(text: string): Json | undefined {
-  try {
-    return parseJson(text);
-  } catch {
-    return undefined;
-  }
-}
 
 const literal = (kind: LiteralKind, text: string, start: number, end: number): Token => ({
   kind,
@@ -130,7 +122,7 @@ export function tokenize(message: string): Token[] {
   let at = 0;
   for (const [start, end] of bracketed(message)) {
     const json = message.slice(start, end);
-    if (jsonIn(json) === undefined) continue;
+    if (tryParseJson(json) === undefined) continue;
     tokens.push(...withLiterals(message, at, start), literal('json', json, start, end));
     at = end;
   }

@@ -1,8 +1,8 @@
-import type { Json } from '../../contract/json';
+import { type Json, tryParseJson } from '../../contract/json';
 import { termsOf } from '../words/words';
 import type { Field, FieldKind } from './fields';
 import { LIST_WORDS, NO, NOTHING, spelledNumber, YES } from './grammar';
-import { isLiteral, jsonIn, type LiteralKind, runsOf, type Token, tokenize, typedText } from './tokens';
+import { isLiteral, type LiteralKind, runsOf, type Token, tokenize, typedText } from './tokens';
 import { closeness } from './tool-profile';
 
 /** The literals that can only be meant for a field of each kind. */
@@ -25,7 +25,7 @@ function numberFrom(text: string, field: Field): Json | undefined {
     .normalize('NFKC')
     .replace(/,(?=\d{3})/g, '')
     .replace(/^(-?)0+(?=\d)/, '$1');
-  const value = /^-?\d/.test(digits) ? jsonIn(digits) : spelledNumber(text.toLowerCase());
+  const value = /^-?\d/.test(digits) ? tryParseJson(digits) : spelledNumber(text.toLowerCase());
   return field.integer && typeof value === 'number' && !Number.isInteger(value) ? undefined : value;
 }
 
@@ -44,7 +44,7 @@ function choiceFrom(text: string, field: Field): Json | undefined {
 export function itemFrom(text: string, field: Field): Json | undefined {
   if (field.kind === 'number') return numberFrom(text, field);
   if (field.kind === 'choice') return choiceFrom(text, field);
-  if (field.kind === 'json') return jsonIn(text);
+  if (field.kind === 'json') return tryParseJson(text);
   if (field.kind !== 'boolean') return text;
   return YES.has(text.toLowerCase()) ? true : NO.has(text.toLowerCase()) ? false : undefined;
 }
@@ -52,7 +52,7 @@ export function itemFrom(text: string, field: Field): Json | undefined {
 /** The field's whole value from text that is known to be meant for it. */
 export function valueFrom(text: string, field: Field): Json | undefined {
   if (!field.list) return itemFrom(text, field);
-  const json = jsonIn(text);
+  const json = tryParseJson(text);
   if (Array.isArray(json)) return json;
   if (NOTHING.test(text)) return [];
   const tokens = tokenize(text);
