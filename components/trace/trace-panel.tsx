@@ -1,4 +1,5 @@
 import { type KeyboardEvent, useRef, useState } from 'react';
+import { address } from '../client/address';
 import { t } from '../client/locale';
 import { Button } from '../ui/button';
 import { common } from '../ui/messages';
@@ -50,7 +51,9 @@ export function TracePanel() {
       <Toolbar
         filter={filter}
         data={data}
-        onCompose={() => setComposing({ server: filter.server, method: 'tools/list', params: '{}' })}
+        onCompose={() =>
+          setComposing({ server: filter.server ?? address.get().server, method: 'tools/list', params: '{}' })
+        }
         onCleared={() => {
           setSelectedId(undefined);
           scrolling.setFollowing(true);
