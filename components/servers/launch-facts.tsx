@@ -35,6 +35,7 @@ export function LaunchFacts({ preview: { entry, host, variables } }: { preview: 
       <Fact label="envFile">{visibleText(entry.envFile ?? '')}</Fact>
       <Fact label={t(messages.headers)}>{pairLines(entry.headers, ': ')}</Fact>
       <Fact label="caFile">{visibleText(entry.caFile ?? '')}</Fact>
+      <Fact label="roots">{entry.roots?.map(visibleText).join('\n')}</Fact>
       <Fact label="OAuth">{pairLines(entry.oauth, ': ')}</Fact>
       <Fact label={t(remote ? messages.variablesSent : messages.variables)}>
         {variables.length > 0 &&

@@ -12,7 +12,7 @@ import { messages } from './messages';
 import { ServerWriter } from './servers';
 import { ENV_FUNCTION, SERVER_TYPE, SHARED, templates } from './templates';
 
-const NOT_CARRIED = ['envFile', 'caFile', 'oauth', 'protocolVersion'] as const;
+const NOT_CARRIED = ['envFile', 'caFile', 'oauth', 'roots', 'protocolVersion'] as const;
 
 /** In these programs two tools can share a name. It is then allowed only if both are. */
 function permissionLists(servers: ServerAccess[]) {

@@ -2,7 +2,7 @@ import type { ServerEntry } from '../contract/config';
 
 /** One piece of text in an entry that may hold variables and secrets. */
 export interface Slot {
-  field: 'command' | 'args' | 'env' | 'envFile' | 'cwd' | 'url' | 'headers' | 'caFile' | 'oauth';
+  field: 'command' | 'args' | 'env' | 'envFile' | 'cwd' | 'url' | 'headers' | 'caFile' | 'oauth' | 'roots';
   /** The variable, header or setting that it is the value of, or the flag that it follows. */
   label?: string;
 }
@@ -27,6 +27,7 @@ export function mapSlots(entry: ServerEntry, change: (text: string, slot: Slot) 
   }
   if (entry.args)
     copy.args = entry.args.map((text, index, args) => change(text, { field: 'args', label: flagBefore(args, index) }));
+  if (entry.roots) copy.roots = entry.roots.map((text) => change(text, { field: 'roots' }));
   for (const field of ['env', 'headers'] as const) {
     if (entry[field]) copy[field] = mapTexts(entry[field], (text, label) => change(text, { field, label }));
   }

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { ServerEntry } from '../contract/config';
 import { errorInfo, PlugboardError } from '../contract/errors';
 import type { Diagnosis } from '../contract/servers';
@@ -55,8 +56,17 @@ function oauthSettings({ oauth }: ServerEntry): OAuthSettings | undefined {
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value));
 }
 
+function absolute(path: string, sources: VariableSources): string {
+  return resolve(sources.projectDir, expandHome(path, sources));
+}
+
+function rootFolder(root: string, sources: VariableSources): string {
+  if (root.startsWith('file://')) return fileURLToPath(root);
+  if (root.includes('://')) throw new PlugboardError('bad_request', messages.badRoot(root));
+  return absolute(root, sources);
+}
+
 function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Launch {
-  const absolute = (path: string) => resolve(sources.projectDir, expandHome(path, sources));
   if (entry.url === undefined) {
     if (!entry.command) throw new PlugboardError('bad_request', messages.noTarget);
     return {
@@ -64,7 +74,7 @@ function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Laun
       command: expandHome(entry.command, sources),
       args: entry.args ?? [],
       env: { ...Object.fromEntries(envFile?.variables ?? []), ...entry.env },
-      cwd: absolute(entry.cwd ?? '.'),
+      cwd: absolute(entry.cwd ?? '.', sources),
     };
   }
   assertUrl(entry.url);
@@ -77,7 +87,7 @@ function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Laun
     transport: entry.type === 'http' || entry.type === 'sse' ? entry.type : 'auto',
     url: entry.url,
     headers,
-    caFile: entry.caFile ? absolute(entry.caFile) : undefined,
+    caFile: entry.caFile ? absolute(entry.caFile, sources) : undefined,
     oauth: oauthSettings(entry),
   };
 }
@@ -86,12 +96,13 @@ function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Laun
 export function launchSpec(name: string, expansion: Expansion, sources: VariableSources): ServerSpec {
   const diagnosis = unmetNeeds(expansion, sources);
   if (diagnosis) return { name, state: 'invalid', diagnosis };
-  const { timeout = 0, startTimeout, protocolVersion, alwaysLoad } = expansion.entry;
+  const { timeout = 0, startTimeout, protocolVersion, alwaysLoad, roots } = expansion.entry;
   try {
     return {
       name,
       state: 'ready',
       launch: launchOf(expansion, sources),
+      roots: roots?.filter(Boolean).map((root) => rootFolder(root, sources)),
       startTimeoutMs: startTimeout || undefined,
       callTimeoutMs: timeout >= SHORTEST_CALL_TIMEOUT_MS ? timeout : undefined,
       protocolVersion,

@@ -97,6 +97,10 @@ export const entryMessages = {
     en: '"url" must be an address that starts with http:// or https://.',
     zh: '“url”必须是以 http:// 或 https:// 开头的地址。',
   },
+  badRoot: (root: string) => ({
+    en: `The root ${root} is neither a folder's path nor a file:// address.`,
+    zh: `根目录 ${root} 既不是文件夹路径，也不是 file:// 地址。`,
+  }),
   badHeader: (name: string) => ({
     en: `The header "${name}" holds a character that HTTP does not allow, such as a line break or a full-width one.`,
     zh: `请求头“${name}”含有 HTTP 不允许的字符，例如换行或全角字符。`,

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { PROTOCOL_VERSIONS, type ServerEntry } from '../contract/config';
 import { PlugboardError } from '../contract/errors';
-import { exactDigits, isJsonObject, type Json, type JsonObject } from '../contract/json';
+import { exactDigits, isJsonObject, type Json, type JsonObject, objectOr } from '../contract/json';
 import type { Text } from '../contract/text';
 import { ENABLED_KEYS, withOwnKeys } from './entry-dialects';
 import { mapSlots } from './entry-slots';
@@ -79,11 +79,17 @@ function oauth(value: Json): JsonObject {
   return value;
 }
 
+/** Other clients write each root as the protocol does, with a `uri`. */
+function roots(value: Json): string[] {
+  return [value].flat().map((root, index) => text(objectOr(root).uri ?? root, `roots[${index}]`));
+}
+
 const readers = new Map<string, (value: Json, field: string) => Json>([
   ['type', type],
   ['command', (value, field) => text(value, field).trim()],
   ['url', (value, field) => text(value, field).trim()],
   ['args', list],
+  ['roots', roots],
   ['env', pairs],
   ['headers', pairs],
   ['cwd', text],

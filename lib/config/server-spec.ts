@@ -38,6 +38,8 @@ export interface ReadyServer {
   name: string;
   state: 'ready';
   launch: Launch;
+  /** Absolute. */
+  roots?: string[];
   startTimeoutMs?: number;
   callTimeoutMs?: number;
   /** Speak this version instead of negotiating one. */

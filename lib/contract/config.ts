@@ -13,6 +13,8 @@ export type ServerEntry = {
   headers?: Record<string, string>;
   caFile?: string;
   oauth?: JsonObject;
+  /** The folders to offer the server, in place of the usual ones. */
+  roots?: string[];
   disabled?: boolean;
   /** For one call, in milliseconds. */
   timeout?: number;

@@ -2,7 +2,8 @@ import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import type { Launch, StdioLaunch } from '../config/server-spec';
+import type { Launch, ReadyServer, StdioLaunch } from '../config/server-spec';
+import { isLoopback } from '../contract/loopback';
 
 /** What follows one of these is the server's own code, not a folder to work on. */
 const NAMES_THE_CODE = /^(?:--from|--with-editable|--prefix|--project|--directory)$/;
@@ -33,8 +34,14 @@ function foldersIn({ command, args, cwd }: StdioLaunch, home: string): string[] 
  * The folders that a server's arguments name, or else the project. Servers such as the filesystem one replace their
  * arguments with the client's roots, so offering the project to them would open it in place of what the person chose.
  */
-export function rootsFor(launch: Launch, projectDir: string, home = homedir()): { uri: string; name: string }[] {
-  const named = launch.transport === 'stdio' ? foldersIn(launch, home) : [];
-  const folders = named.length > 0 ? [...new Set(named)] : [projectDir];
-  return folders.map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) }));
+function usualFolders(launch: Launch, projectDir: string, home: string): string[] {
+  // A server on another machine cannot open a path on this one, which would only tell it names.
+  if (launch.transport !== 'stdio') return isLoopback(new URL(launch.url).hostname) ? [projectDir] : [];
+  const named = foldersIn(launch, home);
+  return named.length > 0 ? named : [projectDir];
+}
+
+export function rootsFor({ launch, roots }: ReadyServer, projectDir: string, home = homedir()) {
+  const folders = new Set(roots ?? usualFolders(launch, projectDir, home));
+  return [...folders].map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) }));
 }

@@ -46,7 +46,7 @@ async function sample(params: JsonObject, ask: Ask): Promise<JsonObject> {
 async function answerServer(request: JsonObject, { spec, context }: Attempt, ask: Ask): Promise<JsonObject> {
   switch (request.method) {
     case 'roots/list':
-      return { roots: rootsFor(spec.launch, context.projectDir, context.env.HOME) };
+      return { roots: rootsFor(spec, context.projectDir, context.env.HOME) };
     case 'elicitation/create':
       return elicit(objectOr(request.params), ask);
     case 'sampling/createMessage':

@@ -10,6 +10,7 @@ import { RowList } from './row-list';
 const argumentWords = { title: messages.arguments, row: messages.argument, add: messages.addArgument };
 const variableWords = { title: messages.environment, row: messages.variable, add: messages.addVariable };
 const headerWords = { title: messages.headers, row: messages.header, add: messages.addHeader };
+const rootWords = { title: messages.roots, row: messages.root, add: messages.addRoot };
 const seconds = { type: 'number', min: 0, step: 'any' };
 
 export function EntryFields({ form, onChange }: { form: EntryForm; onChange(form: EntryForm): void }) {
@@ -42,6 +43,7 @@ export function EntryFields({ form, onChange }: { form: EntryForm; onChange(form
     original.envFile,
     original.caFile,
     original.oauth,
+    original.roots,
     original.timeout,
     original.startTimeout,
     original.protocolVersion,
@@ -117,6 +119,9 @@ export function EntryFields({ form, onChange }: { form: EntryForm; onChange(form
               {input('clientMetadataUrl', t(messages.clientMetadataUrl))}
             </>
           )}
+          <div className="sm:col-span-2">
+            <RowList words={rootWords} rows={form.roots} onChange={(roots) => onChange({ ...form, roots })} />
+          </div>
         </div>
       </details>
     </>

@@ -27,6 +27,7 @@ export interface EntryForm {
   args: Row[];
   env: Row[];
   headers: Row[];
+  roots: Row[];
   /** Where it started, with the keys that the form has no field for. */
   original: ServerEntry;
 }
@@ -55,8 +56,13 @@ export function toForm(entry: ServerEntry): EntryForm {
     args: rowsOf(entry.args),
     env: rowsOf(entry.env),
     headers: rowsOf(entry.headers),
+    roots: rowsOf(entry.roots),
     original: entry,
   };
+}
+
+function valuesOf(rows: Row[]): string[] {
+  return rows.filter(({ added, value }) => !added || value !== '').map(({ value }) => value);
 }
 
 function pairsOf(rows: Row[]): Record<string, string> {
@@ -84,19 +90,19 @@ export function toEntry(form: EntryForm): ServerEntry {
     Object.keys(value).length > 0 || (before && Object.keys(before).length === 0) ? value : undefined;
   const sameKind = remote === (original.url !== undefined);
   const ifSameKind = <Value>(value: Value) => (sameKind ? value : undefined);
-  const args = form.args.filter(({ added, value }) => !added || value !== '').map(({ value }) => value);
 
   return withoutUnset({
     ...original,
     type: remote ? (text('type') as ServerEntry['type']) : ifSameKind(original.type),
     ...pick(LOCAL_TEXTS, !remote),
     ...pick(REMOTE_TEXTS, remote),
-    args: remote ? ifSameKind(original.args) : unlessEmpty(args, original.args),
+    args: remote ? ifSameKind(original.args) : unlessEmpty(valuesOf(form.args), original.args),
     env: remote ? ifSameKind(original.env) : unlessEmpty(pairsOf(form.env), original.env),
     headers: remote ? unlessEmpty(pairsOf(form.headers), original.headers) : ifSameKind(original.headers),
     oauth: remote
       ? unlessEmpty(withoutUnset({ ...original.oauth, ...pick(OAUTH_TEXTS) }), original.oauth)
       : ifSameKind(original.oauth),
+    roots: unlessEmpty(valuesOf(form.roots), original.roots),
     ...pick(SHARED_TEXTS),
     ...Object.fromEntries(DURATIONS.map((field) => [field, text(field) && Math.round(Number(text(field)) * 1000)])),
   }) as ServerEntry;
