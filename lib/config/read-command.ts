@@ -1,5 +1,6 @@
 import { PlugboardError } from '../contract/errors';
 import type { Json, JsonObject } from '../contract/json';
+import { withScheme } from '../contract/typed-url';
 import { findLookalike, jsonOf, parseJsonc, positionsIn, syntaxError } from './jsonc';
 import { syntaxMessages as messages } from './messages';
 import { shellWords } from './shell-words';
@@ -13,6 +14,9 @@ export interface CommandServer {
 const ADD_LINE = /^(?:claude|codex|gemini) +mcp +add(?:-json)?\s/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const HEADER = /^([\w-]+):(?!\/\/)\s*(.*)$/s;
+/** A host with a port, or with the usual path of a server. No program is named like that. */
+const WITHOUT_SCHEME =
+  /^(?:localhost|\[[\d:a-f]+\]|[a-z\d-]+(?:\.[a-z\d-]+)+)(?::\d{2,5}(?:[/?]|$)|(?:\/[\w.-]+)*\/(?:mcp|sse)\/?(?:\?|$))/i;
 const OPTIONS: Record<string, string> = { '-t': '--transport', '-s': '--scope', '-e': '--env', '-H': '--header' };
 const TAKES_ONE_VALUE = ['--transport', '--scope', '--url', '--client-id', '--callback-port', '--bearer-token-env-var'];
 
@@ -21,7 +25,7 @@ export function isAddLine(line: string): boolean {
 }
 
 function isUrl(word = ''): boolean {
-  return /^(?:https?|wss?):\/\//i.test(word);
+  return /^(?:https?|wss?):\/\//i.test(word) || WITHOUT_SCHEME.test(word);
 }
 
 /** Takes the leading words that match, as names and values. */
@@ -39,7 +43,7 @@ function pairsField(field: string, pairs: [string, string][]): JsonObject {
 
 function target(words: string[]): JsonObject {
   const [first = ''] = words;
-  if (isUrl(first)) return { url: first };
+  if (isUrl(first)) return { url: withScheme(first) };
   const [command = '', ...args] = words.map((word) => word.replace(/^~(?=\/|$)/, () => reference('HOME')));
   return { command, args };
 }
@@ -99,7 +103,7 @@ export function readCommands(text: string): CommandServer[] {
   const split = (line: string) => shellWords(line, { typedInShell: true });
   if (isAddLine(joined))
     return joined.split(/\n(?=(?:claude|codex|gemini) +mcp )/).map((line) => readAddLine(split(line)));
-  if (/^\S+$/.test(joined) && isUrl(joined)) return [{ raw: { url: joined } }];
+  if (/^\S+$/.test(joined) && isUrl(joined)) return [{ raw: { url: withScheme(joined) } }];
   const words = split(joined);
   if (joined.includes('\n') && !words.some((word) => word.includes('\n')))
     throw new PlugboardError('bad_request', messages.severalCommands);
