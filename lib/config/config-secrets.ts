@@ -1,12 +1,12 @@
 import type { ServerEntry, ServerPreview, VariableUse } from '../contract/config';
 import { isJsonObject, type Json } from '../contract/json';
+import { onFirstUse } from '../contract/on-first-use';
 import { mapSlots, slotsOf } from './entry-slots';
 import type { Expansion } from './expand-entry';
 import { literalSecrets, replaceSecrets } from './literal-secrets';
 import type { Masker } from './masker';
 
-/** Words that are somebody's password, and that schemas and messages cannot do without. */
-const ORDINARY_WORD = /^(?:password|secret)$/i;
+const PLAIN_WORD = /^[a-z_-]{1,20}$/;
 
 /** A key has no spaces or shell syntax in it. Text that has could be a script, passed off as a secret. */
 function isKeyShaped(value: string): boolean {
@@ -25,15 +25,28 @@ export function secretsOf({ entry, variables }: Expansion): string[] {
   ];
 }
 
+/** Whether the config itself says a password aloud, as a user's or a server's name. Masking that would give it away. */
+export function openWords(servers: { name: string; entry?: ServerEntry }[]): (secret: string) => boolean {
+  const slots = onFirstUse(() =>
+    servers
+      .flatMap(({ entry = {} }) => slotsOf(entry).map(({ text, label }) => replaceSecrets(text, label, () => ' ')))
+      .join(' '),
+  );
+  return (secret) =>
+    servers.some(({ name }) => name.includes(secret)) || (PLAIN_WORD.test(secret) && slots().includes(secret));
+}
+
 /**
  * Has these secrets masked wherever they turn up. What comes from a source that is not `trusted` is held to the
  * shape of a key, or a config could hide its own command from the trust prompt by calling it a secret.
  */
-export function registerSecrets(masker: Masker, secrets: string[], serverNames: string[], trusted: boolean): void {
-  for (const secret of secrets) {
-    if (ORDINARY_WORD.test(secret) || serverNames.some((name) => name.includes(secret))) continue;
-    if (trusted || isKeyShaped(secret)) masker.add(secret);
-  }
+export function registerSecrets(
+  masker: Masker,
+  secrets: string[],
+  isOpen: (secret: string) => boolean,
+  trusted: boolean,
+): void {
+  for (const secret of secrets) if (!isOpen(secret) && (trusted || isKeyShaped(secret))) masker.add(secret);
 }
 
 /** Masks secrets by their place, which also covers those that are too short to be searched for everywhere. */

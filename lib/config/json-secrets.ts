@@ -2,7 +2,7 @@ import { looksLikeCredential } from './secret-names';
 
 /** The end of a likely name, up to the quote that opens its value. The backslashes say how deeply the JSON is quoted. */
 const FIELD =
-  /(?:key|token|secret|password|passwd|passphrase|authorization|credentials?|cookie|pat|assertion|verifier)(\\{0,7})(["'])\s{0,9}:\s{0,9}(\[\s{0,99})?\1\2/gi;
+  /(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|auth(?:orization)?|credentials?|cookie|pat|assertion|verifier)(?:_[a-z\d]{1,20})?(\\{0,7})(["'])\s{0,9}:\s{0,9}(\[\s{0,99})?\1\2/gi;
 const LONGEST_NAME = 80;
 
 /** Where the closing quote starts, or the end of a line or text that was cut short. */

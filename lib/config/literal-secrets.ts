@@ -26,6 +26,7 @@ const AFTER_FLAG = new RegExp(
 const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/dg;
 const FALLBACK = /(?<=\w:-)[^${}]{1,500}(?=\})/g;
 const WELL_KNOWN_KEY = /^(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-)(?=.*\d)[\w-]{20,}$/;
+const BEARER_TOKEN = /^(?:Bearer|Basic) +(?=\S*\d)[\w.~+/=-]{12,}$/;
 const NO_SECRET = /^(?:true|false|null|none|Bearer|[{[]|--?[a-z][a-z-]*|(?:[~.]{0,2}\/|[A-Z]:\\).*\.\w{2,5})$/i;
 
 function literal(start: number, written: string, label: string): LiteralSecret[] {
@@ -65,7 +66,7 @@ function namedSecrets(text: string): LiteralSecret[] {
 
 /** The secrets written out in any text, in order. `label` is the name that the whole text is the value of. */
 export function literalSecrets(text: string, label?: string): LiteralSecret[] {
-  if (label !== undefined && isSecretName(label)) return literal(0, text, label);
+  if (label !== undefined && (isSecretName(label) || BEARER_TOKEN.test(text))) return literal(0, text, label);
   const passwords = [...text.matchAll(URL_PASSWORD)].flatMap((match) =>
     literal(match.indices?.[1]?.[0] ?? 0, match[1] ?? '', 'password'),
   );

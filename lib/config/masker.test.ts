@@ -17,7 +17,14 @@ test('a known secret is masked in plain, JSON-escaped and URL-encoded text, and 
 
 test('values under secret names are masked, and their look-alikes are not', () => {
   const masker = new Masker('key');
-  const harmless = { key: 'Enter', progressToken: 'abc-123', maxTokens: '100', path: '/a', apiKey: '${API_KEY}' };
+  const harmless = {
+    key: 'Enter',
+    progressToken: 'abc-123',
+    maxTokens: '100',
+    path: '/a',
+    apiKey: '${API_KEY}',
+    token: '<secret>',
+  };
   expect(masker.mask(harmless)).toEqual(harmless);
   const masked = masker.mask({
     password: 'pw',

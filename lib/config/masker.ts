@@ -3,7 +3,7 @@ import { PlugboardError } from '../contract/errors';
 import { exactDigits } from '../contract/json';
 import { literalPattern } from '../contract/payload';
 import { replaceJsonSecrets } from './json-secrets';
-import { isSecretName, looksLikeCredential } from './secret-names';
+import { isPlainKey, isSecretName, looksLikeCredential } from './secret-names';
 
 export const MASK = /••••[0-9a-f]{8}/g;
 const URL_PASSWORD = /(:\/\/[^\s/:@"]{0,200}:)([^\s/@"]{1,500})(?=@)/g;
@@ -12,12 +12,18 @@ const AUTHORIZATION_SCHEME = /^(?:Bearer|Basic|Token|DPoP) +/i;
 const VARIABLE_REFERENCE = /\$\{[^}]*\}|\{env:[^}]*\}/;
 /** A shorter secret is masked only under its own name: replacing it everywhere would garble ordinary text. */
 const SHORTEST_SEARCHED = 6;
+/** The same for the passwords that software ships with, which schemas, names and messages cannot do without. */
+const STOCK_PASSWORD =
+  /^(?:password|secret|postgres(?:ql)?|mongodb|mariadb|rabbitmq|elastic|example|default|changeme)$/i;
 const MOST_REMEMBERED = 50_000;
 /** A call's credential is searched for only if no ordinary word or sentence could be taken for it. */
 const KEY_SHAPED = /^(?=.*[^A-Za-z])[^\s;|&`()<>]{8,4000}$/;
 const MOST_FROM_CALLS = 500;
 
-const isStandIn = (text: string) => text.includes('••••') || VARIABLE_REFERENCE.test(text);
+/** Takes a secret's place in a file, where a mask would have no meaning. */
+export const ANY_SECRET = '<secret>';
+
+const isStandIn = (text: string) => text.includes('••••') || text === ANY_SECRET || VARIABLE_REFERENCE.test(text);
 
 /** A field name of letters alone stays as it is, so that a password such as `status` cannot rename Plugboard's own. */
 const mayHoldSecret = (name: string) => name.length >= SHORTEST_SEARCHED && /[^A-Za-z]/.test(name);
@@ -65,7 +71,7 @@ export class Masker {
   /** Masks this value from now on wherever it appears, also when escaped for JSON or a URL. */
   add(secret: string): void {
     const bare = secret.replace(AUTHORIZATION_SCHEME, '');
-    if (bare.length < SHORTEST_SEARCHED || this.#searched.has(bare)) return;
+    if (bare.length < SHORTEST_SEARCHED || this.#searched.has(bare) || STOCK_PASSWORD.test(bare)) return;
     const inUrl = new URLSearchParams({ v: bare }).toString().slice(2);
     for (const form of [bare, JSON.stringify(bare).slice(1, -1), inUrl, inUrl.replaceAll('+', '%20')]) {
       this.#searched.add(form);
@@ -141,7 +147,7 @@ export class Masker {
 
   #addFromCall(text: string, name: string): void {
     const bare = text.replace(AUTHORIZATION_SCHEME, '');
-    if (name === 'key' || !KEY_SHAPED.test(bare) || exactDigits(bare) || isStandIn(bare)) return;
+    if (isPlainKey(name) || !KEY_SHAPED.test(bare) || exactDigits(bare) || isStandIn(bare)) return;
     if (this.#fromCalls.size === MOST_FROM_CALLS) return;
     this.#fromCalls.add(bare);
     this.add(bare);

@@ -3,7 +3,7 @@ import type { ConfigProblem, ServerEntry } from '../contract/config';
 import { PlugboardError } from '../contract/errors';
 import type { Collection } from '../store/documents';
 import type { Store } from '../store/open-store';
-import { registerSecrets, secretsOf, valuesOfSecrets } from './config-secrets';
+import { openWords, registerSecrets, secretsOf, valuesOfSecrets } from './config-secrets';
 import { fingerprintOf } from './digest';
 import { FileWatch } from './file-watch';
 import type { Masker } from './masker';
@@ -81,11 +81,10 @@ export class ProjectConfig {
   /** The project's `.env`, which never enters `process.env`. */
   dotenv(): Record<string, string> {
     const { dotenv } = this.#sources();
-    const names = this.#lastRead.document.servers.map(({ name }) => name);
     registerSecrets(
       this.options.masker,
       [...dotenv].flatMap(([name, value]) => valuesOfSecrets(value, name)),
-      names,
+      openWords(this.#lastRead.document.servers),
       false,
     );
     return Object.fromEntries(dotenv);
@@ -104,10 +103,10 @@ export class ProjectConfig {
       canAsk: origin !== undefined,
     });
 
-    const names = servers.map(({ name }) => name);
-    registerSecrets(masker, [...sources.stored.values()], names, true);
+    const isOpen = openWords(servers);
+    registerSecrets(masker, [...sources.stored.values()], isOpen, true);
     for (const { expansion, trusted } of servers)
-      if (expansion) registerSecrets(masker, secretsOf(expansion), names, trusted);
+      if (expansion) registerSecrets(masker, secretsOf(expansion), isOpen, trusted);
     return { ...file, document, sources, servers };
   }
 
