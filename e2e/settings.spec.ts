@@ -1,5 +1,7 @@
 import AxeBuilder from '@axe-core/playwright';
+import { exampleServer } from '../lib/testing/project';
 import { startOpenAiStandIn, startStandIn } from '../lib/testing/stand-in';
+import { ChatPage } from './support/chat-page';
 import { test as base, expect } from './support/fixtures';
 
 const test = base.extend({
@@ -62,4 +64,26 @@ test('a base URL in .env is shown, and used only once it is trusted', async ({ o
   project.write('.env', `ANTHROPIC_BASE_URL=${url}/other\nANTHROPIC_API_KEY=${key}\n`);
   await expect(page.getByRole('button', { name: 'Trust this address' })).toBeVisible();
   await expect(defaultModel).toContainText('Offline');
+});
+
+test('a chat stays offline when a model is connected, until the person moves it', async ({ open, page, apis }) => {
+  await open({ servers: { todo: exampleServer('todo') }, at: { view: 'chat' } });
+  const chat = new ChatPage(page);
+  await chat.send('A private thought');
+  await page.getByRole('button', { name: 'Connect a real model' }).click();
+  const dialog = page.getByRole('dialog', { name: 'Settings' });
+  await dialog.getByLabel('Base URL').fill(apis.anthropic.url);
+  await dialog.getByLabel('API key').fill(apis.anthropic.key);
+  await dialog.getByRole('button', { name: 'Save' }).click();
+  await expect(dialog.getByRole('button', { name: /^Default model/ })).toHaveText('Claude Sonnet 5.6');
+  await page.keyboard.press('Escape');
+
+  await chat.send('Another');
+  await expect(chat.transcript.getByText('I am the offline model')).toHaveCount(2);
+  expect(apis.anthropic.requests).toEqual([]);
+
+  apis.anthropic.reply('Hello from Claude.');
+  await page.getByRole('button', { name: 'Go on with Claude Sonnet 5.6' }).click();
+  await chat.send('Now you');
+  await expect(chat.transcript).toContainText('Hello from Claude.');
 });

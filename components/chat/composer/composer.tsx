@@ -29,7 +29,8 @@ import { FurtherModelList } from './further-models';
 import { attachmentOf, mentionAt } from './mention';
 import { useMentionMenu } from './mention-menu';
 import { messages } from './messages';
-import { OfflineNote, SetupBar } from './setup-bar';
+import { OfflineNote } from './offline-note';
+import { SetupBar } from './setup-bar';
 import { useFileDrop } from './use-file-drop';
 
 const ItemForm = onDemand(async () => (await import('./item-form')).ItemForm);

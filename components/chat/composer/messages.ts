@@ -36,6 +36,7 @@ export const messages = {
     en: 'The offline model follows simple rules and is not an LLM.',
     zh: '离线模型只按简单规则工作，不是大语言模型。',
   },
+  switchTo: (model: string) => ({ en: `Go on with ${model}`, zh: `改用 ${model} 继续` }),
   addModel: { en: 'Connect a real model', zh: '接入真正的模型' },
 
   context: { en: 'Context', zh: '上下文' },

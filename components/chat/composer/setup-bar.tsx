@@ -1,12 +1,10 @@
 import { SlidersHorizontal, Wrench } from 'lucide-react';
 import { memo, useState } from 'react';
-import { OFFLINE_MODEL } from '@/lib/contract/model';
-import { openDialog } from '../../client/address';
 import { t } from '../../client/locale';
 import { ModelPicker } from '../../settings/model-picker';
 import { Button, IconButton } from '../../ui/button';
 import { onDemand } from '../../ui/on-demand';
-import { changeSettings, useModel, useSettings, useSetupQuery } from '../chat-setup';
+import { changeSettings, useSettings, useSetupQuery } from '../chat-setup';
 import type { SetupTab } from '../setup/setup-dialog';
 import { ContextMeter } from './context-meter';
 import { AddModel } from './further-models';
@@ -35,17 +33,5 @@ export const SetupBar = memo(function SetupBar({ chatId, running }: { chatId: st
         <SetupDialog chatId={chatId} settings={settings} tab={tab} onTab={setTab} onClose={() => setTab(undefined)} />
       )}
     </>
-  );
-});
-
-export const OfflineNote = memo(function OfflineNote({ chatId }: { chatId: string | undefined }) {
-  if (useModel(useSettings(chatId))?.reference !== OFFLINE_MODEL) return null;
-  return (
-    <p className="mt-1.5 -mb-1 text-center text-xs text-faint">
-      {t(messages.offline)}{' '}
-      <button type="button" className="text-accent underline underline-offset-2" onClick={() => openDialog('settings')}>
-        {t(messages.addModel)}
-      </button>
-    </p>
   );
 });
