@@ -20,6 +20,7 @@ async function setUp() {
   const env = { SERVICE_TOKEN: 'typed-into-the-file', GREETING: 'to ${WHO:-the "world"}!' };
   const workspace = testWorkspace({
     todo: exampleServer('todo'),
+    broken: { command: 'no-such-program' },
     everything: { ...publishedServer('everything'), env },
   });
   await workspace.hub.settled();
@@ -28,8 +29,9 @@ async function setUp() {
 
 test('the plain program does the work against the stand-in, with the same permissions and no secret', async () => {
   const { act, project } = await setUp();
-  const { source, variables } = await act('code/program', { flavour: 'plain', settings });
+  const { source, variables, notes } = await act('code/program', { flavour: 'plain', settings });
   expect(source).not.toContain('typed-into-the-file');
+  expect(notes[0].en).toMatch(/^Left out.*: broken/);
   expect(variables).toEqual(['ANTHROPIC_API_KEY', 'SERVICE_TOKEN']);
 
   const calls = [

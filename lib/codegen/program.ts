@@ -1,6 +1,7 @@
 import type { Agent } from '../agent/agent';
 import { chatTools, type SetupRequest } from '../agent/inspection';
 import { plainSpelling } from '../agent/tools/names';
+import { ANY_SECRET } from '../config/masker';
 import type { ProjectConfig } from '../config/project-config';
 import type { Flavour, Program } from '../contract/actions/code';
 import type { ServerAccess } from '../contract/chat';
@@ -43,7 +44,9 @@ export async function writeProgram(
   const accesses = (await chatTools(agent, request)).servers;
   const kept = accesses.flatMap((access) => {
     const { entry, trusted } = snapshot.servers.find(({ name }) => name === access.server) ?? {};
-    return entry && trusted && !entry.disabled && access.permission !== 'off' ? [{ ...access, entry }] : [];
+    // A server that does not start would stop the program before its first request.
+    const works = access.status === 'connected' || access.status === 'connecting';
+    return entry && trusted && works && access.permission !== 'off' ? [{ ...access, entry }] : [];
   });
   const leftOut = accesses.map(({ server }) => server).filter((name) => !kept.some(({ server }) => server === name));
   if (leftOut.length > 0) notes.push(messages.leftOut(leftOut));
@@ -80,7 +83,7 @@ export async function writeProgram(
   ].join('\n\n');
   // Whatever secret is left, as in a system prompt, is taken out rather than shown as a mask.
   return {
-    source: `${masker.redact(source, '<secret>')}\n`,
+    source: `${masker.redact(source, ANY_SECRET)}\n`,
     packages,
     variables: ['ANTHROPIC_API_KEY', ...writer.variables],
     notes,
