@@ -95,7 +95,7 @@ export function ItemPage({ item, server }: { item: ItemRef; server: ServerSummar
           </Boundary>
           {/* Below the form, so that a save in the editor never moves the field that is being typed in. */}
           <div className="px-4 pb-4 empty:hidden">
-            <ReloadNotice server={item.server} />
+            <ReloadNotice key={item.name} server={item.server} item={item.name} />
           </div>
         </section>
         <div className="flex min-w-0 flex-1 flex-col @3xl/detail:min-h-0">

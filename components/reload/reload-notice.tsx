@@ -36,23 +36,28 @@ function Change({ tool, before, after, startsOpen, children }: ChangeProps) {
   );
 }
 
-function Rerun({ tool, ...ids }: NonNullable<NonNullable<ReloadState['last']>['runs']>) {
+function Rerun({
+  tool,
+  mayOpen,
+  ...ids
+}: NonNullable<NonNullable<ReloadState['last']>['runs']> & { mayOpen: boolean }) {
   const before = useQuery('explorer/runText', { id: ids.before }, { topics: [] });
   const after = useQuery('explorer/runText', { id: ids.after }, { topics: [] });
   if (!before.data || !after.data) return <ErrorNotice error={before.error ?? after.error} />;
   const same = before.data.outcome === after.data.outcome;
   return (
-    <Change tool={tool} before={before.data.outcome} after={after.data.outcome} startsOpen={!same}>
+    <Change tool={tool} before={before.data.outcome} after={after.data.outcome} startsOpen={mayOpen && !same}>
       <Badge tone={same ? 'ok' : 'warn'}>{t(same ? messages.sameResult : messages.otherResult)}</Badge>
     </Change>
   );
 }
 
-/** That a server was reloaded, and how its tools and its last result changed. Draws nothing when none did. */
-export function ReloadNotice({ server }: { server: string }) {
+/** That a server was reloaded, and how its tools and its last result changed. Beside an `item`, only its own diffs open. */
+export function ReloadNotice({ server, item }: { server: string; item?: string }) {
   const { data } = useQuery('reload/state', { server });
   if (!data || (!data.last && data.changeCount === 0)) return null;
   const { last, changes, changeCount } = data;
+  const mayOpen = (tool: string) => item === undefined || item === tool;
   return (
     <section aria-label={t(messages.whatChanged)} className="overflow-hidden rounded-md border">
       <div className="flex items-start gap-2 bg-accent-soft py-1 pr-1 pl-2.5">
@@ -67,12 +72,16 @@ export function ReloadNotice({ server }: { server: string }) {
         />
       </div>
       {changes.map(({ kind, lapsed, ...change }) => (
-        <Change key={change.tool} {...change} startsOpen={changeCount === 1 && kind === 'changed'}>
+        <Change
+          key={change.tool}
+          {...change}
+          startsOpen={changeCount === 1 && kind === 'changed' && mayOpen(change.tool)}
+        >
           <Badge tone={tones[kind]}>{t(messages[kind])}</Badge>
           {lapsed && <Badge>{t(messages.lapsed)}</Badge>}
         </Change>
       ))}
-      {last?.runs && <Rerun key={last.runs.after} {...last.runs} />}
+      {last?.runs && <Rerun key={last.runs.after} {...last.runs} mayOpen={mayOpen(last.runs.tool)} />}
     </section>
   );
 }

@@ -66,7 +66,8 @@ export class Reloader {
       ...this.#settingsOf(server),
       local: localLaunch(hub.find(server)) !== undefined,
       files: this.#watches.get(server)?.files ?? 0,
-      last: this.#reloads.get(server),
+      // A reload that failed is told by the server's own problem.
+      last: hub.find(server)?.status === 'failed' ? undefined : this.#reloads.get(server),
       changeCount: differences.length,
       changes: differences.slice(0, MOST_CHANGES_SHOWN).map(({ tool, before, after }) => ({
         tool,
@@ -141,6 +142,7 @@ export class Reloader {
     connection.restart();
     this.#publish();
     await connection.listed();
+    this.#publish();
 
     const isLatest = this.#reloads.get(server) === reload && connection.status === 'connected';
     const earlier =

@@ -57,6 +57,13 @@ test('the line that names an uncaught error is picked out of its stack', async (
   expect(connection.summary().diagnosis).toMatchObject({ code: 'exited', thrown: 'RangeError: No room' });
 });
 
+test('a syntax error in an imported file comes with that file and its line', async () => {
+  const project = testProject();
+  project.write('my lib.mjs', '\nconst a = ,;');
+  const { connection } = await settled(node(project.write('main.mjs', 'import "./my lib.mjs";')), { project });
+  expect(connection.summary().diagnosis.thrown).toMatch(/^SyntaxError: .* \(my lib.mjs:2\)$/);
+});
+
 test('a start that times out says so, and a secret on stderr is masked', async () => {
   const silent = node('-e', 'setInterval(() => {}, 1000)');
   const { connection } = await settled(silent, { env: { MCP_TIMEOUT: '50' } });

@@ -1,5 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
+import { unescape as unescapeUrl } from 'node:querystring';
 import type { StdioLaunch } from '../../config/server-spec';
 import { errorInfo } from '../../contract/errors';
 import type { Diagnosis } from '../../contract/servers';
@@ -118,10 +119,22 @@ const KNOWN_CAUSES: KnownCause[] = [
 /** How Node, Python, Java and Go begin the line that names an uncaught error. */
 const THROWN = /^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|panic): /;
 
+/** Where Node and Python say that it was thrown. */
+const NODE_PLACE = /^(?:file:\/\/)?(?:[A-Z]:)?[/\\].*\.[cm]?[jt]sx?:\d+$/;
+const PYTHON_PLACE = /^\s+File "(.+)", line (\d+).*/;
+
+function thrownIn(stderr: string[]): string | undefined {
+  const at = stderr.findLastIndex((line) => THROWN.test(line));
+  if (at === -1) return undefined;
+  const place = stderr.slice(0, at).findLast((line) => NODE_PLACE.test(line) || PYTHON_PLACE.test(line));
+  const fileAndLine = place?.replace(PYTHON_PLACE, '$1:$2').split(/[/\\]/).at(-1);
+  return fileAndLine ? `${stderr[at]} (${unescapeUrl(fileAndLine)})` : stderr[at];
+}
+
 /** Why a process ended. The code is `exited` when its output shows no cause that we know. */
 export function diagnoseExit({ exitCode, signal, stderr, launch, attempt }: Exit): Diagnosis {
   const summary = signal ? messages.killed(signal) : messages.exited(exitCode ?? 0);
-  const thrown = exitCode ? stderr.findLast((line) => THROWN.test(line)) : undefined;
+  const thrown = exitCode ? thrownIn(stderr) : undefined;
   const evidence = { summary, stderr, thrown, exitCode: exitCode ?? undefined, signal: signal ?? undefined };
   const said = stderr.join('\n');
   for (const { code, sign, when, fix } of KNOWN_CAUSES) {
