@@ -11,6 +11,10 @@ export const messages = {
     en: `Runs over ${megabytes} MB are not compared here. Download both results and compare the files.`,
     zh: `超过 ${megabytes} MB 的运行无法在这里比较。请下载两个结果后比较文件。`,
   }),
+  unsavedServer: (name: string) => ({
+    en: `A command would not find ${name}, which is not saved. Choose “Save to the project” in its menu first.`,
+    zh: `${name} 尚未保存，命令将找不到它。请先在其菜单中选择“保存到项目”。`,
+  }),
   unquotable: {
     en: 'A name here holds a control character, which cannot be pasted safely into a terminal.',
     zh: '名称中含有控制字符，无法安全地粘贴到终端。',

@@ -20,7 +20,9 @@ const URL_ELICITATION_REQUIRED = -32042;
 type Headers = Record<string, string>;
 
 function serverError(code: number, message: string, data: unknown): PlugboardError {
-  return new PlugboardError('upstream', messages.serverError(code, message), { details: { code, message, data } });
+  // The v1 SDK starts its messages with the code, which ours end with.
+  const words = message.replaceAll(`MCP error ${code}: `, '');
+  return new PlugboardError('upstream', messages.serverError(code, words), { details: { code, message, data } });
 }
 
 /** The JSON-RPC error behind a failed request; empty if it failed for another reason. */

@@ -14,7 +14,7 @@ export function testProject() {
 /** A real workspace that is connecting to these trusted servers. `act('area/name', body)` asks as the page does. */
 export function testWorkspace(
   servers = {},
-  { env = {}, project = testProject(), origin = 'http://127.0.0.1:4747' } = {},
+  { env = {}, project = testProject(), origin = 'http://127.0.0.1:4747', unsaved = undefined } = {},
 ) {
   const workspace = withAgent(
     openWorkspace({
@@ -23,6 +23,7 @@ export function testWorkspace(
       configFile: project.writeServers(servers),
       env: { ...project.env, ...env },
       origin,
+      unsaved,
     }),
   );
   onTestFinished(() => workspace.close());

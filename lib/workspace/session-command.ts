@@ -1,12 +1,17 @@
+import { PlugboardError } from '../contract/errors';
 import { commandLine, type Invocation } from '../explorer/command-line';
+import { messages } from '../explorer/messages';
 import { defaultDataDir } from '../store/data-dir';
 import type { Workspace } from './workspace';
 
 /** A command for this machine's terminal that works on the same project, config and data as the page. */
 export function sessionCommand(
-  { projectDir, configFile, dataDir }: Workspace,
+  { projectDir, configFile, dataDir, config }: Workspace,
   invocation: Omit<Invocation, 'options'>,
+  servers: string[],
 ) {
+  const unsaved = config.snapshot().servers.find((server) => server.unsaved && servers.includes(server.name));
+  if (unsaved) throw new PlugboardError('conflict', messages.unsavedServer(unsaved.name));
   const options = {
     project: projectDir,
     config: configFile,

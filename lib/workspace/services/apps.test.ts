@@ -24,7 +24,7 @@ test('the second origin serves a view under its policy, and nothing else', async
   const { url } = await act('open', { tool: 'show' });
   const view = await fetch(`${url}view`);
   expect(await view.text()).toContain('<button>计数</button>');
-  expect(view.headers.get('content-security-policy')).toMatch(/^default-src 'none';.* connect-src data: blob:;/);
+  expect(view.headers.get('content-security-policy')).toMatch(/^default-src 'none';.* connect-src 'none';/);
   expect((await fetch(new URL('/api/servers', url))).status).toBe(404);
   const [rebound] = await once(get(url, { headers: { host: `rebound.test:${new URL(url).port}` } }), 'response');
   expect(rebound.resume().statusCode).toBe(403);

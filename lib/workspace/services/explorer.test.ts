@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { parseJson, stringifyJson } from '../../contract/json';
-import { exampleServer, fixtureServer, plugboardBin } from '../../testing/project';
+import { exampleServer, fixtureServer, plugboardBin, publishedServer } from '../../testing/project';
 import { testWorkspace } from '../../testing/workspace';
 
 const tool = (name) => ({ kind: 'tool', server: 'tried', name });
@@ -154,4 +154,12 @@ test('a result that cannot be stored says so', async () => {
   const { run, store } = await explore('quirky');
   writeFileSync(store.payloads.folder, '');
   expect((await run('big', { bytes: 60_000 })).error.message).toMatch(/could not store the result/);
+});
+
+test('a server that is in no file gets no command, and an error names its code once', async () => {
+  const { act, hub } = testWorkspace({}, { unsaved: publishedServer('everything') });
+  const [connection] = hub.connections();
+  const item = { server: connection.name, kind: 'tool', name: 'echo' };
+  await expect(act('explorer/command', { item, arguments: {} })).rejects.toThrow(/Save to the project/);
+  await expect(connection.getPrompt('missing', {})).rejects.toThrow(/^Prompt missing not found \(MCP error -32602\)$/);
 });

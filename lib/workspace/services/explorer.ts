@@ -38,7 +38,7 @@ export function explorerService(workspace: AgentWorkspace, runs: Runs): Service<
     saveDraft: ({ item, draft }) => drafts.set(itemId(item), draft),
     complete: (question, signal) => complete(hub.connection(question.item.server), question, signal),
     // Masked before it is quoted, which would disguise a secret.
-    command: (request) => sessionCommand(workspace, invocationOf(masker.mask(request))),
+    command: (request) => sessionCommand(workspace, invocationOf(masker.mask(request)), [request.item.server]),
 
     start: ({ repeat, ...request }) => start(request, repeat),
     startAgain({ id }) {

@@ -25,8 +25,14 @@ export function testsService(workspace: AgentWorkspace, runs: Runs): Service<typ
     run: ({ file, revision, ...options }) => tests.run(file, revision, options),
     stop: ({ file }) => tests.stop(file),
     result: ({ file }) => tests.result(file) ?? null,
-    command: ({ file }) =>
-      sessionCommand(workspace, { command: 'test', operands: [pathInProject(workspace.projectDir, file)] }),
+    command({ file }) {
+      const servers = tests.read(file).plan?.steps.map(({ server }) => server) ?? [];
+      return sessionCommand(
+        workspace,
+        { command: 'test', operands: [pathInProject(workspace.projectDir, file)] },
+        servers,
+      );
+    },
     saveChat: ({ id }) => ({ file: tests.save(recordingOfChat(agent, id)) }),
     saveRun: ({ id }) => ({ file: tests.save(recordingOfRun(runs.get(id), store.payloads)) }),
   };
