@@ -36,8 +36,12 @@ function Failures({ failures }: { failures: Failure[] }) {
 
 function StepRow({ step, result }: { step: Planned; result?: StepResult }) {
   const { server, kind, name, destructive } = step;
-  // The arguments are never cut short: they are what Run will really send.
-  const fields = Object.entries({ arguments: step.arguments, ...step.expect })
+  // Arguments and answers are never cut short: they are what Run will really send.
+  const fields = Object.entries({
+    arguments: step.arguments,
+    ...(step.answers && { answers: step.answers }),
+    ...step.expect,
+  })
     .map(([field, value]) => [field, stringifyJson(value)])
     .filter(([field, value]) => field !== 'arguments' || value !== '{}');
   return (
@@ -66,7 +70,14 @@ function StepRow({ step, result }: { step: Planned; result?: StepResult }) {
         {fields.map(([field, value]) => (
           <Fragment key={field}>
             <dt className="text-faint">{field}</dt>
-            <dd className={clsx('text-muted wrap-anywhere', field !== 'arguments' && 'line-clamp-2')}>{value}</dd>
+            <dd
+              className={clsx(
+                'text-muted wrap-anywhere',
+                field !== 'arguments' && field !== 'answers' && 'line-clamp-2',
+              )}
+            >
+              {value}
+            </dd>
           </Fragment>
         ))}
       </dl>

@@ -121,3 +121,14 @@ test('the stored requests are exact, and storage grows linearly', async () => {
   expect(meter).toMatchObject({ limit: 1_000_000, servers: [{ server: 's', toolCount: 50 }] });
   expect(meter.total / meter.lastMeasured).toBeCloseTo(1, 0);
 });
+
+test('a call keeps what is wrong with its result, for its card', async () => {
+  const outputSchema = { type: 'object', properties: { n: { type: 'number' } } };
+  const s = await scripted({
+    tools: [{ ...plainTool('run'), outputSchema }],
+    answer: () => ({ ...said('1'), structuredContent: { n: '1' } }),
+  });
+  const { chat } = await testChat({ servers: { s }, settings: allowed, replies: [run, 'Done.'] });
+  await chat.say('Run');
+  expect(chat.calls()[0].answer).toMatchObject({ outcome: 'ok', findings: [{ severity: 'error', tool: 'run' }] });
+});

@@ -2,6 +2,7 @@ import { errorInfo } from '../contract/errors';
 import type { JsonObject } from '../contract/json';
 import type { Progress } from '../contract/servers';
 import type { CallOptions } from '../mcp/call';
+import { noteTaker } from '../mcp/call-notes';
 import type { Model } from '../models/model';
 import { type Ended, withArgumentsNote, withoutResult, withResult } from './call-ends';
 import { clearCall } from './clearance';
@@ -45,7 +46,9 @@ async function execute(run: Run, toolbox: Toolbox, call: RequestedCall, toEnd: T
   const { callId } = call;
   const tool = toolbox.byName.get(call.name);
   const progress = progressWriter(run, callId);
+  const { listeners, notes } = noteTaker();
   const options: CallOptions = {
+    ...listeners,
     callId,
     signal,
     onProgress: progress.report,
@@ -66,12 +69,12 @@ async function execute(run: Run, toolbox: Toolbox, call: RequestedCall, toEnd: T
     const ended = signal.aborted
       ? withoutResult('cancelled', messages.cancelledWhileRunning)
       : withoutResult('failed', errorInfo(error).text);
-    return { ...ended, ms: elapsed() };
+    return { ...ended, ...notes(), ms: elapsed() };
   } finally {
     progress.end();
     run.questions.delete(callId);
   }
-  return { ...toEnd(answer.result), ms: elapsed(), loaded: answer.loaded };
+  return { ...toEnd(answer.result), ...notes(), ms: elapsed(), loaded: answer.loaded };
 }
 
 /** Takes one call from the model's request to its end, whatever that is. */

@@ -3,6 +3,7 @@ import type { ChatSettings } from './chat-settings';
 import type { JsonObject } from './json';
 import type { Usage } from './model';
 import type { Packed } from './payload';
+import type { CallNotes } from './questions';
 import type { Progress } from './servers';
 import type { Text } from './text';
 
@@ -53,7 +54,7 @@ export type CallOutcome =
   /** Plugboard ended in the middle. The call may have had its effect, and is never run again by itself. */
   | 'interrupted';
 
-export interface CallEnd {
+export interface CallEnd extends CallNotes {
   outcome: CallOutcome;
   /** What the tool answered, whole. Set when the outcome is `ok` or `tool_error`. */
   result?: Packed<CallToolResult>;

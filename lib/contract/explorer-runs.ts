@@ -1,6 +1,7 @@
 import type { ErrorInfo } from './errors';
 import type { ItemRef } from './explorer';
 import type { Packed } from './payload';
+import type { CallNotes } from './questions';
 import type { Finding, Progress } from './servers';
 
 export const MOST_REPEATS = 10_000;
@@ -60,6 +61,7 @@ export interface Run extends ListedRun {
   /** The server's JSON-RPC error, if it says more than `error` does. */
   rpcError?: Packed;
   findings: Finding[];
+  answers?: CallNotes['answers'];
   progress?: Progress;
   report?: RepeatReport;
 }

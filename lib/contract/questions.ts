@@ -1,5 +1,6 @@
 import type { CreateMessageRequestParams } from '@modelcontextprotocol/client';
 import type { JsonObject } from './json';
+import type { Finding } from './servers';
 
 /** What a server asks of the person. Schemas and messages are as it sent them, and may be malformed. */
 export type Inquiry =
@@ -20,3 +21,10 @@ export type Answer =
    * result: `{ role, content, model, stopReason }`. A URL needs none.
    */
   { action: 'accept'; content?: JsonObject } | { action: 'decline' | 'cancel' };
+
+/** What a call brought besides its result. */
+export interface CallNotes {
+  findings?: Finding[];
+  /** The person's answers to the server's questions, in the order of asking. A saved test gives them again. */
+  answers?: Answer[];
+}

@@ -64,6 +64,6 @@ export interface TestFile {
   /** Saving and running name the revision that the person saw. */
   revision: string;
   /** Absent if the file is not valid. */
-  plan?: { name: string; steps: (PlannedStep & { destructive: boolean; expect: JsonObject })[] };
+  plan?: { name: string; steps: (PlannedStep & { destructive: boolean; answers?: unknown[]; expect: JsonObject })[] };
   problem?: Text;
 }

@@ -172,6 +172,7 @@ export class Runs {
         result: outcome?.result && payloads.pack(outcome.result),
         ...(error && this.#packed(error)),
         findings: outcome?.findings ?? [],
+        answers: outcome?.answers,
       });
     } catch (cause) {
       const notStored = new PlugboardError('internal', messages.notStored(errorInfo(cause).message));

@@ -2,8 +2,9 @@ import { type ErrorInfo, errorInfo } from '../contract/errors';
 import { type ItemRef, textOf } from '../contract/explorer';
 import { expandTemplate, textValues } from '../contract/explorer-templates';
 import { isJsonObject, type JsonObject } from '../contract/json';
-import type { Finding } from '../contract/servers';
+import type { CallNotes } from '../contract/questions';
 import type { CallOptions } from '../mcp/call';
+import { noteTaker } from '../mcp/call-notes';
 import type { Connection } from '../mcp/connection';
 import type { Hub } from '../mcp/hub';
 
@@ -12,11 +13,10 @@ export interface Request {
   arguments: unknown;
 }
 
-export interface Outcome {
+export interface Outcome extends CallNotes {
   ms: number;
   result?: JsonObject;
   error?: ErrorInfo;
-  findings: Finding[];
 }
 
 /** What a request reads, if it is a read. */
@@ -34,14 +34,13 @@ function ask(connection: Connection, request: Request, options: CallOptions): Pr
 
 /** One exchange with a server. A failure is an outcome too. */
 export async function send(hub: Hub, request: Request, options: CallOptions): Promise<Outcome> {
-  const findings: Finding[] = [];
+  const { listeners, notes } = noteTaker();
   const began = performance.now();
   try {
-    const onFinding = (finding: Finding) => findings.push(finding);
-    const result = await ask(hub.connection(request.item.server), request, { ...options, onFinding });
-    return { ms: performance.now() - began, result: result as JsonObject, findings };
+    const result = await ask(hub.connection(request.item.server), request, { ...options, ...listeners });
+    return { ms: performance.now() - began, result: result as JsonObject, ...notes() };
   } catch (error) {
-    return { ms: performance.now() - began, error: errorInfo(error), findings };
+    return { ms: performance.now() - began, error: errorInfo(error), ...notes() };
   }
 }
 

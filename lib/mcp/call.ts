@@ -1,4 +1,5 @@
 import { PlugboardError } from '../contract/errors';
+import type { Answer } from '../contract/questions';
 import type { Finding, Progress } from '../contract/servers';
 import type { Text } from '../contract/text';
 import { messages } from './messages';
@@ -12,6 +13,10 @@ export interface CallOptions {
   timeoutMs?: number;
   /** Nobody is there to answer the server's questions, so they are declined. */
   unattended?: boolean;
+  /** Given to the server's first questions, in place of asking the person. */
+  answers?: Answer[];
+  /** The person has answered the call's question at this place, from 0. */
+  onAnswer?(answer: Answer, place: number): void;
   onProgress?(progress: Progress): void;
   /** True when the call starts waiting for the person, and false when it goes on. */
   onWaiting?(waiting: boolean): void;
@@ -31,6 +36,8 @@ export class Call {
   readonly startedAt = performance.now();
   /** How many requests it has sent. */
   requests = 0;
+  /** How many questions the server has asked in it. */
+  questions = 0;
   task: Progress['task'];
   ended = false;
   readonly #abort = new AbortController();

@@ -26,6 +26,18 @@ export const findings = {
         zh: '请改为写入 stderr：Node 用 console.error，Python 用 print(…, file=sys.stderr)。否则其他客户端可能会断开连接。',
       },
     ),
+  unanswered: finding(
+    'question_declined',
+    'warning',
+    {
+      en: 'The server asked a question, which was declined because nobody is here to answer.',
+      zh: '服务器提出了一个问题，但此处无人作答，已被拒绝。',
+    },
+    {
+      en: 'Make the call in the page. A test saved from there keeps your reply, under "answers".',
+      zh: '请在页面中发起此调用。从页面保存的测试会把你的回答记在 "answers" 中。',
+    },
+  ),
   legacySse: finding(
     'legacy_sse',
     'info',

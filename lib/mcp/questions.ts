@@ -3,6 +3,7 @@ import { PlugboardError } from '../contract/errors';
 import type { Answer, Inquiry, Question } from '../contract/questions';
 import type { Changes } from '../store/changes';
 import type { Call } from './call';
+import { findings } from './findings';
 import { messages } from './messages';
 
 const MOST_OPEN_PER_SERVER = 100;
@@ -41,9 +42,16 @@ export class Questions {
 
   /** Shows the question in the first of these calls that is still running, and withdraws it when none is. */
   async ask(server: string, inquiry: Inquiry, calls: Call[], signal: AbortSignal): Promise<Answer> {
+    const [cause] = calls;
+    const { answers, unattended, onAnswer, onFinding } = cause?.options ?? {};
+    const place = cause ? cause.questions++ : 0;
+    if (answers?.[place]) return answers[place];
+    if (unattended || !this.#attended) {
+      onFinding?.(findings.unanswered);
+      return { action: 'decline' };
+    }
     const crowded = this.pending().filter((question) => question.server === server).length >= MOST_OPEN_PER_SERVER;
-    const unattended = !this.#attended || calls[0]?.options.unattended;
-    if (unattended || crowded) return { action: 'decline' };
+    if (crowded) return { action: 'decline' };
     if (signal.aborted) return { action: 'cancel' };
     return new Promise((resolve) => {
       const id = randomUUID();
@@ -54,6 +62,7 @@ export class Questions {
         signal.removeEventListener('abort', withdraw);
         for (const release of releases) release();
         this.#changed();
+        onAnswer?.(answer, place);
         resolve(answer);
       };
       signal.addEventListener('abort', withdraw);

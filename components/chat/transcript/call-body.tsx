@@ -5,6 +5,7 @@ import type { JsonObject } from '@/lib/contract/json';
 import type { Packed } from '@/lib/contract/payload';
 import { ToolApp, useHasApp } from '../../apps/tool-app';
 import { t } from '../../client/locale';
+import { Findings } from '../../explorer/parts';
 import { ServerQuestions } from '../../questions/server-questions';
 import { ResultView } from '../../results/result-view';
 import { Badge } from '../../ui/badge';
@@ -90,6 +91,11 @@ export function CallBody({ chatId, call, unfolded, shownArguments }: CallBodyPro
       {unfolded && server !== undefined && tool !== undefined && sent && startedAt !== undefined && !call.imported && (
         <div>
           <ToolApp {...{ server, tool, callId, chatId, running }} input={sent} result={call.result?.result} />
+        </div>
+      )}
+      {unfolded && call.answer?.findings && (
+        <div className="flex flex-col gap-1.5">
+          <Findings findings={call.answer.findings} />
         </div>
       )}
       {unfolded &&

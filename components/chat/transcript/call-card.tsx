@@ -14,6 +14,7 @@ import {
 import { type CallEntry, sentArguments, waitsForPerson } from '@/lib/contract/chat-timeline';
 import { t } from '../../client/locale';
 import { showInTrace } from '../../client/trace-pane';
+import { messages as explorerWords } from '../../explorer/messages';
 import { openTool } from '../../explorer/open-tool';
 import { Badge, type Tone } from '../../ui/badge';
 import { IconButton } from '../../ui/button';
@@ -96,6 +97,9 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
           </span>
           {call.editedArguments && <Badge tone="accent">{t(messages.edited)}</Badge>}
           {result?.edited && <Badge tone="accent">{t(messages.resultEdited)}</Badge>}
+          {!unfolded && answer?.findings && (
+            <Badge tone="warn">{t(explorerWords.findingCount(answer.findings.length))}</Badge>
+          )}
           {badge && (
             <Badge tone={badge} className={clsx(waiting && '@max-md:hidden')}>
               {t(callStates[state])}

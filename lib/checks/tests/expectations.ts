@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { runInNewContext } from 'node:vm';
 import { PlugboardError } from '../../contract/errors';
-import { isJsonObject, type Json } from '../../contract/json';
+import { exactDigits, isJsonObject, type Json, objectOr } from '../../contract/json';
 import { childOf } from '../../contract/path';
 import { textStart } from '../../contract/payload';
 import type { Failure } from '../../contract/saved-tests';
@@ -32,17 +32,29 @@ function search(pattern: string, text: string): RegExpExecArray | null {
   }
 }
 
-/** `*` in a path stands for any field or item, and `**` for any depth. */
-function without(value: Json, paths: string[][]): Json {
-  if (typeof value !== 'object' || value === null || paths.length === 0) return value;
+function kindOf(value: Json | undefined): string {
+  return value === null ? 'null' : Array.isArray(value) ? 'list' : exactDigits(value) ? 'number' : typeof value;
+}
+
+/**
+ * The actual value with the expected one at each ignored path, unless that has gone or is now of another type.
+ * `*` in a path stands for any field or item, and `**` for any depth.
+ */
+function excusing(paths: string[][], expected: Json | undefined, actual: Json | undefined): Json | undefined {
+  if (paths.some((path) => path.length === 0)) {
+    return expected == null || kindOf(expected) === kindOf(actual) ? expected : actual;
+  }
+  if (typeof actual !== 'object' || actual === null || paths.length === 0) return actual;
   const here = paths.flatMap((path) => (path[0] === '**' ? [path, path.slice(1)] : [path]));
-  const kept = Object.entries(value).flatMap(([name, item]): [string, Json][] => {
+  const names = new Set([...Object.keys(actual), ...Object.keys(objectOr(expected))]);
+  const kept = [...names].flatMap((name): [string, Json][] => {
     const below = here.flatMap((path) =>
       path[0] === '**' ? [path] : path[0] === '*' || path[0] === name ? [path.slice(1)] : [],
     );
-    return below.some((path) => path.length === 0) ? [] : [[name, without(item, below)]];
+    const item = excusing(below, childOf(expected, name), childOf(actual, name));
+    return item === undefined ? [] : [[name, item]];
   });
-  return isJsonObject(value) ? Object.fromEntries(kept) : kept.map(([, item]) => item);
+  return isJsonObject(actual) ? Object.fromEntries(kept) : kept.map(([, item]) => item);
 }
 
 function sortedKeys(value: Json): Json {
@@ -71,8 +83,8 @@ export function pick(source: NonNullable<Step['save']>[string], { value, text }:
 }
 
 export function equalityFailures({ equals, ignore = [] }: Expectation, value: Json): Failure[] {
-  const ignored = ignore.map(segmentsOf);
-  return equals === undefined ? [] : difference(messages.differs, without(equals, ignored), without(value, ignored));
+  if (equals === undefined) return [];
+  return difference(messages.differs, equals, excusing(ignore.map(segmentsOf), equals, value) ?? null);
 }
 
 /** Every way in which a result falls short. */

@@ -3,7 +3,10 @@ import { foldEvents, sentArguments } from '../../contract/chat-timeline';
 import type { JsonObject } from '../../contract/json';
 import type { RecordedCall, Recording } from './record';
 
-/** A chat's messages, and the calls that a server answered, in the order in which the model asked for them. An edited result is left aside for the real one, since a replay meets the real server. */
+/**
+ * A chat's messages, and the calls that a server answered, in the order in which the model asked for them. An edited
+ * result is left aside for the real one, since a replay meets the real server.
+ */
 export function recordingOfChat(agent: Agent, chatId: string): Recording {
   const { chats, store } = agent.context;
   const { title, settings } = agent.get(chatId);
@@ -20,6 +23,7 @@ export function recordingOfChat(agent: Agent, chatId: string): Recording {
         name: tool,
         arguments: store.payloads.unpack(sent),
         result: store.payloads.unpack(result) as JsonObject,
+        answers: entry.answer?.answers,
       },
     ];
   });

@@ -14,6 +14,6 @@ export function recordingOfRun(run: Run, payloads: Payloads): Recording {
       : { server, kind: 'resource', name: run.uri ?? name, arguments: {} };
   return {
     name: run.saved?.name || `${server} ${name}`,
-    calls: [{ ...request, result: payloads.unpack(run.result) as JsonObject }],
+    calls: [{ ...request, result: payloads.unpack(run.result) as JsonObject, answers: run.answers }],
   };
 }

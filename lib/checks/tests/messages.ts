@@ -54,6 +54,10 @@ export const messages = {
     en: `It needs \${${name}}, which an earlier step failed to give.`,
     zh: `它需要 \${${name}}，但之前的步骤未能提供。`,
   }),
+  unanswered: {
+    en: 'The server asked a question that this step has no answer for. Add one, such as answers: [{ action: decline }], or make the call in the page and save it again.',
+    zh: '服务器提出了一个问题，而此步骤没有对应的回答。请添加一个（例如 answers: [{ action: decline }]），或在页面中重新调用并保存。',
+  },
   notSaved: (name: string, source: string) => ({
     en: `Nothing to save as ${name}: the result has no ${source}.`,
     zh: `无法保存 ${name}：结果中没有 ${source}。`,

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Masker, withoutMasks } from '../../config/masker';
+import { ANY_SECRET, type Masker, withoutMasks } from '../../config/masker';
 import { isJsonObject, type Json, type JsonObject, objectOr, stringifyJson, tryParseJson } from '../../contract/json';
 
 /** A result as a test sees it. */
@@ -46,5 +46,5 @@ export function observe(result: JsonObject): Observed {
 
 /** Every secret reads `<secret>`: a test holds none, and passes with anybody's key. */
 export function withoutSecrets<Value extends Json>(value: Value, masker: Masker): Value {
-  return withoutMasks(masker.mask(value), '<secret>');
+  return withoutMasks(masker.mask(value), ANY_SECRET);
 }

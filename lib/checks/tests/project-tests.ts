@@ -37,7 +37,11 @@ export class ProjectTests {
     try {
       const { test } = parseTest(text);
       const steps = test.steps.map((written) => {
-        const step = { ...plannedStep(written), expect: (written.expect ?? {}) as JsonObject };
+        const step = {
+          ...plannedStep(written),
+          answers: written.answers,
+          expect: (written.expect ?? {}) as JsonObject,
+        };
         const tool = this.#options.hub.find(step.server)?.catalogue.tools.find(({ name }) => name === step.name);
         return { ...step, destructive: step.kind === 'tool' && tool?.annotations?.destructiveHint === true };
       });

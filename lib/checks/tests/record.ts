@@ -1,25 +1,27 @@
-import { MASK, type Masker } from '../../config/masker';
+import { ANY_SECRET, MASK, type Masker, withoutMasks } from '../../config/masker';
 import type { ProjectConfig } from '../../config/project-config';
 import { variableName } from '../../config/variables';
 import { PlugboardError } from '../../contract/errors';
 import { asText, type Json, type JsonObject } from '../../contract/json';
-import { literalPattern, textStart } from '../../contract/payload';
+import { textStart } from '../../contract/payload';
+import type { Answer } from '../../contract/questions';
 import type { PlannedStep } from '../../contract/saved-tests';
 import type { Hub } from '../../mcp/hub';
+import { chainIds } from './chain-ids';
 import { definitionOf } from './definitions';
 import { messages } from './messages';
 import { leavesOf, mapLeaves, type Observed, observe, withoutSecrets } from './observed';
-import { isIdField, SHORTEST_IN_TEXT, toTemplate } from './references';
-import { printYaml, type Step } from './test-format';
+import { isIdField, toTemplate } from './references';
+import { printYaml } from './test-format';
 
 /** A larger result would make the file unreadable, so only its start is checked. */
 const LARGEST_EXACT_RESULT = 20_000;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
 const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
-const LOOKS_GENERATED = /^(?=.*\d)[\w-]+$/;
 
 export interface RecordedCall extends PlannedStep {
   result: JsonObject;
+  answers?: Answer[];
 }
 
 export interface Recording {
@@ -36,11 +38,13 @@ export interface Surroundings {
   env: Record<string, string | undefined>;
 }
 
-/** The secrets in the arguments, by the variable that holds each, or else by one named after its field. */
+/** The secrets in the arguments and answers, by the variable that holds each, or else by one named after its field. */
 function secretVariables({ masker, config, env }: Surroundings, calls: RecordedCall[]): Map<string, string> {
   const variables = [...Object.entries({ ...config.dotenv(), ...env }), ...config.storedVariables.entries()];
   const names = new Map<string, string>();
-  for (const { leaf, path } of calls.flatMap((call) => leavesOf(masker.mask([call.name, call.arguments] as Json)))) {
+  for (const { leaf, path } of calls.flatMap((call) =>
+    leavesOf(masker.mask([call.name, call.arguments, call.answers ?? []] as Json)),
+  )) {
     for (const mask of asText(leaf).match(MASK) ?? []) {
       if (names.has(mask)) continue;
       const secret = masker.unmask(mask);
@@ -51,48 +55,6 @@ function secretVariables({ masker, config, env }: Surroundings, calls: RecordedC
     }
   }
   return names;
-}
-
-/** How to find, in a result, a value that a later call was given. */
-function sourceOf(given: Json, { value, text }: Observed): NonNullable<Step['save']>[string] | undefined {
-  const wanted = asText(given);
-  const isGenerated = wanted.length >= SHORTEST_IN_TEXT && LOOKS_GENERATED.test(wanted);
-  const field = leavesOf(value).find(
-    ({ leaf, path }) => leaf === given && path.length > 0 && (isGenerated || isIdField(path)),
-  );
-  // An id in a list was looked up, not made: its position may change while it does not.
-  if (field)
-    return field.path.some((step) => /^\d+$|[.[\]]/.test(step)) && !isGenerated ? undefined : field.path.join('.');
-  const at = isGenerated && typeof given === 'string' ? text.indexOf(wanted) : -1;
-  if (at === -1) return undefined;
-  const lead = /[^\n\d]{0,30}$/.exec(text.slice(Math.max(0, at - 30), at))?.[0] ?? '';
-  const pattern = `${literalPattern(lead) || '^'}([\\w-]+)`;
-  return new RegExp(pattern, 'm').exec(text)?.[1] === wanted ? { pattern } : undefined;
-}
-
-/** Finds the ids that one call returned and a later one was given. */
-function chainIds(calls: RecordedCall[], results: Observed[]) {
-  const saves = calls.map((): NonNullable<Step['save']> => ({}));
-  const values = calls.map(() => new Map<string, Json>());
-  const names = new Set<string>();
-  const handled = new Set<Json>();
-  for (const [index, call] of calls.entries()) {
-    for (const { leaf, path } of leavesOf(call.arguments as Json)) {
-      if (handled.has(leaf) || !(isIdField(path) || asText(leaf).length >= SHORTEST_IN_TEXT)) continue;
-      handled.add(leaf);
-      for (const [origin, result] of results.slice(0, index).entries()) {
-        const source = sourceOf(leaf, result);
-        if (source === undefined) continue;
-        const field = /^[A-Za-z]\w*$/.exec(path.at(-1) ?? '')?.[0] ?? 'value';
-        const name = names.has(field) ? `${field}_${names.size + 1}` : field;
-        names.add(name);
-        Object.assign(saves[origin] ?? {}, { [name]: source });
-        values[origin]?.set(name, leaf);
-        break;
-      }
-    }
-  }
-  return { saves, values };
 }
 
 /** Fields that will differ next time: times, and ids that the server made up. */
@@ -107,8 +69,10 @@ function volatilePaths(template: Json, given: Json): string[] {
 
 function expectationFor({ isError, value, text }: Observed, given: Json, template: (value: Json) => Json) {
   const error = isError || undefined;
-  if (asText(value).length > LARGEST_EXACT_RESULT) return { error, contains: template(textStart(text, 200)) };
-  const equals = template(value);
+  if (asText(value).length > LARGEST_EXACT_RESULT) {
+    return { error, contains: template(textStart(withoutMasks(text, ANY_SECRET), 200)) };
+  }
+  const equals = withoutMasks(template(value), ANY_SECRET);
   const ignore = volatilePaths(equals, given);
   return { error, equals, ignore: ignore.length > 0 ? ignore : undefined };
 }
@@ -122,17 +86,19 @@ export function recordTest(surroundings: Surroundings, { name, prompts = [], sys
     mapLeaves(value, (leaf) =>
       typeof leaf === 'string' ? leaf.replace(MASK, (mask) => `\${env:${variableByMask.get(mask) ?? 'SECRET'}}`) : leaf,
     );
-  const results = calls.map((call) => observe(withoutSecrets(call.result, masker)));
-  const { saves, values } = chainIds(calls, results);
+  const results = calls.map((call) => observe(masker.mask(call.result)));
+  const sent = calls.map((call) => masker.mask(call.arguments) as JsonObject);
+  const { saves, values } = chainIds(sent, results, masker);
 
   const known = new Map<string, Json>();
   const template = (value: Json) => toTemplate(value, known);
   const steps = calls.map((call, index) => {
-    const given = masker.mask(call.arguments) as JsonObject;
+    const given = sent[index] ?? {};
     const request = {
       server: call.server,
       [call.kind]: call.kind === 'resource' ? withVariables(template(masker.maskText(call.name))) : call.name,
       arguments: Object.keys(given).length > 0 ? withVariables(template(given)) : undefined,
+      answers: call.answers && withVariables(template(masker.mask(call.answers) as Json)),
     };
     for (const [saved, value] of values[index] ?? []) known.set(saved, value);
     const expect = expectationFor(results[index] as Observed, given, template);

@@ -5,6 +5,7 @@ import type { ProjectConfig } from '../../config/project-config';
 import { isSecretName } from '../../config/secret-names';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { type Json, type JsonObject, objectOr } from '../../contract/json';
+import type { Answer } from '../../contract/questions';
 import type { Failure, StepResult } from '../../contract/saved-tests';
 import { send } from '../../explorer/send';
 import type { Hub } from '../../mcp/hub';
@@ -79,9 +80,14 @@ export class Replay {
     const { hub, masker, signal } = this.#options;
     const { server, kind, name, callId } = result;
     const item = { server, kind, name: kind === 'resource' ? String(this.#fillIn(name)) : name };
-    const outcome = await send(hub, { item, arguments: this.#fillIn(result.arguments as Json) }, { callId, signal });
+    const answers = this.#fillIn((step.answers ?? []) as Json) as Answer[];
+    const request = { item, arguments: this.#fillIn(result.arguments as Json) };
+    const outcome = await send(hub, request, { callId, signal, answers });
     result.ms = outcome.ms;
-    const { error } = outcome;
+    const { error, findings = [] } = outcome;
+    // What follows a question that nobody answered is not what the test is about, and must not reach `--update`.
+    const unanswered = findings.find(({ code }) => code === 'question_declined');
+    if (unanswered) throw new PlugboardError('conflict', messages.unanswered);
     // Only the server's own refusal is an error that a test can expect: a crash or a timeout is not.
     const refusal = objectOr(error?.details);
     if (error && typeof refusal.code !== 'number') throw new PlugboardError(error.code, error.text);
@@ -95,9 +101,7 @@ export class Replay {
     }
     const observed = observe(withoutSecrets(raw, masker));
     if (lost.length > 0) return [...unmet({ error: step.expect?.error }, observed), ...lost];
-    const brokenPromises = outcome.findings
-      .filter(({ severity }) => severity === 'error')
-      .map(({ summary }) => ({ summary }));
+    const brokenPromises = findings.filter(({ severity }) => severity === 'error').map(({ summary }) => ({ summary }));
     return [...unmet(this.#expectation(step, index, observed), observed), ...brokenPromises];
   }
 
@@ -133,7 +137,7 @@ export class Replay {
   #variable(name: string): string {
     const value = this.#variables.find(name)?.value;
     if (value === undefined) throw new PlugboardError('bad_request', messages.unsetVariable(name));
-    if (isSecretName(name.replace(/_\d+$/, ''))) this.#options.masker.add(value);
+    if (isSecretName(name)) this.#options.masker.add(value);
     return value;
   }
 

@@ -6,6 +6,7 @@ import { parseJson } from '../../contract/json';
 import { exampleServer, fixtureServer } from '../../testing/project';
 import { startStandIn, toolUse } from '../../testing/stand-in';
 import { testProject, testWorkspace } from '../../testing/workspace';
+import { equalityFailures } from './expectations';
 import { recordTest } from './record';
 import { fillIn, toTemplate } from './references';
 import { parseTest, printYaml } from './test-format';
@@ -78,6 +79,57 @@ test('a secret becomes a variable', async () => {
   const failing = await replay(project, ['--json', '--junit', 'out.xml'], { PASSWORD: 'a-much-longer-horse' });
   expect(failing.code).toBe(1);
   expect(failing.stdout + project.read('out.xml')).not.toContain('longer-horse');
+});
+
+test.each([false, true])(
+  'a token from one call is passed to the next, and never written (in words: %s)',
+  async (inWords) => {
+    let token = '';
+    const project = await record(
+      () => ['sign_in', { inWords }],
+      ([given]) => {
+        [token] = /[\w-]+\.signed/.exec(given);
+        return ['whoami', { authorization: `Bearer ${token}` }];
+      },
+    );
+    expect(project.read('case.yaml')).not.toContain(token);
+    expect(project.read('case.yaml')).toContain('equals: Ada');
+    expect(await replay(project)).toMatchObject({ code: 0 });
+  },
+);
+
+test('the answers to a server’s questions are saved and given again, and a missing one is named', async () => {
+  const { act, hub, project } = testWorkspace({ notes: servers.notes });
+  const started = act('explorer/start', { item: { server: 'notes', kind: 'tool', name: 'rename' }, arguments: {} });
+  await expect.poll(() => hub.questions.pending().length).toBe(1);
+  const [{ id, callId }] = hub.questions.pending();
+  hub.questions.answer(id, { action: 'accept', content: { name: '${Ada}' } });
+  await started;
+  await expect.poll(async () => (await act('explorer/run', { id: callId })).status).toBe('ok');
+  const yaml = project.read(`mcp-tests/${(await act('tests/saveRun', { id: callId })).file}`);
+  project.write('case.yaml', yaml);
+  expect(await replay(project)).toMatchObject({ code: 0 });
+
+  const unanswered = yaml.replace(/ {4}answers:\n(?: {6}.*\n)+/, '');
+  project.write('case.yaml', unanswered);
+  expect(await replay(project, ['--update'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('no answer for'),
+  });
+  expect(project.read('case.yaml')).toBe(unanswered);
+  expect((await project.run(['call', 'notes', 'rename', '--config', project.configFile])).stderr).toContain('declined');
+});
+
+test.each([
+  [{ id: 'b', at: '2027', items: [{ id: 2 }], gone: 'now' }, true],
+  [{ id: 'b', at: '2027', items: [{ id: 2 }] }, true],
+  [{ at: '2027', items: [{ id: 2 }] }, false],
+  [{ id: 'b', at: null, items: [{ id: 2 }] }, false],
+  [{ id: 'b', at: '2027', items: [{ id: '2' }] }, false],
+  [{ id: 'b', at: '2027', items: [] }, false],
+])('an ignored field may change its value, but not vanish or change its type: %j', (value, passes) => {
+  const expected = { equals: { id: 'a', at: '2026', items: [{ id: 1 }], gone: null }, ignore: ['**.id', 'at', 'gone'] };
+  expect(equalityFailures(expected, value).length === 0).toBe(passes);
 });
 
 test('a changed server fails with diffs and JUnit, and --update accepts it, keeping comments and references', async () => {

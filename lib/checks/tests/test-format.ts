@@ -50,6 +50,8 @@ const expectation = z.strictObject({
   schema: object.optional(),
 });
 
+const answer = z.strictObject({ action: z.enum(['accept', 'decline', 'cancel']), content: object.optional() });
+
 const step = z
   .strictObject({
     server: words,
@@ -57,6 +59,7 @@ const step = z
     resource: z.string().optional(),
     prompt: words.optional(),
     arguments: object.nullish(),
+    answers: z.array(answer).optional(),
     save: z.record(z.string().regex(/^\w+$/), z.union([words, z.strictObject({ pattern })])).optional(),
     expect: expectation.nullish(),
   })

@@ -8,8 +8,8 @@ const isNew = process.env.NOTES_STYLE === 'new';
 const notes = new Map();
 const server = new McpServer({ name: 'notes', version: '1.0.0' });
 const tool = (name, description, inputSchema, answer) =>
-  server.registerTool(name, { description, inputSchema }, (args) => ({
-    content: [{ type: 'text', text: answer(args) }],
+  server.registerTool(name, { description, inputSchema }, async (args) => ({
+    content: [{ type: 'text', text: await answer(args) }],
   }));
 
 function create(text) {
@@ -30,6 +30,17 @@ tool(
   { password: z.string() },
   ({ password }) => `Welcome, ${password} has ${password.length} characters`,
 );
+const token = `${randomUUID()}.signed`;
+tool('sign_in', 'Gives a token', { inWords: z.boolean() }, ({ inWords }) =>
+  inWords ? `Your pass is ${token}.` : JSON.stringify({ access_token: token }),
+);
+tool('whoami', 'Needs the token', { authorization: z.string() }, ({ authorization }) =>
+  authorization === `Bearer ${token}` ? 'Ada' : 'Nobody',
+);
+tool('rename', 'Asks for a name', {}, async () => {
+  const requestedSchema = { type: 'object', properties: { name: { type: 'string' } } };
+  return JSON.stringify(await server.server.elicitInput({ message: 'New name?', requestedSchema }));
+});
 tool('views', 'Counts views', {}, () => '{"views":9007199254740995}');
 
 await server.connect(new StdioServerTransport());
