@@ -15,7 +15,7 @@ export interface CallOptions {
   unattended?: boolean;
   /** Given to the server's first questions, in place of asking the person. */
   answers?: Answer[];
-  /** The person has answered the call's question at this place, from 0. */
+  /** The call's question at this place, from 0, has been answered or declined. */
   onAnswer?(answer: Answer, place: number): void;
   onProgress?(progress: Progress): void;
   /** True when the call starts waiting for the person, and false when it goes on. */

@@ -48,6 +48,7 @@ export class Questions {
     if (answers?.[place]) return answers[place];
     if (unattended || !this.#attended) {
       onFinding?.(findings.unanswered);
+      onAnswer?.({ action: 'decline' }, place);
       return { action: 'decline' };
     }
     const crowded = this.pending().filter((question) => question.server === server).length >= MOST_OPEN_PER_SERVER;

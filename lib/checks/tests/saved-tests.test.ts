@@ -71,6 +71,14 @@ test('ask --save-test writes a test that passes with no model', async () => {
   expect((await replay(project)).code).toBe(0);
 });
 
+test('a question that ask declined is declined again in the replay', async () => {
+  const project = written('');
+  const asking = ['ask', 'Use rename', '--allowed-tools', 'mcp__notes', '--save-test', 'case.yaml'];
+  await project.run([...asking, '--config', project.configFile]);
+  expect(parseTest(project.read('case.yaml')).test.steps).toMatchObject([{ answers: [{ action: 'decline' }] }]);
+  expect((await replay(project)).code).toBe(0);
+});
+
 test('a secret becomes a variable', async () => {
   const project = await record(() => ['log_in', { password: 'correct-horse' }]);
   expect(project.read('case.yaml')).not.toContain('correct-horse');
