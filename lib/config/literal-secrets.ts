@@ -1,5 +1,5 @@
 import { isPlaceholder } from './placeholders';
-import { isSecretName } from './secret-names';
+import { holdsNoSecret, isSecretName } from './secret-names';
 import { indexOfReference } from './variables';
 
 /** A secret that is written out, and the name that gave it away. */
@@ -25,9 +25,13 @@ const AFTER_FLAG = new RegExp(
 );
 const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/dg;
 const FALLBACK = /(?<=\w:-)[^${}]{1,500}(?=\})/g;
-const WELL_KNOWN_KEY = /^(?:sk-|gh[pousr]_|github_pat_|glpat-|xox[abp]-)(?=.*\d)[\w-]{20,}$/;
+const WELL_KNOWN_KEY =
+  /^(?:(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|ntn_|hf_|AIza)(?=.*\d)[\w-]{20,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})$/;
+/** Addresses that are their own key: webhooks, Sentry's DSN, Azure's signed ones, and the servers of Zapier. */
+const KEY_IN_URL =
+  /(?:\/\/hooks\.slack\.com\/services\/|\/api\/(?:webhooks|mcp\/s)\/)([\w/=-]{20,}?)(?=\/(?:mcp|sse)\b|[^\w/=-]|$)|:\/\/([\da-f]{32})@|[?&](?:code|sig)=([\w%=-]{32,})/dg;
 const BEARER_TOKEN = /^(?:Bearer|Basic) +(?=\S*\d)[\w.~+/=-]{12,}$/;
-const NO_SECRET = /^(?:true|false|null|none|Bearer|[{[]|--?[a-z][a-z-]*|(?:[~.]{0,2}\/|[A-Z]:\\).*\.\w{2,5})$/i;
+const NO_VALUE = /^(?:Bearer|[{[]|--?[a-z][a-z-]*)$/i;
 
 function literal(start: number, written: string, label: string): LiteralSecret[] {
   if (indexOfReference(written) !== -1) {
@@ -35,7 +39,7 @@ function literal(start: number, written: string, label: string): LiteralSecret[]
   }
   const scheme = LEADING_SCHEME.exec(written)?.[0].length ?? 0;
   const value = written.slice(scheme).trimEnd();
-  if (value === '' || NO_SECRET.test(value) || isPlaceholder(value)) return [];
+  if (holdsNoSecret(value) || NO_VALUE.test(value) || isPlaceholder(value)) return [];
   return [{ start: start + scheme, value, label }];
 }
 
@@ -67,11 +71,13 @@ function namedSecrets(text: string): LiteralSecret[] {
 /** The secrets written out in any text, in order. `label` is the name that the whole text is the value of. */
 export function literalSecrets(text: string, label?: string): LiteralSecret[] {
   if (label !== undefined && (isSecretName(label) || BEARER_TOKEN.test(text))) return literal(0, text, label);
-  const passwords = [...text.matchAll(URL_PASSWORD)].flatMap((match) =>
-    literal(match.indices?.[1]?.[0] ?? 0, match[1] ?? '', 'password'),
-  );
+  const inUrls = (pattern: RegExp, as: string) =>
+    [...text.matchAll(pattern)].flatMap((match) => {
+      const [start, end] = match.indices?.slice(1).find(Boolean) ?? [0, 0];
+      return literal(start, text.slice(start, end), as);
+    });
   let end = 0;
-  return [...namedSecrets(text), ...passwords]
+  return [...namedSecrets(text), ...inUrls(URL_PASSWORD, 'password'), ...inUrls(KEY_IN_URL, 'key')]
     .sort((a, b) => a.start - b.start)
     .filter(({ start, value }) => {
       if (start < end) return false;

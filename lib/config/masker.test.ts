@@ -26,6 +26,8 @@ test('values under secret names are masked, and their look-alikes are not', () =
     token: '<secret>',
   };
   expect(masker.mask(harmless)).toEqual(harmless);
+  const ordinary = { token: 'ETH', GOOGLE_APPLICATION_CREDENTIALS: '/keys/sa.json', API_KEY: '$MY_KEY' };
+  expect(masker.mask(ordinary)).toEqual(ordinary);
   const masked = masker.mask({
     password: 'pw',
     'X-Api-Key': 'k1',
@@ -80,6 +82,11 @@ test('a stored call teaches its credentials, but no ordinary word, lookup key or
   const said = 'hunter2-2027 ethereum reports-2027-january next-1234567';
   const { result } = masker.mask({ other: { token: 'next-1234567' }, arguments: { value: args }, result: said });
   expect(result).toBe(`${masker.maskFor('hunter2-2027')} ethereum reports-2027-january next-1234567`);
+});
+
+test('a credential is also masked in the message that came before its call', () => {
+  const events = [{ text: 'Log in with hunter2-2027' }, { arguments: { password: 'hunter2-2027' } }];
+  expect(JSON.stringify(new Masker('key').mask(events))).not.toContain('hunter2');
 });
 
 test('a known secret is masked as the name of a field, which keeps its place and comes back', () => {

@@ -136,7 +136,10 @@ export class Masker {
       if (isArgument) this.#addFromCall(text, name);
       return this.#maskWhole(text);
     };
-    return mapStrings(value, { text, name: (name) => this.maskText(name) }) as Value;
+    const known = this.#searched.size;
+    const masked = mapStrings(value, { text, name: (name) => this.maskText(name) }) as Value;
+    // What came before such a call, like the message that asked for it, may hold the secret too.
+    return this.#searched.size === known ? masked : this.mask(value);
   }
 
   /** A copy with the real values in place of masks. */

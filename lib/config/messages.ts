@@ -165,8 +165,8 @@ export const editMessages = {
 
 export const exportMessages = {
   setVariables: (names: string[]) => ({
-    en: `Set ${names.join(', ')} in that client’s environment. Secrets are never exported.`,
-    zh: `请在该客户端的环境中设置 ${names.join('、')}。密钥不会被导出。`,
+    en: `Set ${names.join(', ')} in that client’s environment. The secrets that Plugboard recognises are left out; read the rest before you share it.`,
+    zh: `请在该客户端的环境中设置 ${names.join('、')}。Plugboard 能识别的密钥不会被导出；分享前请检查其余内容。`,
   }),
   fillIn: (names: string[]) => ({
     en: `Claude Desktop has no variables. Replace ${names.join(', ')} with the real values.`,

@@ -20,6 +20,17 @@ test('a bearer token is a secret under any name', () => {
 });
 
 test.each([
+  ['', 'sk_live_0123456789abcdefghij', ''],
+  ['', 'eyJhbGciOiJub25lIn0.eyJyb2xlIjoiYSJ9.0123456789abcdefgh', ''],
+  ['https://hooks.slack.com/services/', 'T000/B000/0123456789abcdef', ''],
+  ['https://', '0123456789abcdef0123456789abcdef', '@errors.test/1'],
+  ['https://tools.test/api/mcp/s/', '0123456789abcdefghijkl==', '/mcp'],
+  ['https://tools.test/run?v=1&code=', '0123456789abcdef0123456789abcdef', '&x=1'],
+])('a key is known by its shape: %s%s%s', (before, value, after) => {
+  expect(literalSecrets(before + value + after, 'SETTING')).toMatchObject([{ start: before.length, value }]);
+});
+
+test.each([
   ['a stock password', 'postgresql://app:postgres@localhost/app', 'postgres_info', false],
   ['a password that is also the user', 'mysql://wordpress:wordpress@localhost/app', 'wordpress_info', false],
   ['any other password', 'mysql://app:swordfish@localhost/app', 'swordfish_info', true],

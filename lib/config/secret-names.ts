@@ -9,6 +9,10 @@ const QUALIFIED = /^([A-Z\d_]+_(?:KEY|TOKEN|PAT)|[A-Z\d_]*(?:SECRET|PASSWORD))_(
 /** These say something about a secret, and do not hold it. */
 const ABOUT_A_SECRET =
   /^(?:IDS?|ARN|NAME|FILE|PATH|DIR|UR[LI]|ENDPOINT|HOST|COMMAND|CMD|ENV|VAR|HEADER|PARAM|FIELD|PREFIX|TYPE|MODE|METHOD|FORMAT|ALG\w*|SCOPES?|SOURCE|PROVIDER|BACKEND|STOR\w+|CACHE|LOCATION|VERSION|ISSUER|AUDIENCE|TTL|EXPIR\w+|LIFETIME|TIMEOUT|LENGTH|SIZE|COUNT|LIMIT|BUDGET|ENABLED|REQUIRED)$/;
+/** A switch, the path of a file of keys, or a shell's variable, which other clients expand. */
+const NO_SECRET = /^(?:true|false|null|none|(?:[~.]{0,2}\/|[A-Z]:\\).*\.\w{2,5})$/i;
+const SHELL_VARIABLE = /^\$[A-Z]+(?:_[A-Z\d]+)+$/;
+const TICKER = /^[A-Z]{2,5}$/;
 const QUICK_CHECK = /key|token|secret|pass|pwd|auth|credential|cookie|pat|assertion|verifier/i;
 
 function snakeCase(name: string): string {
@@ -31,9 +35,11 @@ export function isSecretName(name: string): boolean {
   return stem !== undefined && endsLikeSecret(stem) && !ABOUT_A_SECRET.test(qualifier);
 }
 
-/** The same for a field of any JSON, where a plain `key` is as often a lookup key, such as `user:42` or `Enter`. */
+export const holdsNoSecret = (value: string) => value === '' || NO_SECRET.test(value) || SHELL_VARIABLE.test(value);
+
+/** The same for a field of any JSON, where a plain `key` is as often a lookup key, such as `user:42`, and a `token` a coin. */
 export function looksLikeCredential(name: string, value: string): boolean {
-  if (value === '' || !isSecretName(name)) return false;
+  if (!isSecretName(name) || holdsNoSecret(value) || (name === 'token' && TICKER.test(value))) return false;
   return !isPlainKey(name) || /^[\w+=.-]{16,}$/.test(value);
 }
 
