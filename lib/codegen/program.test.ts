@@ -17,7 +17,11 @@ const settings = {
 };
 
 async function setUp() {
-  const env = { SERVICE_TOKEN: 'typed-into-the-file', GREETING: 'to ${WHO:-the "world"}!' };
+  const env = {
+    SERVICE_TOKEN: 'typed-into-the-file',
+    GREETING: 'to ${WHO:-the "world"}!',
+    HEADERS: '{"Authorization": "Bearer inside-json"}',
+  };
   const workspace = testWorkspace({
     todo: exampleServer('todo'),
     broken: { command: 'no-such-program' },
@@ -30,9 +34,9 @@ async function setUp() {
 test('the plain program does the work against the stand-in, with the same permissions and no secret', async () => {
   const { act, project } = await setUp();
   const { source, variables, notes } = await act('code/program', { flavour: 'plain', settings });
-  expect(source).not.toContain('typed-into-the-file');
+  expect(source).not.toMatch(/typed-into-the-file|inside-json/);
   expect(notes[0].en).toMatch(/^Left out.*: broken/);
-  expect(variables).toEqual(['ANTHROPIC_API_KEY', 'SERVICE_TOKEN']);
+  expect(variables).toEqual(['ANTHROPIC_API_KEY', 'SERVICE_TOKEN', 'EVERYTHING_TOKEN']);
 
   const calls = [
     toolUse('mcp__todo__add_todo', { text: 'milk' }),
@@ -43,7 +47,7 @@ test('the plain program does the work against the stand-in, with the same permis
   onTestFinished(() => api.close());
   symlinkSync(join(packageRoot, 'node_modules'), project.path('node_modules'), 'junction');
   const file = project.write('agent.mjs', transformSync(source, { loader: 'ts' }).code);
-  const env = { ...project.env, ...api.env, SERVICE_TOKEN: 'from-the-environment' };
+  const env = { ...project.env, ...api.env, SERVICE_TOKEN: 'from-the-environment', EVERYTHING_TOKEN: 'mine' };
   const { stdout } = await promisify(execFile)(process.execPath, [file, 'Add milk'], { env });
 
   expect(stdout.trim()).toBe('All done.');
@@ -53,7 +57,11 @@ test('the plain program does the work against the stand-in, with the same permis
   expect(tools.map(({ name }) => name)).not.toContain('mcp__todo__complete_todo');
   const [added, environment, listed] = messages.at(-1).content.map(({ content }) => content);
   expect(JSON.parse(added).text).toBe('milk');
-  expect(JSON.parse(environment)).toMatchObject({ SERVICE_TOKEN: 'from-the-environment', GREETING: 'to the "world"!' });
+  expect(JSON.parse(environment)).toMatchObject({
+    SERVICE_TOKEN: 'from-the-environment',
+    GREETING: 'to the "world"!',
+    HEADERS: '{"Authorization": "Bearer mine"}',
+  });
   expect(listed).toContain('Not approved');
 });
 

@@ -38,7 +38,9 @@ export async function writeProgram(
   const { hub, masker, models, preferences } = agent.context;
   const settings = { ...(request.id ? agent.get(request.id).settings : preferences.defaults()), ...request.settings };
   const snapshot = config.snapshot();
-  const writer = new ServerWriter(snapshot);
+  // Whatever secret is left, as in a system prompt, is taken out rather than shown as a mask.
+  const redact = (text: string) => masker.redact(text, ANY_SECRET);
+  const writer = new ServerWriter(snapshot, redact);
   const notes: Text[] = [];
 
   const accesses = (await chatTools(agent, request)).servers;
@@ -72,18 +74,17 @@ export async function writeProgram(
     `const servers: Record<string, Server> = ${serversCode};`,
     [
       `const model = ${literal(isAnthropic ? reference : DEFAULT_MODEL)};`,
-      `const systemPrompt: string | undefined = ${literal(settings.systemPrompt || undefined)};`,
+      `const systemPrompt: string | undefined = ${literal(redact(settings.systemPrompt) || undefined)};`,
       `const maxRounds = ${settings.maxRounds};`,
       ...(flavour === 'agent-sdk' ? [`const projectDir = ${literal(snapshot.sources.projectDir)};`] : []),
     ].join('\n'),
-    `// Allowed tools run at once, hidden ones are kept from the model, and the rest ask first.\nconst allowed: string[] = ${literal(allowed)};\nconst hidden: string[] = ${literal(hidden)};`,
+    `// Allowed tools run at once, hidden ones are kept from the model, and the rest ask first.\nconst allowed: string[] = ${literal(allowed.map(redact))};\nconst hidden: string[] = ${literal(hidden.map(redact))};`,
     ...(serversCode.includes('env("') ? [ENV_FUNCTION] : []),
     SHARED,
     main,
   ].join('\n\n');
-  // Whatever secret is left, as in a system prompt, is taken out rather than shown as a mask.
   return {
-    source: `${masker.redact(source, ANY_SECRET)}\n`,
+    source: `${source}\n`,
     packages,
     variables: ['ANTHROPIC_API_KEY', ...writer.variables],
     notes,

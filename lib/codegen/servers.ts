@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { expandHome } from '../config/expand-entry';
+import { ANY_SECRET } from '../config/masker';
 import type { ConfigSnapshot } from '../config/project-config';
 import { likelyType } from '../config/read-entry';
 import { SecretMover } from '../config/secret-moves';
@@ -12,8 +13,10 @@ export class ServerWriter {
   readonly variables = new Set<string>();
   readonly #snapshot: ConfigSnapshot;
   readonly #mover: SecretMover;
+  readonly #redact: (text: string) => string;
 
-  constructor(snapshot: ConfigSnapshot) {
+  constructor(snapshot: ConfigSnapshot, redact: (text: string) => string) {
+    this.#redact = redact;
     this.#snapshot = snapshot;
     this.#mover = new SecretMover(snapshot);
   }
@@ -36,19 +39,21 @@ export class ServerWriter {
     };
   }
 
-  #text(text: string): Expression {
+  #text(written: string): Expression {
+    const text = this.#redact(written);
     const parts: string[] = [];
     let rest = text;
-    replaceReferences(text, (name, fallback, written) => {
-      const at = rest.indexOf(written);
+    replaceReferences(text, (name, fallback, reference) => {
+      const at = rest.indexOf(reference);
       parts.push(literal(rest.slice(0, at)), this.#reference(name, fallback));
-      rest = rest.slice(at + written.length);
-      return written;
+      rest = rest.slice(at + reference.length);
+      return reference;
     });
     return new Expression([...parts, literal(rest)].filter((part) => part !== '""').join(' + ') || '""');
   }
 
-  #reference(name: string, fallback: string | undefined): string {
+  #reference(name: string, given: string | undefined): string {
+    const fallback = given?.includes(ANY_SECRET) ? undefined : given;
     const builtIn = this.#snapshot.sources.builtIn(name);
     if (builtIn !== undefined) return literal(builtIn);
     if (fallback === undefined) this.variables.add(name);
