@@ -47,6 +47,11 @@ test('a file that is found starts only once trusted, reloads when it or an impor
   expect((await project.run(['call', 'mine', 'greet'])).stdout).toBe('three\n');
 });
 
+test('a schema that JSON cannot express is named with its tool and line', async () => {
+  const { mine } = await served(`${IMPORTS}export const since = tool('since', 'Lists', { day: z.date() }, () => {});`);
+  expect(mine.summary().error).toMatch(/mine.tools.ts:3: The schema of since .*Date/);
+});
+
 test('a handler that throws, exits or loops harms no other server', async () => {
   const { hub, mine } = await served(`${IMPORTS}export default createSdkMcpServer({ name: 'mine', tools: [
     tool('throws', 'Throws', { n: z.number() }, async ({ n }) => { console.log('noise'); throw new Error('no ' + n); }),

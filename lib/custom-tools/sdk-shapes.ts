@@ -1,4 +1,6 @@
 import { McpServer, type ToolCallback } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { normalizeObjectSchema } from '@modelcontextprotocol/sdk/server/zod-compat.js';
+import { toJsonSchemaCompat } from '@modelcontextprotocol/sdk/server/zod-json-schema-compat.js';
 import type { CallToolResult, ToolAnnotations } from '@modelcontextprotocol/sdk/types.js';
 import type { ZodRawShape } from 'zod';
 import { describeError } from './describe-error';
@@ -30,6 +32,16 @@ interface ServerOptions {
   alwaysLoad?: boolean;
 }
 
+/** Otherwise the fault shows only when the tools are listed, costs all of them, and names none. */
+function assertListable(name: string, inputSchema: ZodRawShape): void {
+  try {
+    const schema = normalizeObjectSchema(inputSchema);
+    if (schema) toJsonSchemaCompat(schema, { pipeStrategy: 'input' });
+  } catch (error) {
+    throw new Error(`The schema of ${name} cannot be sent to a client: ${(error as Error).message}`);
+  }
+}
+
 export function tool(
   name: string,
   description: string,
@@ -37,6 +49,7 @@ export function tool(
   handler: Handler,
   extras: ToolExtras = {},
 ): ToolDefinition {
+  assertListable(name, inputSchema);
   const { annotations, searchHint, alwaysLoad } = extras;
   const _meta = {
     ...(searchHint && { 'anthropic/searchHint': searchHint }),

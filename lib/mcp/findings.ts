@@ -73,7 +73,7 @@ export const findings = {
   listFailed: (method: string, reason: Text) =>
     finding(
       'list_failed',
-      'warning',
+      method === 'tools/list' ? 'error' : 'warning',
       { en: `${method} failed: ${reason.en}`, zh: `${method} 失败：${reason.zh}` },
       {
         en: 'Answer it with a list, even an empty one, or do not declare the capability.',
