@@ -9,6 +9,7 @@ import { clearCall } from './clearance';
 import { resultLimit } from './limits';
 import { messages } from './messages';
 import { type Answer, callOwnTool } from './own-calls';
+import { toolId } from './preferences';
 import type { RequestedCall } from './round';
 import type { Run } from './run';
 import { pauseAfter, pausesAt } from './stepping';
@@ -51,6 +52,7 @@ async function execute(run: Run, toolbox: Toolbox, call: RequestedCall, toEnd: T
     ...listeners,
     callId,
     signal,
+    answers: tool && run.session.answers.get(toolId(tool.server, tool.source.name)),
     onProgress: progress.report,
     onWaiting(waiting) {
       run.questions[waiting ? 'add' : 'delete'](callId);

@@ -1,4 +1,5 @@
 import type { ChatSettings } from '../contract/chat-settings';
+import type { Answer } from '../contract/questions';
 import type { ChatStore } from '../store/chat-store';
 import { ChatLog } from './chat-log';
 import type { AgentContext } from './context';
@@ -12,6 +13,8 @@ export class Session {
   readonly toolbox: ReturnType<typeof toolboxCache>;
   /** The model API's words for each definition that it refused. */
   rejected: ReadonlyMap<ServerTool, string> = new Map();
+  /** By `toolId`: what a live test answers to that tool's questions. */
+  readonly answers = new Map<string, Answer[]>();
   readonly #chats: ChatStore;
   readonly #settings: StoredValue<ChatSettings>;
 

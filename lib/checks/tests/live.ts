@@ -1,19 +1,25 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Agent } from '../../agent/agent';
+import { toolId } from '../../agent/preferences';
 import { runReport } from '../../agent/run-report';
+import type { ProjectConfig } from '../../config/project-config';
 import { totalTokens } from '../../contract/chat-events';
 import type { PermissionChoice } from '../../contract/chat-settings';
 import { PlugboardError } from '../../contract/errors';
 import { asText, type Json } from '../../contract/json';
 import { valueAt } from '../../contract/path';
+import type { Answer } from '../../contract/questions';
 import type { LiveResult, PlannedStep } from '../../contract/saved-tests';
 import { type Text, verbatim } from '../../contract/text';
 import { messages } from './messages';
 import { leavesOf } from './observed';
+import { fillIn } from './references';
 import { plannedStep, type SavedTest } from './test-format';
+import { variableReader } from './test-variables';
 
 export interface LiveOptions {
   agent: Agent;
+  config: ProjectConfig;
   models: string[];
   runs: number;
   signal: AbortSignal;
@@ -22,7 +28,34 @@ export interface LiveOptions {
 type Report = ReturnType<typeof runReport>;
 type MadeCall = Report['toolCalls'][number];
 
-const isSameTool = (step: PlannedStep, call: MadeCall) => call.server === step.server && call.tool === step.name;
+interface LiveStep extends PlannedStep {
+  fails: boolean;
+  answers?: Answer[];
+}
+
+/** A test with its variables filled in. */
+interface Script {
+  prompts: string[];
+  systemPrompt: string;
+  steps: LiveStep[];
+}
+
+function scriptOf({ agent, config }: LiveOptions, { prompt = [], systemPrompt = '', steps }: SavedTest): Script {
+  const variable = variableReader({ masker: agent.context.masker, config });
+  // No step saves anything here, so other references stay as they are.
+  const filled = <Value>(value: Value) =>
+    fillIn(value as Json, (name) => (name.startsWith('env:') ? variable(name.slice(4)) : `\${${name}}`)) as Value;
+  return {
+    prompts: filled(prompt),
+    systemPrompt: filled(systemPrompt),
+    steps: steps
+      .map((step) => ({ ...plannedStep(step), fails: step.expect?.error ?? false, answers: filled(step.answers) }))
+      .filter(({ kind }) => kind === 'tool'),
+  };
+}
+
+const isSameTool = (step: LiveStep, call: MadeCall) => call.server === step.server && call.tool === step.name;
+const endsAlike = (step: LiveStep, call: MadeCall) => isSameTool(step, call) && call.isError === step.fails;
 
 /** Ids and secrets, which the test holds as references, may be anything. */
 function hasSameArguments(step: PlannedStep, call: MadeCall): boolean {
@@ -32,7 +65,7 @@ function hasSameArguments(step: PlannedStep, call: MadeCall): boolean {
 }
 
 /** The steps that no call accounts for. Order is free, since a model may make independent calls in any. */
-function unmatched(steps: PlannedStep[], calls: MadeCall[], matches: typeof isSameTool): PlannedStep[] {
+function unmatched(steps: LiveStep[], calls: MadeCall[], matches: typeof isSameTool): LiveStep[] {
   const unused = new Set(calls);
   return steps.filter((step) => !unused.delete([...unused].find((call) => matches(step, call)) as MadeCall));
 }
@@ -40,8 +73,7 @@ function unmatched(steps: PlannedStep[], calls: MadeCall[], matches: typeof isSa
 /** One try, in a chat that is not kept. The model is offered the tools that the test names, and no others. */
 async function converse(
   { agent, signal }: LiveOptions,
-  test: SavedTest,
-  steps: PlannedStep[],
+  { prompts, systemPrompt, steps }: Script,
   model: string,
 ): Promise<Report[]> {
   const permissions: PermissionChoice[] = [
@@ -51,15 +83,17 @@ async function converse(
   const { id } = agent.create({
     model,
     permissions,
-    systemPrompt: test.systemPrompt ?? '',
+    systemPrompt,
     allowedTools: [],
     pinnedResources: [],
   });
+  for (const { server, name, answers } of steps)
+    if (answers) agent.session(id).answers.set(toolId(server, name), answers);
   const stop = () => agent.stop(id);
   signal.addEventListener('abort', stop);
   try {
     const reports: Report[] = [];
-    for (const text of test.prompt ?? []) {
+    for (const text of prompts) {
       signal.throwIfAborted();
       await agent.send(id, { text, attachments: [] });
       await agent.ended(id);
@@ -73,15 +107,16 @@ async function converse(
   }
 }
 
-function missOf(steps: PlannedStep[], reports: Report[]): Text | undefined {
+function missOf(steps: LiveStep[], reports: Report[]): Text | undefined {
   const broken = reports.find(({ status }) => status !== 'done');
   if (broken) return broken.error ? verbatim(broken.error) : messages.runEnded(broken.status);
-  const missing = unmatched(
-    steps,
-    reports.flatMap(({ toolCalls }) => toolCalls),
-    isSameTool,
+  const calls = reports.flatMap(({ toolCalls }) => toolCalls);
+  const [missing, unlike] = [isSameTool, endsAlike].map((matches) =>
+    unmatched(steps, calls, matches)
+      .map(({ name }) => name)
+      .join(', '),
   );
-  return missing.length > 0 ? messages.notCalled(missing.map(({ name }) => name).join(', ')) : undefined;
+  return missing ? messages.notCalled(missing) : unlike ? messages.endedOtherwise(unlike) : undefined;
 }
 
 /** Lets each model redo the test's prompt. `start` gives every try fresh servers. */
@@ -90,8 +125,9 @@ export async function runLive(
   test: SavedTest,
   start: () => Promise<void>,
 ): Promise<LiveResult[]> {
-  const steps = test.steps.map(plannedStep).filter(({ kind }) => kind === 'tool');
-  if (!test.prompt?.length || steps.length === 0) throw new PlugboardError('bad_request', messages.noPrompt);
+  const script = scriptOf(options, test);
+  const { prompts, steps } = script;
+  if (prompts.length === 0 || steps.length === 0) throw new PlugboardError('bad_request', messages.noPrompt);
   const { runs } = options;
   const results: LiveResult[] = [];
   for (const model of options.models) {
@@ -99,7 +135,7 @@ export async function runLive(
     for (let run = 0; run < runs; run++) {
       await start();
       const startedAt = performance.now();
-      const reports = await converse(options, test, steps, model);
+      const reports = await converse(options, script, model);
       result.meanMs += (performance.now() - startedAt) / runs;
       result.meanTokens += reports.reduce((sum, { usage }) => sum + totalTokens(usage), 0) / runs;
       const reason = missOf(steps, reports);

@@ -91,5 +91,9 @@ export const messages = {
     zh: '实时运行需要测试中有 "prompt"，且至少有一个调用工具的步骤。',
   },
   notCalled: (tools: string) => ({ en: `Did not call ${tools}`, zh: `未调用 ${tools}` }),
+  endedOtherwise: (tools: string) => ({
+    en: `${tools} failed, or succeeded where an error is expected`,
+    zh: `${tools} 调用失败，或在预期出错时却成功了`,
+  }),
   runEnded: (status: string) => ({ en: `The run ended as ${status}`, zh: `运行以 ${status} 结束` }),
 } satisfies Messages;

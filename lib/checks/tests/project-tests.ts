@@ -5,14 +5,13 @@ import { FileWatch } from '../../config/file-watch';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { JsonObject } from '../../contract/json';
 import { TESTS_FOLDER, type TestFile, type TestListing, type TestResult } from '../../contract/saved-tests';
-import type { Store } from '../../store/open-store';
 import { messages } from './messages';
 import { type Recording, recordTest, type Surroundings } from './record';
 import { nameOf, runTest } from './run-test';
 import { newTestName, pathInProject, readTestText, testsIn, writeTestText } from './test-files';
 import { parseTest, plannedStep } from './test-format';
 
-type Options = Surroundings & { projectDir: string; store: Store };
+type Options = Surroundings & { projectDir: string };
 
 /** The project's tests folder as the page sees it. Runs live here, so that a reload loses none. */
 export class ProjectTests {

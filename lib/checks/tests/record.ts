@@ -1,6 +1,4 @@
-import { ANY_SECRET, MASK, type Masker, withoutMasks } from '../../config/masker';
-import type { ProjectConfig } from '../../config/project-config';
-import { variableName } from '../../config/variables';
+import { ANY_SECRET, MASK, withoutMasks } from '../../config/masker';
 import { PlugboardError } from '../../contract/errors';
 import { asText, type Json, type JsonObject } from '../../contract/json';
 import { textStart } from '../../contract/payload';
@@ -13,6 +11,7 @@ import { messages } from './messages';
 import { leavesOf, mapLeaves, type Observed, observe, withoutSecrets } from './observed';
 import { isIdField, toTemplate } from './references';
 import { printYaml } from './test-format';
+import { secretVariables, type VariableSurroundings } from './test-variables';
 
 /** A larger result would make the file unreadable, so only its start is checked. */
 const LARGEST_EXACT_RESULT = 20_000;
@@ -31,30 +30,8 @@ export interface Recording {
   calls: RecordedCall[];
 }
 
-export interface Surroundings {
+export interface Surroundings extends VariableSurroundings {
   hub: Hub;
-  masker: Masker;
-  config: ProjectConfig;
-  env: Record<string, string | undefined>;
-}
-
-/** The secrets in the arguments and answers, by the variable that holds each, or else by one named after its field. */
-function secretVariables({ masker, config, env }: Surroundings, calls: RecordedCall[]): Map<string, string> {
-  const variables = [...Object.entries({ ...config.dotenv(), ...env }), ...config.storedVariables.entries()];
-  const names = new Map<string, string>();
-  for (const { leaf, path } of calls.flatMap((call) =>
-    leavesOf(masker.mask([call.name, call.arguments, call.answers ?? []] as Json)),
-  )) {
-    for (const mask of asText(leaf).match(MASK) ?? []) {
-      if (names.has(mask)) continue;
-      const secret = masker.unmask(mask);
-      masker.add(secret);
-      const field = path.length > 1 ? variableName(path.at(-1) ?? '') : 'SECRET';
-      const madeUp = [...names.values()].includes(field) ? `${field}_${names.size + 1}` : field;
-      names.set(mask, variables.find(([, value]) => value === secret)?.[0] ?? madeUp);
-    }
-  }
-  return names;
 }
 
 /** Fields that will differ next time: times, and ids that the server made up. */
@@ -81,11 +58,13 @@ function expectationFor({ isError, value, text }: Observed, given: Json, templat
 export function recordTest(surroundings: Surroundings, { name, prompts = [], systemPrompt, calls }: Recording): string {
   if (calls.length === 0) throw new PlugboardError('conflict', messages.nothingToSave);
   const { masker } = surroundings;
-  const variableByMask = secretVariables(surroundings, calls);
+  const variableByMask = secretVariables(
+    surroundings,
+    calls.map((call) => [call.name, call.arguments, call.answers ?? []] as Json),
+  );
+  const reference = (mask: string) => (variableByMask.has(mask) ? `\${env:${variableByMask.get(mask)}}` : ANY_SECRET);
   const withVariables = (value: Json) =>
-    mapLeaves(value, (leaf) =>
-      typeof leaf === 'string' ? leaf.replace(MASK, (mask) => `\${env:${variableByMask.get(mask) ?? 'SECRET'}}`) : leaf,
-    );
+    mapLeaves(value, (leaf) => (typeof leaf === 'string' ? leaf.replace(MASK, reference) : leaf));
   const results = calls.map((call) => observe(masker.mask(call.result)));
   const sent = calls.map((call) => masker.mask(call.arguments) as JsonObject);
   const { saves, values } = chainIds(sent, results, masker);
@@ -109,11 +88,11 @@ export function recordTest(surroundings: Surroundings, { name, prompts = [], sys
     calls.filter(({ kind }) => kind === 'tool').map((call) => [JSON.stringify([call.server, call.name]), call]),
   );
   const tools = [...used.values()].flatMap((call) => definitionOf(surroundings, call.server, call.name) ?? []);
-  const words = withoutSecrets({ name, prompts, systemPrompt: systemPrompt ?? '' }, masker);
+  const forModel = (text: string) => withVariables(toTemplate(masker.maskText(text), new Map()));
   return printYaml({
-    name: words.name,
-    prompt: words.prompts.length > 1 ? words.prompts : words.prompts[0],
-    systemPrompt: words.systemPrompt || undefined,
+    name: withoutSecrets(name, masker),
+    prompt: prompts.length > 1 ? prompts.map(forModel) : prompts.map(forModel)[0],
+    systemPrompt: systemPrompt ? forModel(systemPrompt) : undefined,
     steps,
     tools: tools.length > 0 ? tools : undefined,
   });

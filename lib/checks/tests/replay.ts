@@ -2,7 +2,6 @@ import { randomUUID } from 'node:crypto';
 import type { Document } from 'yaml';
 import type { Masker } from '../../config/masker';
 import type { ProjectConfig } from '../../config/project-config';
-import { isSecretName } from '../../config/secret-names';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { type Json, type JsonObject, objectOr } from '../../contract/json';
 import type { Answer } from '../../contract/questions';
@@ -15,6 +14,7 @@ import { messages } from './messages';
 import { type Observed, observe, withoutSecrets } from './observed';
 import { fillIn, toTemplate } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
+import { variableReader } from './test-variables';
 
 export interface ReplayOptions {
   hub: Hub;
@@ -33,13 +33,13 @@ class Blocked extends PlugboardError {}
 export class Replay {
   updated = false;
   readonly #options: ReplayOptions;
-  readonly #variables: ReturnType<ProjectConfig['snapshot']>['sources'];
+  readonly #variable: (name: string) => string;
   /** Undefined where a step was to save a value and could not. */
   readonly #saved = new Map<string, Json | undefined>();
 
   constructor(options: ReplayOptions) {
     this.#options = options;
-    this.#variables = options.config.snapshot().sources;
+    this.#variable = variableReader(options);
   }
 
   async runSteps({ steps }: SavedTest): Promise<void> {
@@ -132,13 +132,6 @@ export class Replay {
     return fillIn(template, (name) =>
       name.startsWith('env:') ? this.#variable(name.slice(4)) : this.#savedValue(name),
     );
-  }
-
-  #variable(name: string): string {
-    const value = this.#variables.find(name)?.value;
-    if (value === undefined) throw new PlugboardError('bad_request', messages.unsetVariable(name));
-    if (isSecretName(name)) this.#options.masker.add(value);
-    return value;
   }
 
   #savedValue(name: string): Json {

@@ -74,7 +74,7 @@ test('ask --save-test writes a test that passes with no model', async () => {
 test('a question that ask declined is declined again in the replay', async () => {
   const project = written('');
   const asking = ['ask', 'Use rename', '--allowed-tools', 'mcp__notes', '--save-test', 'case.yaml'];
-  await project.run([...asking, '--config', project.configFile]);
+  expect((await project.run([...asking, '--config', project.configFile])).stderr).toContain('declined');
   expect(parseTest(project.read('case.yaml')).test.steps).toMatchObject([{ answers: [{ action: 'decline' }] }]);
   expect((await replay(project)).code).toBe(0);
 });
@@ -217,6 +217,39 @@ test('--live offers only the named tools, and counts how often each model chose 
   ]);
   const offered = api.requests.flatMap((request) => (request.body ?? request).tools ?? []).map(({ name }) => name);
   expect(new Set(offered)).toEqual(new Set(['mcp__todo__add_todo']));
+});
+
+test('two secrets get two variables, and --live gives the model the real one', async () => {
+  const project = written('');
+  const save = (password, file) =>
+    project.run([
+      ...['ask', `Use log_in with password=${password}`, '--allowed-tools', 'mcp__notes'],
+      ...['--save-test', file, '--config', project.configFile],
+    ]);
+  await save('correct-horse', 'other.yaml');
+  await save('battery-staple', 'case.yaml');
+  expect(project.read('other.yaml')).toContain('password=${env:PASSWORD}\n');
+  expect(project.read('case.yaml')).toContain('password=${env:PASSWORD_2}\n');
+
+  const api = await startStandIn({ replies: [[toolUse('mcp__notes__log_in', { password: 'a' })], 'Done.'] });
+  onTestFinished(() => api.close());
+  expect((await replay(project, ['--live'], { ...api.env, PASSWORD_2: 'the-real-one' })).code).toBe(0);
+  expect(JSON.stringify(api.requests[0].messages)).toContain('password=the-real-one');
+});
+
+test('--live gives a step’s answers, and does not count a call that failed', async () => {
+  const api = await startStandIn({
+    replies: [[toolUse('mcp__notes__rename', {}), toolUse('mcp__todo__complete_todo', { id: 99 })], 'Done.'],
+  });
+  onTestFinished(() => api.close());
+  const project = written(`prompt: Go\nsteps:
+  - { server: notes, tool: rename, answers: [{ action: accept, content: { name: Ada } }] }
+  - { server: todo, tool: complete_todo }`);
+  expect(await replay(project, ['--live'], api.env)).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('complete_todo failed'),
+  });
+  expect(JSON.stringify(api.requests[1].messages.at(-1))).toContain('Ada');
 });
 
 test.each([

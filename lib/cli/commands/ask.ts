@@ -97,7 +97,10 @@ function progressLines(event: ChatEvent, showCalls: boolean): string[] {
   if (event.type === 'notice') return [event.text.en];
   if (event.type === 'retry') return [`Trying again. ${event.reason.en}`];
   if (event.type === 'run_ended') return event.reason ? [event.reason.en] : [];
-  if (event.type === 'result' && showCalls) return event.error ? [event.error.en] : [];
+  if (event.type === 'result') {
+    const found = event.findings?.map(({ summary }) => summary.en) ?? [];
+    return event.error && showCalls ? [event.error.en, ...found] : found;
+  }
   if (event.type !== 'reply' || !showCalls) return [];
   return event.blocks.flatMap((block) => (block.type === 'call' ? [`Calling ${block.name}`] : []));
 }

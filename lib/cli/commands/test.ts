@@ -30,8 +30,14 @@ async function liveRunner({ workspace, options, signal }: CommandContext<TestOpt
     import('../../workspace/agent-workspace'),
     import('../../checks/tests/live'),
   ]);
-  const { agent, models } = withAgent(workspace);
-  const settings = { agent, signal, runs: options.runs ?? 1, models: options.model ?? [models.defaultReference()] };
+  const { agent, models, config } = withAgent(workspace);
+  const settings = {
+    agent,
+    config,
+    signal,
+    runs: options.runs ?? 1,
+    models: options.model ?? [models.defaultReference()],
+  };
   const live: RunOptions['live'] = (test, start) => runLive(settings, test, start);
   return { live, close: () => agent.close() };
 }
