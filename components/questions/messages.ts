@@ -35,10 +35,10 @@ export const messages = {
   image: { en: 'An image from the server', zh: '来自服务器的图片' },
   audio: (type: string) => ({ en: `Audio (${type})`, zh: `音频（${type}）` }),
   answer: { en: 'Answer', zh: '回答' },
-  answerHint: {
-    en: 'Write it yourself, or ask the model. The server sees nothing until you send it.',
-    zh: '可以自己填写，也可以让模型生成。点击发送之前，服务器不会收到任何内容。',
-  },
+  answerHint: (model: string) => ({
+    en: `Write it yourself, or ask the model: ${model}. The server sees nothing until you send it.`,
+    zh: `可以自己填写，也可以让模型生成：${model}。点击发送之前，服务器不会收到任何内容。`,
+  }),
   fromModel: (model: string, cut: boolean) => ({
     en: `From ${model}${cut ? ', cut off at the token limit' : ''}. Check or edit it before you send it.`,
     zh: `由 ${model} 生成${cut ? '，因达到 Token 上限而被截断' : ''}。发送前请检查或修改。`,

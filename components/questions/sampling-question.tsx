@@ -1,8 +1,11 @@
 import { Sparkles } from 'lucide-react';
 import { useEffect, useRef } from 'react';
+import { chatOfCall } from '@/lib/contract/chat-events';
 import type { JsonObject } from '@/lib/contract/json';
+import { useChatDetails } from '../chat/chat-setup';
 import { api } from '../client/api';
 import { t } from '../client/locale';
+import { useQuery } from '../client/queries';
 import { useTask } from '../client/use-task';
 import { JsonEditor } from '../forms/json-editor';
 import { Button } from '../ui/button';
@@ -18,6 +21,9 @@ import { useAnswerDraft } from './use-answer-draft';
 export function SamplingQuestion({ question }: { question: QuestionOf<'sampling'> }) {
   const [draft, setDraft] = useAnswerDraft(question.id, () => BY_HAND);
   const sampling = useTask();
+  const chatId = chatOfCall(question.callId ?? '');
+  const reference = useChatDetails(chatId).data?.settings.model ?? undefined;
+  const asked = useQuery('models/describe', { reference }).data;
   const abort = useRef<AbortController>(undefined);
   useEffect(() => () => abort.current?.abort(), []);
   const result = resultOf(draft);
@@ -26,7 +32,9 @@ export function SamplingQuestion({ question }: { question: QuestionOf<'sampling'
   function askModel() {
     abort.current = new AbortController();
     const { signal } = abort.current;
-    void sampling.run(async () => setDraft(draftOf(await api('models/sample', { params: question.request }, signal))));
+    void sampling.run(async () =>
+      setDraft(draftOf(await api('models/sample', { params: question.request, reference }, signal))),
+    );
   }
 
   const { model, stopReason } = draft.result;
@@ -49,7 +57,10 @@ export function SamplingQuestion({ question }: { question: QuestionOf<'sampling'
         <JsonEditor label={t(messages.answer)} value={draft.text} onChange={onChange} />
       ) : (
         <div className="relative">
-          <Field label={t(messages.answer)} hint={t(draft.result === BY_HAND.result ? messages.answerHint : origin)}>
+          <Field
+            label={t(messages.answer)}
+            hint={t(draft.result === BY_HAND.result ? messages.answerHint(asked ? t(asked.label) : '…') : origin)}
+          >
             {(control) => (
               <Textarea
                 {...control}

@@ -1,3 +1,4 @@
+import { chatOfCall } from '@/lib/contract/chat-events';
 import { isJsonObject, type JsonObject, stringifyJson, tryParseJson } from '@/lib/contract/json';
 import type { TraceEntry } from '@/lib/contract/trace';
 import type { Address } from '../client/address';
@@ -13,8 +14,7 @@ export const newRawCallId = () => `raw_${crypto.randomUUID()}`;
 /** Where the call that caused an entry is shown. A raw request or a test's step has no place of its own. */
 export function addressOfCall(callId = ''): Address | undefined {
   if (callId.startsWith('run_')) return { view: 'explore', run: callId };
-  // A chat's calls are named CHAT.CALL.
-  return callId.includes('.') ? { view: 'chat', call: callId } : undefined;
+  return chatOfCall(callId) ? { view: 'chat', call: callId } : undefined;
 }
 
 /** Undefined for what is no frame, or is too large to hold in the page. */

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { ForkRequest } from '../contract/actions/chat';
 import type { ChatDetails } from '../contract/chat';
-import type { BranchChange, ChatEvent } from '../contract/chat-events';
+import { type BranchChange, type ChatEvent, chatOfCall } from '../contract/chat-events';
 import type { ChatSettings } from '../contract/chat-settings';
 import { PlugboardError } from '../contract/errors';
 import type { StoredEvent } from '../store/chat-event-store';
@@ -14,7 +14,6 @@ import { ChatLog } from './chat-log';
 import type { ForModel } from './history';
 import { messages } from './messages';
 import { textBlock } from './model-content';
-import { chatOfCall } from './run';
 
 const SETTINGS_BY_CHANGE = {
   model: ['model', 'effort', 'thinking'],
@@ -31,7 +30,7 @@ function changesBetween(before: ChatSettings, after: ChatSettings): BranchChange
 /** Makes events that were read from one chat fit for another, with call ids and files of its own. */
 function adopter(payloads: Payloads, chatId: string): (event: ChatEvent) => ChatEvent {
   const copies = new Map<string, string | undefined>();
-  const ownId = (callId: string) => chatId + callId.slice(chatOfCall(callId).length);
+  const ownId = (callId: string) => chatId + callId.slice(chatOfCall(callId)?.length);
   return (event) => {
     for (const packed of packedIn(event)) {
       if (!packed?.id) continue;

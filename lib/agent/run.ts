@@ -31,10 +31,6 @@ export function newCallId(chatId: string): string {
   return `${chatId}.${randomBytes(6).toString('hex')}`;
 }
 
-export function chatOfCall(callId: string): string {
-  return callId.split('.')[0] ?? '';
-}
-
 /** The state of one run, which the loop's functions share. */
 export class Run {
   readonly context: AgentContext;

@@ -145,3 +145,8 @@ export function totalInput(usage: Usage): number {
 export function totalTokens(usage: Usage): number {
   return totalInput(usage) + usage.outputTokens;
 }
+
+/** A chat's calls are named CHAT.CALL. Others belong to no chat. */
+export function chatOfCall(callId: string): string | undefined {
+  return /^([^.]+)\./.exec(callId)?.[1];
+}

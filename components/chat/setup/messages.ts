@@ -55,6 +55,7 @@ export const messages = {
     en: 'Allow runs without asking. Off hides a tool from the model.',
     zh: '“允许”会直接执行，不再询问；“关闭”会对模型隐藏该工具。',
   },
+  mixed: { en: 'differs by tool', zh: '因工具而异' },
   alwaysBadge: { en: 'Always allowed', zh: '已始终允许' },
   deferred: { en: 'On search', zh: '搜索后加载' },
   estimatedTokens: { en: 'Estimated tokens in each request', zh: '每次请求中估计占用的 Token' },

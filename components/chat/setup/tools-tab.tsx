@@ -91,6 +91,7 @@ function ServerRow({ access: { server, tools, permission, why }, unfolded, onTog
           <span className="truncate font-semibold">{server}</span>
           <span className="text-xs text-faint">{tools.length}</span>
         </button>
+        {permission === 'mixed' && <Badge>{t(messages.mixed)}</Badge>}
         <Tokens tools={tools} />
         <PermissionSwitch name={server} value={permission} onChange={onChange} />
       </div>

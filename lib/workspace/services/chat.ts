@@ -1,11 +1,11 @@
 import { listChats } from '../../agent/chat-list';
 import { forkChat, partingOf } from '../../agent/fork';
 import { chatTools, contextMeter, roundExchange } from '../../agent/inspection';
-import { chatOfCall } from '../../agent/run';
 import { findSkills, openSkill, skillNamed } from '../../agent/skills';
 import { exportChat } from '../../agent/transfer/export';
 import type { Service } from '../../contract/action';
 import type { chatActions } from '../../contract/actions/chat';
+import { chatOfCall } from '../../contract/chat-events';
 import { PAGE_EVENTS } from '../../store/chat-event-store';
 import type { AgentWorkspace } from '../agent-workspace';
 
@@ -17,7 +17,7 @@ export function chatService({ agent }: AgentWorkspace): Service<typeof chatActio
     get: ({ id }) => agent.get(id),
     events: ({ id, before }) => chats.events.page(agent.get(id).id, before),
     eventsAfter: ({ id, seq }) => chats.events.after(id, seq, PAGE_EVENTS),
-    findCall: ({ callId }) => ({ id: chats.get(chatOfCall(callId)).id }),
+    findCall: ({ callId }) => ({ id: chats.get(chatOfCall(callId) ?? '').id }),
     rename: ({ id, title }) => chats.set(id, 'title', title),
     delete: ({ id }) => agent.delete(id),
     configure: ({ id, settings }) => agent.configure(id, settings),
