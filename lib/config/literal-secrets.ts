@@ -12,7 +12,10 @@ export interface LiteralSecret {
 const SCHEME = '(?:Bearer|Basic|Token) +';
 const LEADING_SCHEME = new RegExp(`^${SCHEME}`, 'i');
 const QUOTED = String.raw`["“”]((?:\\.|[^"“”\\\r\n]){0,8000})|['‘]([^'’\r\n]{0,8000})`;
-const BARE = String.raw`((?:${SCHEME})?(?:\$\{[^{}\s]{0,500}\}|[^\s"'“”&,;}\\]){1,8000})`;
+/** A separator belongs to the value unless it ends a word, joins two commands or starts the next pair. */
+const SEPARATOR_INSIDE = String.raw`(?:[&,](?![\w.-]{1,40}[=:])|;(?![\w. -]{1,40}[=:]))(?=[^\s"'“”&,;}\\])`;
+const BARE = String.raw`((?:${SCHEME})?(?:\$\{[^{}\s]{0,500}\}|[^\s"'“”&,;}\\]|(?<!&)${SEPARATOR_INSIDE}){1,8000})`;
+const AFTER_COOKIE = /: ?([^\s"'\\][^"'\\\r\n]{0,8000})/dy;
 const CLOSING_QUOTE = `["'“”’]`;
 // Loose on purpose: the text may be JSON that does not parse, TOML, a URL or a command line.
 const AFTER_NAME = new RegExp(
@@ -23,7 +26,8 @@ const AFTER_FLAG = new RegExp(
   String.raw`(?:${CLOSING_QUOTE}\s{0,80}[,，]?\s{0,200}(?=["'“‘])|[ \t]{1,80})(?:${QUOTED}|${BARE})`,
   'dyi',
 );
-const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500})@/dg;
+/** People leave an @ in a password unescaped, and drivers then take the last one for the host's. */
+export const URL_PASSWORD = /:\/\/[^\s/:@"]{0,200}:([^\s/@"]{1,500}(?:@[^\s/@"?,]{1,100}){0,4})(?=@)/dg;
 const FALLBACK = /(?<=\w:-)[^${}]{1,500}(?=\})/g;
 const WELL_KNOWN_KEY =
   /^(?:(?:sk-|[sr]k_(?:live|test)_|whsec_|gh[pousr]_|github_pat_|glpat-|xox[abp]-|ntn_|hf_|AIza)(?=.*\d)[\w-]{20,}|eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})$/;
@@ -59,7 +63,9 @@ function namedSecrets(text: string): LiteralSecret[] {
     else if (word.length <= 100 && text[match.index - 1] !== '/' && isSecretName(word)) {
       const end = words.lastIndex;
       const value =
-        valueAt(text, end, AFTER_NAME) ?? (word.startsWith('-') ? valueAt(text, end, AFTER_FLAG) : undefined);
+        (/^cookie$/i.test(word) ? valueAt(text, end, AFTER_COOKIE) : undefined) ??
+        valueAt(text, end, AFTER_NAME) ??
+        (word.startsWith('-') ? valueAt(text, end, AFTER_FLAG) : undefined);
       if (!value || /^[{[]/.test(value.written)) continue;
       found.push(...literal(value.start, value.written, word));
       words.lastIndex = value.start + value.written.length;

@@ -26,7 +26,12 @@ test('values under secret names are masked, and their look-alikes are not', () =
     token: '<secret>',
   };
   expect(masker.mask(harmless)).toEqual(harmless);
-  const ordinary = { token: 'ETH', GOOGLE_APPLICATION_CREDENTIALS: '/keys/sa.json', API_KEY: '$MY_KEY' };
+  const ordinary = {
+    token: 'ETH',
+    password: '[masked]',
+    GOOGLE_APPLICATION_CREDENTIALS: '/keys/sa.json',
+    API_KEY: '$MY_KEY',
+  };
   expect(masker.mask(ordinary)).toEqual(ordinary);
   const masked = masker.mask({
     password: 'pw',

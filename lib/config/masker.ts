@@ -3,10 +3,10 @@ import { PlugboardError } from '../contract/errors';
 import { exactDigits } from '../contract/json';
 import { literalPattern } from '../contract/payload';
 import { replaceJsonSecrets } from './json-secrets';
+import { URL_PASSWORD } from './literal-secrets';
 import { isPlainKey, isSecretName, looksLikeCredential } from './secret-names';
 
 export const MASK = /••••[0-9a-f]{8}/g;
-const URL_PASSWORD = /(:\/\/[^\s/:@"]{0,200}:)([^\s/@"]{1,500})(?=@)/g;
 const URL_PARAMETER = /([?&]([\w.-]{1,60})=)([^\s&#"'\\<>]{1,4000})/g;
 const AUTHORIZATION_SCHEME = /^(?:Bearer|Basic|Token|DPoP) +/i;
 const VARIABLE_REFERENCE = /\$\{[^}]*\}|\{env:[^}]*\}/;
@@ -22,8 +22,11 @@ const MOST_FROM_CALLS = 500;
 
 /** Takes a secret's place in a file, where a mask would have no meaning. */
 export const ANY_SECRET = '<secret>';
+/** The same in an imported chat. */
+export const IMPORTED_SECRET = '[masked]';
 
-const isStandIn = (text: string) => text.includes('••••') || text === ANY_SECRET || VARIABLE_REFERENCE.test(text);
+const isStandIn = (text: string) =>
+  text.includes('••••') || text.includes(ANY_SECRET) || text.includes(IMPORTED_SECRET) || VARIABLE_REFERENCE.test(text);
 
 /** A field name of letters alone stays as it is, so that a password such as `status` cannot rename Plugboard's own. */
 const mayHoldSecret = (name: string) => name.length >= SHORTEST_SEARCHED && /[^A-Za-z]/.test(name);
@@ -104,7 +107,7 @@ export class Masker {
     const masked = replaceJsonSecrets(known, (secret) => this.#maskWhole(secret));
     if (!masked.includes('://')) return masked;
     return masked
-      .replace(URL_PASSWORD, (_, before, password) => before + this.#maskWhole(password))
+      .replace(URL_PASSWORD, (all, password) => all.slice(0, -password.length) + this.#maskWhole(password))
       .replace(URL_PARAMETER, (all, before, name, value) =>
         isSecretName(name) ? before + this.#maskWhole(value) : all,
       );

@@ -26,7 +26,15 @@ test.each([
   ['https://', '0123456789abcdef0123456789abcdef', '@errors.test/1'],
   ['https://tools.test/api/mcp/s/', '0123456789abcdefghijkl==', '/mcp'],
   ['https://tools.test/run?v=1&code=', '0123456789abcdef0123456789abcdef', '&x=1'],
-])('a key is known by its shape: %s%s%s', (before, value, after) => {
+  ['DB_PASSWORD=', 'k9&Tail,more;77', ''],
+  ['Server=db;Password=', 'Str0ng&Pass!9', ';User Id=app'],
+  ['export TOKEN=', 'abc123', '; node a.js'],
+  ['TOKEN=', 'abc123', '&&node a.js'],
+  ['https://tools.test/?key=', 'abc123', '&team=blue'],
+  ['Cookie: ', 'theme=dark; session=abc123', ''],
+  ['postgres://app:', 'Pa@55word', '@localhost/db'],
+  ['ADMIN_PASSWORD=', './Tr0ub4dor.3x', ''],
+])('a secret is found whole, by its shape or its name: %s%s%s', (before, value, after) => {
   expect(literalSecrets(before + value + after, 'SETTING')).toMatchObject([{ start: before.length, value }]);
 });
 

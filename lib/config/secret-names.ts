@@ -10,7 +10,7 @@ const QUALIFIED = /^([A-Z\d_]+_(?:KEY|TOKEN|PAT)|[A-Z\d_]*(?:SECRET|PASSWORD))_(
 const ABOUT_A_SECRET =
   /^(?:IDS?|ARN|NAME|FILE|PATH|DIR|UR[LI]|ENDPOINT|HOST|COMMAND|CMD|ENV|VAR|HEADER|PARAM|FIELD|PREFIX|TYPE|MODE|METHOD|FORMAT|ALG\w*|SCOPES?|SOURCE|PROVIDER|BACKEND|STOR\w+|CACHE|LOCATION|VERSION|ISSUER|AUDIENCE|TTL|EXPIR\w+|LIFETIME|TIMEOUT|LENGTH|SIZE|COUNT|LIMIT|BUDGET|ENABLED|REQUIRED)$/;
 /** A switch, the path of a file of keys, or a shell's variable, which other clients expand. */
-const NO_SECRET = /^(?:true|false|null|none|(?:[~.]{0,2}\/|[A-Z]:\\).*\.\w{2,5})$/i;
+const NO_SECRET = /^(?:true|false|null|none|(?:[~.]{0,2}\/|[A-Z]:\\).*\.(?:[a-z]{2,5}|p\d\d?))$/i;
 const SHELL_VARIABLE = /^\$[A-Z]+(?:_[A-Z\d]+)+$/;
 const TICKER = /^[A-Z]{2,5}$/;
 const QUICK_CHECK = /key|token|secret|pass|pwd|auth|credential|cookie|pat|assertion|verifier/i;

@@ -1,4 +1,4 @@
-import { withoutMasks } from '../../config/masker';
+import { IMPORTED_SECRET, withoutMasks } from '../../config/masker';
 import { type Attachment, type Call, noUsage, type ReplyBlock } from '../../contract/chat-events';
 import type { AssistantBlock } from '../../contract/model';
 import { sentences, type Text } from '../../contract/text';
@@ -127,7 +127,7 @@ function addEntries(target: Target, entries: FileEntry[]): void {
 export async function importChat(agent: Agent, text: string): Promise<string> {
   const { chats, store, models, env } = agent.context;
   // A mask would become its secret again as soon as the page sent it back.
-  const { title, settings, entries } = withoutMasks(parseChatFile(text), '[masked]');
+  const { title, settings, entries } = withoutMasks(parseChatFile(text), IMPORTED_SECRET);
   const { model: wanted, ...rest } = settings;
   const model = wanted === null ? undefined : await models.resolve(wanted).catch(() => undefined);
   const { contextTokens } = (model ?? (await models.resolve())).capabilities;
