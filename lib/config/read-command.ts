@@ -14,9 +14,9 @@ export interface CommandServer {
 const ADD_LINE = /^(?:claude|codex|gemini) +mcp +add(?:-json)?\s/;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const HEADER = /^([\w-]+):(?!\/\/)\s*(.*)$/s;
-/** A host with a port, or with the usual path of a server. No program is named like that. */
+/** A host with a port, or with the usual name or path of a server. No program is named like that. */
 const WITHOUT_SCHEME =
-  /^(?:localhost|\[[\d:a-f]+\]|[a-z\d-]+(?:\.[a-z\d-]+)+)(?::\d{2,5}(?:[/?]|$)|(?:\/[\w.-]+)*\/(?:mcp|sse)\/?(?:\?|$))/i;
+  /^(?:[a-z\d][\w.-]*:\d{2,5}(?:[/?]|$)|mcp(?:\.[a-z\d-]+)+\.(?:com|org|net|io|ai|dev|app|cn)(?:\/|$)|(?:localhost|[a-z\d-]+(?:\.[a-z\d-]+)+)(?:\/[\w.-]+)*\/(?:mcp|sse)\/?(?:\?|$))/i;
 const OPTIONS: Record<string, string> = { '-t': '--transport', '-s': '--scope', '-e': '--env', '-H': '--header' };
 const TAKES_ONE_VALUE = ['--transport', '--scope', '--url', '--client-id', '--callback-port', '--bearer-token-env-var'];
 
