@@ -26,6 +26,9 @@ export function PresetsTab({ settings, onChange }: SettingsProps) {
   const [deleting, setDeleting] = useState<string>();
   const task = useTask();
 
+  // One that names no model must not move a chat to the default's provider.
+  const applied = (preset: ChatSettings) => ({ ...preset, model: preset.model ?? settings.model });
+
   async function save(event: SyntheticEvent) {
     event.preventDefault();
     if (await task.run(() => api('chat/savePreset', { name, settings }))) setName('');
@@ -54,10 +57,10 @@ export function PresetsTab({ settings, onChange }: SettingsProps) {
             <span className="w-0 flex-1 truncate text-xs text-faint">
               {[preset.settings.model, preset.settings.systemPrompt.slice(0, 200)].filter(Boolean).join(' · ')}
             </span>
-            {areSame(preset.settings, settings) ? (
+            {areSame(applied(preset.settings), settings) ? (
               <Badge tone="accent">{t(messages.inUse)}</Badge>
             ) : (
-              <Button size="sm" onClick={() => onChange(preset.settings)}>
+              <Button size="sm" onClick={() => onChange(applied(preset.settings))}>
                 {t(messages.apply)}
               </Button>
             )}
