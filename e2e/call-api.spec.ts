@@ -22,6 +22,8 @@ test('a script lists the servers and calls one that is still connecting', async 
   expect((await (await call('ask')).json()).content[0].text).toBe('{"action":"decline"}');
   expect((await call('say', '{"result":{"isError":true,"content":[]}}')).status).toBe(200);
   expect((await call('echo', '[]')).status).toBe(400);
+  expect((await app.request('/api/call', { server: 'broken', tool: 'echo', args: {} })).status).toBe(400);
+  expect((await app.request('/api/chats', { disallowed_tools: ['mcp__*'] })).status).toBe(400);
   expect((await app.request('/api/call', { server: 'nobody', tool: 'echo' })).status).toBe(404);
   expect((await app.request('/api/call', { server: 'broken', tool: 'echo' })).status).toBe(409);
   const crashed = await call('crash', '{"words":"Out of cheese"}');

@@ -3,7 +3,7 @@ import { guardedRoute, readBody } from '@/app/api/guarded-route';
 import { jsonObject } from '@/lib/contract/action';
 import { validate } from '@/lib/contract/validate';
 
-const call = z.object({
+const call = z.strictObject({
   server: z.string(),
   tool: z.string(),
   arguments: jsonObject.optional(),
