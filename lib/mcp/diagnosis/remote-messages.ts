@@ -52,6 +52,14 @@ export const messages = {
     zh: '请检查 URL 和网络。如需通过公司代理访问，请设置 HTTPS_PROXY。',
   },
   signIn: { en: 'The server asks you to sign in (HTTP 401).', zh: '服务器要求登录（HTTP 401）。' },
+  moreScope: (scope: string) => ({
+    en: `The server wants a sign-in with the scope "${scope}" for this (HTTP 403).`,
+    zh: `此操作需要具有权限范围“${scope}”的登录（HTTP 403）。`,
+  }),
+  moreScopeFix: (server: string) => ({
+    en: `Choose ${server} in the list of servers, sign in again there, and repeat the call.`,
+    zh: `请在服务器列表中选择 ${server}，重新登录后再次调用。`,
+  }),
   signInFromPage: {
     en: 'Run `plugboard serve` and sign in there once, or put its key in an Authorization header.',
     zh: '请运行 `plugboard serve` 并在页面中登录一次，或在 Authorization 请求头中填入密钥。',

@@ -70,12 +70,30 @@ function diagnoseNetwork({ context: { env } }: Attempt, { url, caFile }: RemoteL
   return { code: 'network_error', summary: messages.network(host, message), fix: messages.networkFix };
 }
 
-export function signInDiagnosis({ spec, context }: Attempt): Diagnosis {
+/** Set while the person is signed in, and a sign-in for more scope waits for them. */
+export function scopeDiagnosis({ spec, context }: Attempt): Diagnosis | undefined {
+  const { signedIn, waiting } = context.authorizations.flow(spec.name)?.state() ?? {};
+  if (!signedIn || !waiting) return undefined;
+  return {
+    code: 'needs_auth',
+    summary: messages.moreScope(waiting.scope ?? ''),
+    fix: messages.moreScopeFix(spec.name),
+  };
+}
+
+export function signInDiagnosis(attempt: Attempt): Diagnosis {
+  const { spec, context } = attempt;
   const failure = context.authorizations.flow(spec.name)?.state()?.failure;
   const fix = context.origin ? undefined : messages.signInFromPage;
   // A sign-in that is under way needs no key.
   const advice = failure || !context.origin ? variableAdvice(spec, context.env, '401') : undefined;
-  return { summary: messages.signIn, fix, ...failure, ...advice, code: 'needs_auth' };
+  return {
+    summary: scopeDiagnosis(attempt)?.summary ?? messages.signIn,
+    fix,
+    ...failure,
+    ...advice,
+    code: 'needs_auth',
+  };
 }
 
 /** Why a remote server cannot be used, going by the last exchange with it. */

@@ -84,7 +84,8 @@ test('a revoked sign-in asks for a new one', async () => {
 test('asks for more scope when a call needs it', async () => {
   const { connection, signIn, state } = await vault();
   await signIn();
-  await expect(connection.callTool('write_note')).rejects.toThrow();
+  await expect(connection.callTool('write_note')).rejects.toThrow(/scope "read write"/);
+  expect(await connection.callTool('read_note')).toEqual(ran('read_note'));
   expect((await state()).waiting.scope).toBe('read write');
   await signIn();
   expect(await connection.callTool('write_note')).toEqual(ran('write_note'));

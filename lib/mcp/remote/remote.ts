@@ -15,6 +15,7 @@ import {
   type Exchange,
   forgottenDiagnosis,
   neverArrived,
+  scopeDiagnosis,
   signInDiagnosis,
 } from '../diagnosis/remote';
 import { ServerFailure } from '../diagnosis/server-failure';
@@ -25,6 +26,7 @@ import { Wire } from '../wire';
 import { RECEIPT_ID } from './bodies';
 import { wiredFetch } from './wired-fetch';
 
+const FOR_ONE_ITEM = ['tools/call', 'resources/read', 'prompts/get'];
 const GOODBYE_MS = 500;
 const STREAM_WAIT_MS = 2000;
 /** After this many the SDK gives up its GET stream, and the server's notifications would stop unnoticed. */
@@ -153,7 +155,11 @@ export class Remote {
   /** Deals with a request that failed on a live connection, which some faults end. */
   #requestFailed(message: JsonObject, error: unknown): void {
     if (isPlugboardError(error)) throw error;
-    if (error instanceof UnauthorizedError) throw this.#end(this.failure(error));
+    if (error instanceof UnauthorizedError) {
+      // The token is still good for the server's other items.
+      const tooNarrow = FOR_ONE_ITEM.includes(String(message.method)) && scopeDiagnosis(this.#attempt);
+      throw tooNarrow ? new ServerFailure(tooNarrow) : this.#end(this.failure(error));
+    }
     const diagnose = (exchange: Exchange) => diagnoseRemote(this.#attempt, this.#launch, exchange, error);
     if (neverArrived(error)) throw this.#end(new ServerFailure(diagnose({ error }), 'reconnect'));
     if (!(error instanceof SdkHttpError)) {
