@@ -64,6 +64,13 @@ test('a syntax error in an imported file comes with that file and its line', asy
   expect(connection.summary().diagnosis.thrown).toMatch(/^SyntaxError: .* \(my lib.mjs:2\)$/);
 });
 
+test('a Python error is placed at the last line of the server’s own code', async () => {
+  const frames = ['/app/server.py", line 3', '/venv/lib/python3.12/site-packages/lib/parse.py", line 103'];
+  const traceback = [...frames.map((frame) => `  File "${frame}, in f`), 'ValueError: No *args'].join('\n');
+  const { connection } = await settled(failing(traceback));
+  expect(connection.summary().error).toContain('ValueError: No *args (server.py:3)');
+});
+
 test('a start that times out says so, and a secret on stderr is masked', async () => {
   const silent = node('-e', 'setInterval(() => {}, 1000)');
   const { connection } = await settled(silent, { env: { MCP_TIMEOUT: '50' } });

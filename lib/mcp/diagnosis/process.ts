@@ -122,11 +122,14 @@ const THROWN = /^(?:[\w.]*(?:Error|Exception)(?: \[\w+\])?|panic): /;
 /** Where Node and Python say that it was thrown. */
 const NODE_PLACE = /^(?:file:\/\/)?(?:[A-Z]:)?[/\\].*\.[cm]?[jt]sx?:\d+$/;
 const PYTHON_PLACE = /^\s+File "(.+)", line (\d+).*/;
+const IN_LIBRARY = /[/\\](?:node_modules|(?:site|dist)-packages|lib[/\\]python[\d.]+)[/\\]|"<frozen /;
 
 function thrownIn(stderr: string[]): string | undefined {
   const at = stderr.findLastIndex((line) => THROWN.test(line));
   if (at === -1) return undefined;
-  const place = stderr.slice(0, at).findLast((line) => NODE_PLACE.test(line) || PYTHON_PLACE.test(line));
+  const place = stderr
+    .slice(0, at)
+    .findLast((line) => (NODE_PLACE.test(line) || PYTHON_PLACE.test(line)) && !IN_LIBRARY.test(line));
   const fileAndLine = place?.replace(PYTHON_PLACE, '$1:$2').split(/[/\\]/).at(-1);
   return fileAndLine ? `${stderr[at]} (${unescapeUrl(fileAndLine)})` : stderr[at];
 }

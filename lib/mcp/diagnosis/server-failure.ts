@@ -5,8 +5,10 @@ import type { Locale, Text } from '../../contract/text';
 const STDERR_LINES_QUOTED = 15;
 
 /** A diagnosis as one text: the cause, the last stderr lines and the fix. */
-export function describe({ summary, stderr = [], fix }: Diagnosis): Text {
-  const quoted = stderr.slice(-STDERR_LINES_QUOTED).map((line) => `  ${line}`);
+export function describe({ summary, stderr = [], thrown, fix }: Diagnosis): Text {
+  const quoted = stderr
+    .slice(-STDERR_LINES_QUOTED)
+    .map((line) => `  ${thrown?.startsWith(`${line} (`) ? thrown : line}`);
   const inLocale = (locale: Locale) => [summary[locale], ...quoted, ...(fix ? [fix[locale]] : [])].join('\n');
   return { en: inLocale('en'), zh: inLocale('zh') };
 }
