@@ -243,3 +243,8 @@ test('a message gets the tools of a server that is starting, and does not wait f
   expect((await chat.say('Hi')).status).toBe('done');
   expect([toolNames(), workspace.hub.connection('hangs').status]).toEqual([['mcp__s__run'], 'connecting']);
 });
+
+test('a wait that is too long to sit out is named', async () => {
+  const { chat } = await testChat({ replies: [httpError(429, 'Wait', { headers: { 'retry-after': '3600' } })] });
+  expect((await chat.say('Hello')).reason.en).toContain('60 minutes');
+});

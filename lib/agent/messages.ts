@@ -115,9 +115,10 @@ export const messages = {
     zh: '模型没有写出摘要，因此改用缩短后的对话记录。',
   },
 
+  longWait: (minutes: number) => ({ en: `Try again in ${minutes} minutes.`, zh: `请在 ${minutes} 分钟后重试。` }),
   refused: {
-    en: 'The model refused to answer. Reword the message, or choose another model.',
-    zh: '模型拒绝回答。请换一种说法，或换一个模型。',
+    en: 'The model refused to answer. Edit the message, since a new one would be sent along with it, or choose another model.',
+    zh: '模型拒绝回答。请编辑该消息（新消息会与它一起发送），或换一个模型。',
   },
   replyDiscarded: {
     en: 'The model API discarded the reply, which did not fit a schema. Try again.',

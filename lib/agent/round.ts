@@ -2,6 +2,7 @@ import { setTimeout as pause } from 'node:timers/promises';
 import { addUsage, type CallTarget, noUsage, type ReplyBlock } from '../contract/chat-events';
 import type { JsonObject } from '../contract/json';
 import type { AssistantBlock, ModelFailure, ModelReply, ModelRequest, StopReason } from '../contract/model';
+import { sentences } from '../contract/text';
 import type { Model } from '../models/model';
 import { Draft } from './draft';
 import { type ForModel, isThinking } from './history';
@@ -106,6 +107,13 @@ function retryDelay(failure: ModelFailure, retries: number): number | undefined 
   return delay <= LONGEST_WAIT_MS ? delay : undefined;
 }
 
+/** A wait that is too long to sit out is left to the person, who must then know of it. */
+function withLongWait(failure: ModelFailure): ModelFailure {
+  const waitMs = (failure.kind === 'retryable' && failure.delayMs) || 0;
+  if (waitMs <= LONGEST_WAIT_MS) return failure;
+  return { ...failure, text: sentences([messages.longWait(Math.ceil(waitMs / 60_000)), failure.text]) };
+}
+
 /** Asks the model once, with as many attempts as that takes, and stores the reply. */
 export async function askModel(run: Run, model: Model, number: number): Promise<RoundOutcome> {
   const { log, signal } = run;
@@ -127,7 +135,7 @@ export async function askModel(run: Run, model: Model, number: number): Promise<
     const delay = repaired ? 0 : failure && retryDelay(failure, retries++);
     if (!failure || delay === undefined) {
       recordUnfinished(log, draft.words(), timings(draft, startedAt));
-      return failure ? { type: 'failure', failure } : { type: 'aborted' };
+      return failure ? { type: 'failure', failure: withLongWait(failure) } : { type: 'aborted' };
     }
     toolbox = run.toolbox(model.capabilities);
     parts = requestParts(run, model, toolbox);
