@@ -37,7 +37,7 @@ export async function send(hub: Hub, request: Request, options: CallOptions): Pr
   const { listeners, notes } = noteTaker();
   const began = performance.now();
   try {
-    const result = await ask(hub.connection(request.item.server), request, { ...options, ...listeners });
+    const result = await ask(hub.connection(request.item.server), request, { ...listeners, ...options });
     return { ms: performance.now() - began, result: result as JsonObject, ...notes() };
   } catch (error) {
     return { ms: performance.now() - began, error: errorInfo(error), ...notes() };

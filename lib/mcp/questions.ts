@@ -45,11 +45,12 @@ export class Questions {
     const [cause] = calls;
     const { answers, unattended, onAnswer, onFinding } = cause?.options ?? {};
     const place = cause ? cause.questions++ : 0;
-    if (answers?.[place]) return answers[place];
-    if (unattended || !this.#attended) {
-      onFinding?.(findings.unanswered);
-      onAnswer?.({ action: 'decline' }, place);
-      return { action: 'decline' };
+    const given = answers?.[place];
+    if (given || unattended || !this.#attended) {
+      const answer = given ?? { action: 'decline' };
+      if (!given) onFinding?.(findings.unanswered);
+      onAnswer?.(answer, place);
+      return answer;
     }
     const crowded = this.pending().filter((question) => question.server === server).length >= MOST_OPEN_PER_SERVER;
     if (crowded) return { action: 'decline' };

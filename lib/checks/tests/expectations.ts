@@ -82,9 +82,14 @@ export function pick(source: NonNullable<Step['save']>[string], { value, text }:
   return match?.[1] ?? match?.[0];
 }
 
-export function equalityFailures({ equals, ignore = [] }: Expectation, value: Json): Failure[] {
-  if (equals === undefined) return [];
-  return difference(messages.differs, equals, excusing(ignore.map(segmentsOf), equals, value) ?? null);
+/** A value as `equals` is held against it. */
+export function asCompared({ equals, ignore = [] }: Expectation, value: Json): Json {
+  return excusing(ignore.map(segmentsOf), equals, value) ?? null;
+}
+
+export function equalityFailures(expected: Expectation, value: Json): Failure[] {
+  const { equals } = expected;
+  return equals === undefined ? [] : difference(messages.differs, equals, asCompared(expected, value));
 }
 
 /** Every way in which a result falls short. */

@@ -58,6 +58,10 @@ export const messages = {
     en: 'The server asked a question that this step has no answer for. Add one, such as answers: [{ action: decline }], or make the call in the page and save it again.',
     zh: '服务器提出了一个问题，而此步骤没有对应的回答。请添加一个（例如 answers: [{ action: decline }]），或在页面中重新调用并保存。',
   },
+  notAsked: (asked: number, answers: number) => ({
+    en: `The step has more answers (${answers}) than the server asked questions (${asked}).`,
+    zh: `此步骤的回答数（${answers}）多于服务器提出的问题数（${asked}）。`,
+  }),
   notSaved: (name: string, source: string) => ({
     en: `Nothing to save as ${name}: the result has no ${source}.`,
     zh: `无法保存 ${name}：结果中没有 ${source}。`,

@@ -8,15 +8,14 @@ import type { Hub } from '../../mcp/hub';
 import { chainIds } from './chain-ids';
 import { definitionOf } from './definitions';
 import { messages } from './messages';
-import { leavesOf, mapLeaves, type Observed, observe, withoutSecrets } from './observed';
-import { isIdField, toTemplate } from './references';
+import { mapLeaves, type Observed, observe, withoutSecrets } from './observed';
+import { toTemplate } from './references';
 import { printYaml } from './test-format';
 import { secretVariables, type VariableSurroundings } from './test-variables';
+import { volatilePaths } from './volatile';
 
 /** A larger result would make the file unreadable, so only its start is checked. */
 const LARGEST_EXACT_RESULT = 20_000;
-const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
-const UUID = /^[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}$/i;
 
 export interface RecordedCall extends PlannedStep {
   result: JsonObject;
@@ -32,16 +31,6 @@ export interface Recording {
 
 export interface Surroundings extends VariableSurroundings {
   hub: Hub;
-}
-
-/** Fields that will differ next time: times, and ids that the server made up. */
-function volatilePaths(template: Json, given: Json): string[] {
-  const asked = new Set(leavesOf(given).map(({ leaf }) => leaf));
-  const paths = leavesOf(template)
-    .filter(({ leaf, path }) => path.length > 0 && !asked.has(leaf) && !asText(leaf).startsWith('${'))
-    .filter(({ leaf, path }) => isIdField(path) || TIMESTAMP.test(asText(leaf)) || UUID.test(asText(leaf)))
-    .map(({ path }) => path.map((step) => (/^\d+$/.test(step) ? '*' : step)).join('.'));
-  return [...new Set(paths)];
 }
 
 function expectationFor({ isError, value, text }: Observed, given: Json, template: (value: Json) => Json) {

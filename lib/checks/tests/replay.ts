@@ -9,12 +9,13 @@ import type { Failure, StepResult } from '../../contract/saved-tests';
 import { send } from '../../explorer/send';
 import type { Hub } from '../../mcp/hub';
 import { definitionOf } from './definitions';
-import { difference, equalityFailures, pick, unmet } from './expectations';
+import { asCompared, difference, equalityFailures, pick, unmet } from './expectations';
 import { messages } from './messages';
 import { type Observed, observe, withoutSecrets } from './observed';
 import { fillIn, toTemplate } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
 import { variableReader } from './test-variables';
+import { volatilePaths } from './volatile';
 
 export interface ReplayOptions {
   hub: Hub;
@@ -82,12 +83,13 @@ export class Replay {
     const item = { server, kind, name: kind === 'resource' ? String(this.#fillIn(name)) : name };
     const answers = this.#fillIn((step.answers ?? []) as Json) as Answer[];
     const request = { item, arguments: this.#fillIn(result.arguments as Json) };
-    const outcome = await send(hub, request, { callId, signal, answers });
+    let asked = 0;
+    const outcome = await send(hub, request, { callId, signal, answers, onAnswer: () => asked++ });
     result.ms = outcome.ms;
     const { error, findings = [] } = outcome;
     // What follows a question that nobody answered is not what the test is about, and must not reach `--update`.
-    const unanswered = findings.find(({ code }) => code === 'question_declined');
-    if (unanswered) throw new PlugboardError('conflict', messages.unanswered);
+    if (findings.some(({ code }) => code === 'question_declined'))
+      throw new PlugboardError('conflict', messages.unanswered);
     // Only the server's own refusal is an error that a test can expect: a crash or a timeout is not.
     const refusal = objectOr(error?.details);
     if (error && typeof refusal.code !== 'number') throw new PlugboardError(error.code, error.text);
@@ -102,10 +104,11 @@ export class Replay {
     const observed = observe(withoutSecrets(raw, masker));
     if (lost.length > 0) return [...unmet({ error: step.expect?.error }, observed), ...lost];
     const brokenPromises = findings.filter(({ severity }) => severity === 'error').map(({ summary }) => ({ summary }));
-    return [...unmet(this.#expectation(step, index, observed), observed), ...brokenPromises];
+    const notAsked = asked < answers.length ? [{ summary: messages.notAsked(asked, answers.length) }] : [];
+    return [...notAsked, ...unmet(this.#expectation(step, index, observed), observed), ...brokenPromises];
   }
 
-  #expectation({ expect }: Step, index: number, observed: Observed): Expectation {
+  #expectation({ expect, arguments: given = {} }: Step, index: number, observed: Observed): Expectation {
     const { equals, contains } = expect ?? {};
     const filled = (value: Json) => withoutSecrets(this.#fillIn(value), this.#options.masker);
     const expected = {
@@ -117,8 +120,14 @@ export class Replay {
     if (observed.isError !== (expected.error ?? false) || equalityFailures(expected, observed.value).length === 0)
       return expected;
     const known = new Map([...this.#saved].filter((entry): entry is [string, Json] => entry[1] !== undefined));
-    const template = toTemplate(observed.value, known);
-    return this.#write(['steps', index, 'expect', 'equals'], template) ? { ...expected, equals: undefined } : expected;
+    const template = toTemplate(asCompared(expected, observed.value), known);
+    if (!this.#write(['steps', index, 'expect', 'equals'], template)) return expected;
+    // A time or an id that was checked before is meant to be.
+    const { ignore = [] } = expected;
+    const decided = [...ignore, ...volatilePaths(equals ?? null, given)];
+    const added = volatilePaths(template, given).filter((path) => !decided.includes(path));
+    if (added.length > 0) this.#write(['steps', index, 'expect', 'ignore'], [...ignore, ...added]);
+    return { ...expected, equals: undefined };
   }
 
   #write(path: (string | number)[], value: Json): boolean {

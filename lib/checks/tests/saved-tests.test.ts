@@ -158,6 +158,23 @@ test('a changed server fails with diffs and JUnit, and --update accepts it, keep
   expect((await replay(project, [], changed)).code).toBe(0);
 });
 
+test('--update ignores a new time, and leaves ignored values alone', async () => {
+  const project = written(
+    'steps: [{ server: notes, tool: create, arguments: { text: a }, expect: { equals: { id: old, text: a }, ignore: id } }]',
+  );
+  expect((await replay(project, ['--update'])).code).toBe(0);
+  expect(parseTest(project.read('case.yaml')).test.steps[0].expect).toMatchObject({
+    equals: { id: 'old' },
+    ignore: ['id', 'createdAt'],
+  });
+  expect((await replay(project)).code).toBe(0);
+});
+
+test('an answer that is no longer asked for fails its step', async () => {
+  const project = written('steps: [{ server: notes, tool: views, answers: [{ action: decline }] }]');
+  expect(await replay(project)).toMatchObject({ code: 1, stdout: expect.stringContaining('more answers (1)') });
+});
+
 test('each kind of check can pass and can fail', async () => {
   const checks = [
     ['{ contains: [milk] }', '{ contains: tea }'],
