@@ -12,8 +12,8 @@ export interface LiteralSecret {
 const SCHEME = '(?:Bearer|Basic|Token) +';
 const LEADING_SCHEME = new RegExp(`^${SCHEME}`, 'i');
 const QUOTED = String.raw`["“”]((?:\\.|[^"“”\\\r\n]){0,8000})|['‘]([^'’\r\n]{0,8000})`;
-/** A separator belongs to the value unless it ends a word, joins two commands or starts the next pair. */
-const SEPARATOR_INSIDE = String.raw`(?:[&,](?![\w.-]{1,40}[=:])|;(?![\w. -]{1,40}[=:]))(?=[^\s"'“”&,;}\\])`;
+/** A separator belongs to the value unless it ends a word, joins two commands or starts a pair or a variable. */
+const SEPARATOR_INSIDE = String.raw`(?:[&,](?![\w.-]{1,40}[=:])|;(?![\w. -]{1,40}[=:]))(?!\$\{)(?=[^\s"'“”&,;}\\])`;
 const BARE = String.raw`((?:${SCHEME})?(?:\$\{[^{}\s]{0,500}\}|[^\s"'“”&,;}\\]|(?<!&)${SEPARATOR_INSIDE}){1,8000})`;
 const AFTER_COOKIE = /: ?([^\s"'\\][^"'\\\r\n]{0,8000})/dy;
 const CLOSING_QUOTE = `["'“”’]`;

@@ -31,6 +31,7 @@ test.each([
   ['export TOKEN=', 'abc123', '; node a.js'],
   ['TOKEN=', 'abc123', '&&node a.js'],
   ['https://tools.test/?key=', 'abc123', '&team=blue'],
+  ['--opts=password=', 'abc123', ',${MORE}'],
   ['Cookie: ', 'theme=dark; session=abc123', ''],
   ['postgres://app:', 'Pa@55word', '@localhost/db'],
   ['ADMIN_PASSWORD=', './Tr0ub4dor.3x', ''],
