@@ -1,5 +1,9 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseTest } from './test-format';
+import { isPlugboardError } from '../../contract/errors';
+import { parseJson } from '../../contract/json';
+import { fillIn, toTemplate } from './references';
+import { parseTest, printYaml } from './test-format';
 
 const withArguments = (yaml) => `steps:\n  - server: a\n    tool: b\n    arguments: ${yaml}`;
 
@@ -14,4 +18,65 @@ test.each([
 
 test('a code fence that was copied along is named', () => {
   expect(() => parseTest(`\`\`\`yaml\n${withArguments('{}')}\n\`\`\``)).toThrow('Remove the ```');
+});
+
+test.each([
+  ['steps:\n  - server: a\n    tool: b\n    expects: {}', /^Line 4: steps.0.expects/],
+  ['steps:\n  - server: a', /^Line 2: .*exactly one of/],
+  ['steps:\n\t- server: a', /^Line 2: Tabs/],
+  ['steps:\n  - { server: a, tool: b, arguments: { zip: 007 } }', /^Line 2: 007 could be a number or text/],
+  ['steps:\n  - { server: a, tool: b, expect: { matches: "(" } }', /^Line 2: .*Invalid regular expression/],
+  ['steps:\n  - { server: a, tool: b, arguments: &loop { again: *loop } }', /^Line 2: An alias/],
+  ['', /^Line 1: A test needs "steps:"/],
+  ['name:\u00a0a\nsteps: []', /^Line 1: U\+00A0 only looks like/],
+  ['steps:\n  - server: a\n    tool：b', /^Line 3: ： only looks like/],
+])('a faulty file is refused with its line: %j', (yaml, message) => {
+  expect(() => parseTest(yaml)).toThrow(message);
+});
+
+test('old line endings and fields left blank are read', () => {
+  expect(parseTest('name:\rprompt:\rsteps:\r  - server: a\r    tool: b\r').test).toEqual({
+    steps: [{ server: 'a', tool: 'b' }],
+  });
+});
+
+test.each([
+  ['expect: { error: maybe }', '应为 boolean'],
+  ['expects: {}', '未知的键'],
+])('a fault is named in Chinese too: %s', (field, words) => {
+  expect(() => parseTest(`steps: [{ server: a, tool: b, ${field} }]`)).toThrow(
+    expect.objectContaining({ text: expect.objectContaining({ zh: expect.stringContaining(words) }) }),
+  );
+});
+
+test('any value survives being recorded, written, read and filled in', () => {
+  const text = fc.string({ unit: fc.constantFrom('$', '{', '}', 'a', '${', '\n', ' ', ':', '#', '007', '文') });
+  fc.assert(
+    fc.property(fc.oneof(fc.jsonValue(), text), (generated) => {
+      const value = parseJson(JSON.stringify({ value: generated }));
+      const yaml = printYaml({ steps: [{ server: 's', tool: 't', arguments: toTemplate(value, new Map()) }] });
+      expect(fillIn(parseTest(yaml).test.steps[0].arguments, () => 'a reference')).toEqual(value);
+    }),
+    { seed: 11, numRuns: 400, examples: [[' \n'], [{ '<<': 1 }]] },
+  );
+});
+
+test('a damaged file is read or refused, and never crashes the reader', () => {
+  const sample =
+    'name: a\nsteps:\n  - &s { server: a, tool: b, save: { id: id }, expect: { equals: [1, "x"] } }\n  - *s\n';
+  fc.assert(
+    fc.property(
+      fc.nat(sample.length),
+      fc.nat(8),
+      fc.string({ unit: fc.constantFrom(...'&*!|>{}[]:-?\n "\'<%s1') }),
+      (at, cut, noise) => {
+        try {
+          expect(parseTest(sample.slice(0, at) + noise + sample.slice(at + cut)).test.steps.length).toBeGreaterThan(0);
+        } catch (error) {
+          expect(isPlugboardError(error), error.stack).toBe(true);
+        }
+      },
+    ),
+    { seed: 12, numRuns: 600 },
+  );
 });

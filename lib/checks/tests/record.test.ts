@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest';
+import { record, replay, testedServers, written } from '../../testing/saved-tests';
+import { testWorkspace } from '../../testing/workspace';
+import { parseTest } from './test-format';
+
+test('a recording passes on a fresh server, with ids fed forward from JSON and from words', async () => {
+  const project = await record(
+    () => ['create', { text: 'costs ${price}' }],
+    ([created]) => ['read', { noteId: JSON.parse(created).id }],
+    () => ['jot', { text: 'second' }],
+    (texts) => ['read', { noteId: texts[2].slice('Saved as '.length, -1) }],
+    () => ['views', {}],
+  );
+  const yaml = project.read('case.yaml');
+  expect(yaml).not.toMatch(/[0-9a-f]{8}-[0-9a-f]{4}/);
+  expect(yaml).toContain('views: 9007199254740995\n');
+  expect(await replay(project)).toMatchObject({ code: 0, stdout: expect.stringContaining('1 of 1 test passed') });
+
+  project.write('case.yaml', yaml.replace('9007199254740995', '9007199254740996'));
+  expect((await replay(project)).stdout).toContain('+views: 9007199254740995');
+});
+
+test('ask --save-test writes a test that passes with no model', async () => {
+  const project = written('');
+  const asking = ['ask', 'Add a todo "buy milk"', '--allowed-tools', 'mcp__todo__*', '--save-test', 'case.yaml'];
+  expect((await project.run([...asking, '--config', project.configFile])).code).toBe(0);
+  expect(parseTest(project.read('case.yaml')).test.steps).toMatchObject([
+    { tool: 'add_todo', arguments: { text: 'buy milk' } },
+  ]);
+  expect((await replay(project)).code).toBe(0);
+});
+
+test('a question that ask declined is declined again in the replay', async () => {
+  const project = written('');
+  const asking = ['ask', 'Use rename', '--allowed-tools', 'mcp__notes', '--save-test', 'case.yaml'];
+  expect((await project.run([...asking, '--config', project.configFile])).stderr).toContain('declined');
+  expect(parseTest(project.read('case.yaml')).test.steps).toMatchObject([{ answers: [{ action: 'decline' }] }]);
+  expect((await replay(project)).code).toBe(0);
+});
+
+test('a secret becomes a variable', async () => {
+  const project = await record(() => ['log_in', { password: 'correct-horse' }]);
+  expect(project.read('case.yaml')).not.toContain('correct-horse');
+  expect(await replay(project)).toMatchObject({ code: 1, stdout: expect.stringContaining('PASSWORD is not set') });
+  expect((await replay(project, [], { PASSWORD: 'another-horse' })).code).toBe(0);
+  const failing = await replay(project, ['--json', '--junit', 'out.xml'], { PASSWORD: 'a-much-longer-horse' });
+  expect(failing.code).toBe(1);
+  expect(failing.stdout + project.read('out.xml')).not.toContain('longer-horse');
+});
+
+test.each([false, true])(
+  'a token from one call is passed to the next, and never written (in words: %s)',
+  async (inWords) => {
+    let token = '';
+    const project = await record(
+      () => ['sign_in', { inWords }],
+      ([given]) => {
+        [token] = /[\w-]+\.signed/.exec(given);
+        return ['whoami', { authorization: `Bearer ${token}` }];
+      },
+    );
+    expect(project.read('case.yaml')).not.toContain(token);
+    expect(project.read('case.yaml')).toContain('equals: Ada');
+    expect(await replay(project)).toMatchObject({ code: 0 });
+  },
+);
+
+test('the answers to a server’s questions are saved and given again, and a missing one is named', async () => {
+  const { act, hub, project } = testWorkspace({ notes: testedServers.notes });
+  const started = act('explorer/start', { item: { server: 'notes', kind: 'tool', name: 'rename' }, arguments: {} });
+  await expect.poll(() => hub.questions.pending().length).toBe(1);
+  const [{ id, callId }] = hub.questions.pending();
+  hub.questions.answer(id, { action: 'accept', content: { name: '${Ada}' } });
+  await started;
+  await expect.poll(async () => (await act('explorer/run', { id: callId })).status).toBe('ok');
+  const yaml = project.read(`mcp-tests/${(await act('tests/saveRun', { id: callId })).file}`);
+  project.write('case.yaml', yaml);
+  expect(await replay(project)).toMatchObject({ code: 0 });
+
+  const unanswered = yaml.replace(/ {4}answers:\n(?: {6}.*\n)+/, '');
+  project.write('case.yaml', unanswered);
+  expect(await replay(project, ['--update'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('no answer for'),
+  });
+  expect(project.read('case.yaml')).toBe(unanswered);
+  expect((await project.run(['call', 'notes', 'rename', '--config', project.configFile])).stderr).toContain('declined');
+});

@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest';
+import { exampleServer } from '../../testing/project';
+import { record, replay, written } from '../../testing/saved-tests';
+import { testProject } from '../../testing/workspace';
+import { equalityFailures } from './expectations';
+import { parseTest } from './test-format';
+
+test.each([
+  [{ id: 'b', at: '2027', items: [{ id: 2 }], gone: 'now' }, true],
+  [{ id: 'b', at: '2027', items: [{ id: 2 }] }, true],
+  [{ at: '2027', items: [{ id: 2 }] }, false],
+  [{ id: 'b', at: null, items: [{ id: 2 }] }, false],
+  [{ id: 'b', at: '2027', items: [{ id: '2' }] }, false],
+  [{ id: 'b', at: '2027', items: [] }, false],
+])('an ignored field may change its value, but not vanish or change its type: %j', (value, passes) => {
+  const expected = { equals: { id: 'a', at: '2026', items: [{ id: 1 }], gone: null }, ignore: ['**.id', 'at', 'gone'] };
+  expect(equalityFailures(expected, value).length === 0).toBe(passes);
+});
+
+test('a changed server fails with diffs and JUnit, and --update accepts it, keeping comments and references', async () => {
+  const project = await record(
+    () => ['create', { text: '<milk>' }],
+    ([created]) => ['read', { noteId: JSON.parse(created).id }],
+  );
+  project.write('case.yaml', `# Keep me\n${project.read('case.yaml')}`);
+  const changed = { STYLE: 'new' };
+  const { code, stdout } = await replay(project, ['--junit', 'reports/junit.xml'], changed);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/-text: <milk>\n\s+\+text: <MILK>/);
+  expect(stdout).toMatch(/-description: Reads a note\n\s+\+description: Fetches a note/);
+  expect(project.read('reports/junit.xml')).toMatch(/tests="3" failures="2"[\s\S]*&#60;MILK&#62;/);
+
+  expect((await replay(project, ['--update'], changed)).code).toBe(0);
+  expect(project.read('case.yaml')).toMatch(/^# Keep me[\s\S]*id: \$\{noteId\}\n\s+text: <MILK>/);
+  expect((await replay(project, [], changed)).code).toBe(0);
+});
+
+test('--update ignores a new time, and leaves ignored values alone', async () => {
+  const project = written(
+    'steps: [{ server: notes, tool: create, arguments: { text: a }, expect: { equals: { id: old, text: a }, ignore: id } }]',
+  );
+  expect((await replay(project, ['--update'])).code).toBe(0);
+  expect(parseTest(project.read('case.yaml')).test.steps[0].expect).toMatchObject({
+    equals: { id: 'old' },
+    ignore: ['id', 'createdAt'],
+  });
+  expect((await replay(project)).code).toBe(0);
+});
+
+test('an answer that is no longer asked for fails its step', async () => {
+  const project = written('steps: [{ server: notes, tool: views, answers: [{ action: decline }] }]');
+  expect(await replay(project)).toMatchObject({ code: 1, stdout: expect.stringContaining('more answers (1)') });
+});
+
+test('each kind of check can pass and can fail', async () => {
+  const checks = [
+    ['{ contains: [milk] }', '{ contains: tea }'],
+    ['{ matches: "mi.k" }', '{ matches: "^milk" }'],
+    ['{ schema: { required: [text] } }', '{ schema: { required: [title] } }'],
+    ['{ equals: { text: milk }, ignore: [id, "**.done"] }', '{ equals: { text: milk }, ignore: id }'],
+    ['{ error: false }', '{ error: true }'],
+  ].flat();
+  const steps = checks.map(
+    (check) => `  - { server: todo, tool: add_todo, arguments: { text: milk }, expect: ${check} }\n`,
+  );
+  const project = written(`steps:\n${steps.join('')}
+  - { server: todo, resource: "todo://stats", expect: { equals: { total: 10, done: 0, open: 10 } } }
+  - { server: todo, prompt: plan_day, expect: { contains: tea } }
+  - { server: todo, tool: complete_todo, arguments: { id: 99 }, expect: { error: true, contains: no todo } }
+  - { server: todo, tool: list_todos, save: { first: "todos[99].id" } }
+  - { server: todo, tool: complete_todo, arguments: { id: "\${first}" } }`);
+  const [{ steps: results }] = JSON.parse((await replay(project, ['--json'])).stdout).tests;
+  expect(results.map(({ status }) => status)).toEqual([...Array(7).fill(['passed', 'failed']).flat(), 'skipped']);
+});
+
+test('a pattern that backtracks is cut off, and an untrusted config starts nothing', async () => {
+  const project = written(
+    `steps: [{ server: todo, tool: add_todo, arguments: { text: ${'a'.repeat(60)} }, expect: { matches: "(a+)+$" } }]`,
+  );
+  expect((await replay(project)).stdout).toContain('takes too long');
+  expect(await project.run(['test', 'case.yaml'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('--config'),
+  });
+});
+
+test('the results are printed even if the JUnit report cannot be written', async () => {
+  const project = testProject();
+  project.writeServers({ todo: exampleServer('todo') });
+  project.write('case.yaml', 'steps: [{ server: todo, tool: list_todos }]');
+  expect(await replay(project, ['--junit', '.'])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('1 of 1 test passed'),
+    stderr: expect.stringContaining('is a folder'),
+  });
+});
