@@ -25,6 +25,10 @@ export function expandHome(path: string, { home }: VariableSources): string {
   return path.replace(/^~(?=[\\/]|$)/, () => home);
 }
 
+export function absolutePath(path: string, sources: VariableSources): string {
+  return resolve(sources.projectDir, expandHome(path, sources));
+}
+
 function loadEnvFile(path: string): NonNullable<Expansion['envFile']> {
   let cause: Text = fileMessages.missing;
   try {
@@ -71,7 +75,7 @@ export function expandEntry({ name: server, entry }: NamedEntry, sources: Variab
     return use({ name, source: value === undefined ? 'missing' : 'stored', value });
   }
 
-  if (entry.envFile) envFile = loadEnvFile(resolve(sources.projectDir, expandHome(expand(entry.envFile), sources)));
+  if (entry.envFile) envFile = loadEnvFile(absolutePath(expand(entry.envFile), sources));
   const expanded = mapSlots(entry, (text, slot) =>
     splitAtPlaceholders(server, text, slot)
       .map((part) => (part.variable ? fill(part.variable, part.text, slot) : expand(part.text)))

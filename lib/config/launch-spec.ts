@@ -1,10 +1,9 @@
-import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { ServerEntry } from '../contract/config';
 import { errorInfo, PlugboardError } from '../contract/errors';
 import type { Diagnosis } from '../contract/servers';
 import { sentences, type Text } from '../contract/text';
-import { type Expansion, expandHome } from './expand-entry';
+import { absolutePath, type Expansion, expandHome } from './expand-entry';
 import { entryMessages as messages } from './messages';
 import { assertUrl } from './read-entry';
 import type { Launch, OAuthSettings, ServerSpec } from './server-spec';
@@ -56,14 +55,10 @@ function oauthSettings({ oauth }: ServerEntry): OAuthSettings | undefined {
   return Object.fromEntries(Object.entries(settings).filter(([, value]) => value));
 }
 
-function absolute(path: string, sources: VariableSources): string {
-  return resolve(sources.projectDir, expandHome(path, sources));
-}
-
 function rootFolder(root: string, sources: VariableSources): string {
   if (root.startsWith('file://')) return fileURLToPath(root);
   if (root.includes('://')) throw new PlugboardError('bad_request', messages.badRoot(root));
-  return absolute(root, sources);
+  return absolutePath(root, sources);
 }
 
 function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Launch {
@@ -74,7 +69,7 @@ function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Laun
       command: expandHome(entry.command, sources),
       args: entry.args ?? [],
       env: { ...Object.fromEntries(envFile?.variables ?? []), ...entry.env },
-      cwd: absolute(entry.cwd ?? '.', sources),
+      cwd: absolutePath(entry.cwd ?? '.', sources),
     };
   }
   assertUrl(entry.url);
@@ -87,7 +82,7 @@ function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Laun
     transport: entry.type === 'http' || entry.type === 'sse' ? entry.type : 'auto',
     url: entry.url,
     headers,
-    caFile: entry.caFile ? absolute(entry.caFile, sources) : undefined,
+    caFile: entry.caFile ? absolutePath(entry.caFile, sources) : undefined,
     oauth: oauthSettings(entry),
   };
 }

@@ -13,9 +13,8 @@ import type { LiveResult, PlannedStep } from '../../contract/saved-tests';
 import { type Text, verbatim } from '../../contract/text';
 import { messages } from './messages';
 import { leavesOf } from './observed';
-import { fillIn } from './references';
 import { plannedStep, type SavedTest } from './test-format';
-import { variableReader } from './test-variables';
+import { referenceFiller } from './test-variables';
 
 export interface LiveOptions {
   agent: Agent;
@@ -41,10 +40,9 @@ interface Script {
 }
 
 function scriptOf({ agent, config }: LiveOptions, { prompt = [], systemPrompt = '', steps }: SavedTest): Script {
-  const variable = variableReader({ masker: agent.context.masker, config });
   // No step saves anything here, so other references stay as they are.
-  const filled = <Value>(value: Value) =>
-    fillIn(value as Json, (name) => (name.startsWith('env:') ? variable(name.slice(4)) : `\${${name}}`)) as Value;
+  const fillIn = referenceFiller({ masker: agent.context.masker, config }, (name) => `\${${name}}`);
+  const filled = <Value>(value: Value) => fillIn(value as Json) as Value;
   return {
     prompts: filled(prompt),
     systemPrompt: filled(systemPrompt),

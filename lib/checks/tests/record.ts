@@ -78,9 +78,10 @@ export function recordTest(surroundings: Surroundings, { name, prompts = [], sys
   );
   const tools = [...used.values()].flatMap((call) => definitionOf(surroundings, call.server, call.name) ?? []);
   const forModel = (text: string) => withVariables(toTemplate(masker.maskText(text), new Map()));
+  const asked = prompts.map(forModel);
   return printYaml({
     name: withoutSecrets(name, masker),
-    prompt: prompts.length > 1 ? prompts.map(forModel) : prompts.map(forModel)[0],
+    prompt: asked.length > 1 ? asked : asked[0],
     systemPrompt: systemPrompt ? forModel(systemPrompt) : undefined,
     steps,
     tools: tools.length > 0 ? tools : undefined,

@@ -7,14 +7,15 @@ import { type Json, type JsonObject, objectOr } from '../../contract/json';
 import type { Answer } from '../../contract/questions';
 import type { Failure, StepResult } from '../../contract/saved-tests';
 import { send } from '../../explorer/send';
+import { findings as knownFindings } from '../../mcp/findings';
 import type { Hub } from '../../mcp/hub';
 import { definitionOf } from './definitions';
 import { asCompared, difference, equalityFailures, pick, unmet } from './expectations';
 import { messages } from './messages';
 import { type Observed, observe, withoutSecrets } from './observed';
-import { fillIn, toTemplate } from './references';
+import { toTemplate } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
-import { variableReader } from './test-variables';
+import { referenceFiller } from './test-variables';
 import { volatilePaths } from './volatile';
 
 export interface ReplayOptions {
@@ -34,13 +35,13 @@ class Blocked extends PlugboardError {}
 export class Replay {
   updated = false;
   readonly #options: ReplayOptions;
-  readonly #variable: (name: string) => string;
+  readonly #fillIn: (template: Json) => Json;
   /** Undefined where a step was to save a value and could not. */
   readonly #saved = new Map<string, Json | undefined>();
 
   constructor(options: ReplayOptions) {
     this.#options = options;
-    this.#variable = variableReader(options);
+    this.#fillIn = referenceFiller(options, (name) => this.#savedValue(name));
   }
 
   async runSteps({ steps }: SavedTest): Promise<void> {
@@ -88,7 +89,7 @@ export class Replay {
     result.ms = outcome.ms;
     const { error, findings = [] } = outcome;
     // What follows a question that nobody answered is not what the test is about, and must not reach `--update`.
-    if (findings.some(({ code }) => code === 'question_declined'))
+    if (findings.some(({ code }) => code === knownFindings.unanswered.code))
       throw new PlugboardError('conflict', messages.unanswered);
     // Only the server's own refusal is an error that a test can expect: a crash or a timeout is not.
     const refusal = objectOr(error?.details);
@@ -135,12 +136,6 @@ export class Replay {
     update?.setIn(path, update.createNode(value));
     this.updated ||= update !== undefined;
     return update !== undefined;
-  }
-
-  #fillIn(template: Json): Json {
-    return fillIn(template, (name) =>
-      name.startsWith('env:') ? this.#variable(name.slice(4)) : this.#savedValue(name),
-    );
   }
 
   #savedValue(name: string): Json {

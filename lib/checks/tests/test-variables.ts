@@ -8,6 +8,7 @@ import { asText, type Json } from '../../contract/json';
 import type { Store } from '../../store/open-store';
 import { messages } from './messages';
 import { leavesOf } from './observed';
+import { fillIn } from './references';
 
 export interface VariableSurroundings {
   masker: Masker;
@@ -16,15 +17,19 @@ export interface VariableSurroundings {
   env: Record<string, string | undefined>;
 }
 
-/** Gives the value of a test's `${env:NAME}`. */
-export function variableReader({ masker, config }: Pick<VariableSurroundings, 'masker' | 'config'>) {
+/** Fills in a test's references: `${env:NAME}` from the project's variables, and any other with `saved`. */
+export function referenceFiller(
+  { masker, config }: Pick<VariableSurroundings, 'masker' | 'config'>,
+  saved: (name: string) => Json,
+): (template: Json) => Json {
   const { sources } = config.snapshot();
-  return (name: string): string => {
+  function variable(name: string): string {
     const value = sources.find(name)?.value;
     if (value === undefined) throw new PlugboardError('bad_request', messages.unsetVariable(name));
     if (isSecretName(name)) masker.add(value);
     return value;
-  };
+  }
+  return (template) => fillIn(template, (name) => (name.startsWith('env:') ? variable(name.slice(4)) : saved(name)));
 }
 
 /** The masks in what was sent, each with the variable that holds its secret, or else one named after its field. */
