@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { dirname, join } from 'node:path';
-import { packageRoot } from '../lib/config/package-paths';
+import { packageRoot } from '../lib/config/paths';
 import { pageApi } from '../lib/contract/page-api';
 import { expect, test } from './support/fixtures';
 

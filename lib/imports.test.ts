@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { packageRoot } from './config/package-paths';
+import { packageRoot } from './config/paths';
 
 /** A folder of lib may import only from those in later rows. Biome checks for cycles. */
 const LAYERS = [

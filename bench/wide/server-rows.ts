@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { exampleScript } from '../../lib/config/package-paths';
+import { exampleScript } from '../../lib/config/paths';
 import type { ServerSummary } from '../../lib/contract/servers/servers';
 import { bareClient } from '../contenders/commands';
 import { ask, plugboard, plugboardBin, plugboardWith } from '../contenders/plugboard';

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
+import { isInside } from '../config/paths';
 import { homeFolder } from '../config/variables/sources';
 import type { SkillSummary } from '../contract/chat/chat';
 import { errorInfo, PlugboardError } from '../contract/errors';
@@ -32,11 +33,9 @@ function entriesOf(folder: string) {
 /** A file inside a skill's folder. A path or a link that leads out of it is refused. */
 export function readSkillFile(skillPath: string, file: string): Buffer {
   const folder = realpathSync(dirname(skillPath));
-  const isInside = (path: string) =>
-    !isAbsolute(relative(folder, path)) && relative(folder, path).split(sep)[0] !== '..';
   const path = resolve(folder, file);
-  const stats = isInside(path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
-  if (!stats?.isFile() || !isInside(realpathSync(path)))
+  const stats = isInside(folder, path) ? statSync(path, { throwIfNoEntry: false }) : undefined;
+  if (!stats?.isFile() || !isInside(folder, realpathSync(path)))
     throw new PlugboardError('not_found', messages.noSkillFile(file));
   if (stats.size > LARGEST_FILE_MB * 2 ** 20) {
     throw new PlugboardError('too_large', messages.fileTooLarge(file, LARGEST_FILE_MB));

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { isFolder } from '../config/paths';
 import {
   type CheckState,
   changeFails,
@@ -250,8 +251,7 @@ export class ProjectChecks {
 
   #projectBasis(): Basis {
     const folder = join(this.#options.projectDir, TESTS_FOLDER);
-    const isFolder = statSync(folder, { throwIfNoEntry: false })?.isDirectory();
-    const files = isFolder ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
+    const files = isFolder(folder) ? readdirSync(folder, { recursive: true, encoding: 'utf8' }) : [];
     const stamps = files.filter((file) => /\.(?:ya?ml|json)$/i.test(file)).map((file) => fileStamp(join(folder, file)));
     return [...this.#servers().flatMap((server) => this.#serverBasis(server)), ...stamps];
   }

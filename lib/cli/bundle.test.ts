@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { build } from 'esbuild';
 import { expect, test } from 'vitest';
-import { packageRoot } from '../config/package-paths';
+import { packageRoot } from '../config/paths';
 import { testProject } from '../testing/workspace';
 
 test('no command loads a large library before it has started its servers', async () => {

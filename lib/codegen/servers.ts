@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { appUriOf, type ServerTool } from '../agent/tools/server-tool';
 import { SecretMover } from '../config/editing/secret-moves';
 import type { ReadyServer } from '../config/launch/server-spec';
+import { isInside, pathFrom } from '../config/paths';
 import type { ConfigSnapshot } from '../config/project-config';
 import { likelyType } from '../config/reading/read-entry';
 import { portable } from '../config/transfer/import-servers';
@@ -37,14 +38,6 @@ const FOLDERS = new Map<string, Part>([
   ['HOME', { folder: 'home' }],
 ]);
 const OPTION = /^--?[\w-]+=/;
-
-/** The way from a folder to a path, with the slashes that every platform reads. */
-export const pathFrom = (folder: string, path: string) => relative(folder, path).replaceAll(sep, '/') || '.';
-
-export function isInside(folder: string, path: string): boolean {
-  const way = pathFrom(folder, path);
-  return !isAbsolute(way) && way.split('/')[0] !== '..';
-}
 
 /** Describes servers for a program on another machine: variables and secrets come from its environment, and paths start at its folders. */
 export class ServerWriter {

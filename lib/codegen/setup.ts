@@ -6,6 +6,7 @@ import { serverPart } from '../agent/tools/names';
 import { LOAD_SKILL, loadSkillTool } from '../agent/tools/own-tools';
 import { serverTool } from '../agent/tools/server-tool';
 import type { Toolbox } from '../agent/tools/toolbox';
+import { isInside, pathFrom } from '../config/paths';
 import type { ProjectConfig } from '../config/project-config';
 import { freeName } from '../config/transfer/server-names';
 import type { Flavour } from '../contract/actions/code';
@@ -20,7 +21,7 @@ import { isOfficial } from '../models/providers/providers';
 import { Redaction } from '../secrets/redaction';
 import type { Joined } from './literal';
 import { messages } from './messages';
-import { isInside, type KeptServer, pathFrom, ServerWriter } from './servers';
+import { type KeptServer, ServerWriter } from './servers';
 
 /** What a program holds of a chat, in no language yet. */
 export interface Setup {

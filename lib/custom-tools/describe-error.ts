@@ -1,5 +1,6 @@
-import { dirname, isAbsolute, relative, sep } from 'node:path';
+import { dirname, relative, sep } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
+import { isInside } from '../config/paths';
 
 const SOURCE_POSITION = /((?:[A-Za-z]:)?[\\/][^\n]*?\.[cm]?[jt]sx?):(\d+):\d+/;
 /** Its path, without the slash that stands before a drive letter. */
@@ -11,7 +12,7 @@ function placeIn(stack: string): string | undefined {
     const [, path, line] = SOURCE_POSITION.exec(frame.replace(FILE_URL, (_, path) => unescapeUrl(path))) ?? [];
     if (!path || dirname(path) === import.meta.dirname) continue;
     const file = relative(process.cwd(), path);
-    const isInProject = !file.startsWith('..') && !isAbsolute(file);
+    const isInProject = isInside(process.cwd(), path);
     if (isInProject && !file.split(sep).includes('node_modules') && !frame.includes('node:')) return `${file}:${line}`;
   }
 }

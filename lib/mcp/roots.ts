@@ -3,11 +3,11 @@
  * none. A wrong root opens a folder that nobody chose, so wherever a command line is in doubt, none is offered.
  */
 
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import type { ReadyServer, StdioLaunch } from '../config/launch/server-spec';
+import { isFolder, isInside } from '../config/paths';
 import type { WiderRoots } from '../contract/clients';
 import type { HubOptions } from './attempt';
 
@@ -22,14 +22,6 @@ const SERVER_NAME = /server|mcp[-_]|[-_]mcp/;
 const SHELL_SCRIPT = /\.(?:sh|bat|ps1)$/;
 /** Other options, such as `--log-dir` and `--exclude`, name a folder for another reason. */
 const FOLDER_OPTION = /^--(?:allowed-)?(?:root|dir|directory|directories|folder|path|workspace|repo|repository)s?$/;
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
 
 /** What follows a launcher's own options. */
 function afterOptions(words: string[]): string[] {
@@ -74,18 +66,13 @@ export function rootsFor({ launch, roots }: ReadyServer, home = homedir()) {
   return [...folders].map((folder) => ({ uri: pathToFileURL(folder).href, name: basename(folder) }));
 }
 
-function isWithin(folder: string, parent: string): boolean {
-  const path = relative(parent, folder);
-  return path.split(sep)[0] !== '..' && !isAbsolute(path);
-}
-
 /** Other clients offer the project folder to every server. Nothing if that is no more than the server has anyway. */
 export function widerRoots(
   spec: ReadyServer,
   { projectDir, env, widenRoots = false }: HubOptions,
 ): WiderRoots | undefined {
   const own = rootsFor(spec, env.HOME).map(({ uri }) => fileURLToPath(uri));
-  return own.some((folder) => isWithin(projectDir, folder))
+  return own.some((folder) => isInside(folder, projectDir))
     ? undefined
     : { project: projectDir, own, agreed: widenRoots };
 }

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { parse } from 'shell-quote';
-import { packageRoot } from '../config/package-paths';
+import { packageRoot } from '../config/paths';
 import { objectOr, tryParseJson } from '../contract/values/json';
 
 /** They are polled, so their number is bounded. */

@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { relative } from 'node:path';
 import { FileWatch } from '../config/file-watch';
+import { isInside } from '../config/paths';
 import { errorInfo } from '../contract/errors';
 import { type Command, sourcesOf } from './source-files';
 
@@ -38,8 +39,7 @@ export class SourceWatch {
 
   /** A path from the server's folder, unless the file lies outside it. */
   nameOf(file: string): string {
-    const name = relative(this.launch.cwd, file);
-    return name.startsWith('..') ? file : name;
+    return isInside(this.launch.cwd, file) ? relative(this.launch.cwd, file) : file;
   }
 
   close(): void {

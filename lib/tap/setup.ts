@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { digest } from '../config/launch/digest';
 import type { Launch } from '../config/launch/server-spec';
-import { packageRoot } from '../config/package-paths';
+import { packageRoot } from '../config/paths';
 import type { ProjectConfig } from '../config/project-config';
 import { exportConfig } from '../config/transfer/export-config';
 import { mapSlots } from '../config/variables/entry-slots';

@@ -6,7 +6,7 @@ import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } fro
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { toolName } from '../agent/tools/names';
-import { packageRoot } from '../config/package-paths';
+import { packageRoot } from '../config/paths';
 import { configView } from '../config/project-config';
 import { withAgent } from '../workspace/agent-workspace';
 import { pageActions } from '../workspace/page-actions';

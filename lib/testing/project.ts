@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSy
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { exampleScript, packageRoot } from '../config/package-paths';
+import { exampleScript, packageRoot } from '../config/paths';
 import { isPosix } from './platform';
 
 export const plugboardBin = join(packageRoot, 'bin/plugboard.mjs');

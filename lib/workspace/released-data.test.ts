@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { exampleScript, packageRoot } from '../config/package-paths';
+import { exampleScript, packageRoot } from '../config/paths';
 import { driveChat } from '../testing/chat';
 import { startStandIn, toolUse } from '../testing/stand-in';
 import { testProject, testWorkspace } from '../testing/workspace';

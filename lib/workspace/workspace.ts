@@ -1,6 +1,7 @@
-import { realpathSync, statSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import type { Environment } from '../config/launch/server-spec';
+import { isFolder } from '../config/paths';
 import { ProjectConfig, type ProjectConfigOptions } from '../config/project-config';
 import { PlugboardError } from '../contract/errors';
 import type { HubOptions } from '../mcp/attempt';
@@ -29,8 +30,7 @@ export interface WorkspaceOptions {
 export type Workspace = ReturnType<typeof openWorkspace>;
 
 export function existingFolder(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    return realpathSync(path).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+  if (isFolder(path)) return realpathSync(path).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
   throw new PlugboardError('not_found', {
     en: `The project folder ${resolve(path)} does not exist.`,
     zh: `项目文件夹 ${resolve(path)} 不存在。`,

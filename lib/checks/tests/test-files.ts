@@ -1,8 +1,9 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { dirname, join, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { digest } from '../../config/launch/digest';
 import { editMessages } from '../../config/messages';
+import { isFolder, realPathOf } from '../../config/paths';
 import { assertWithinLimit, readConfigText } from '../../config/reading/text-file';
 import { freeName } from '../../config/transfer/server-names';
 import { errorInfo, PlugboardError } from '../../contract/errors';
@@ -30,7 +31,7 @@ export function readTestText(file: string): string {
 }
 
 export function writeTestText(file: string, text: string): void {
-  if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
+  if (isFolder(file)) {
     throw new PlugboardError('bad_request', messages.isFolder(file));
   }
   try {
@@ -66,20 +67,15 @@ export function revisionOf(test: string, text = readTestText(test)): string {
 
 /** Saving never replaces a test, which may have been edited by hand. An empty file, as `mktemp` makes, is none. */
 export function assertFree(path: string): void {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory())
-    throw new PlugboardError('bad_request', messages.isFolder(path));
+  if (isFolder(path)) throw new PlugboardError('bad_request', messages.isFolder(path));
   const taken = [path, resultsFileOf(path)].find((file) => statSync(file, { throwIfNoEntry: false })?.size);
   if (taken) throw new PlugboardError('conflict', messages.exists(taken));
-}
-
-function followLinks(path: string): string {
-  return existsSync(path) ? realpathSync(path) : join(followLinks(dirname(path)), relative(dirname(path), path));
 }
 
 /** The page reaches only YAML files in the project's tests folder, whatever links the project holds. */
 export function pathInProject(projectDir: string, name: string): string {
   const folder = join(projectDir, TESTS_FOLDER);
-  const path = followLinks(resolve(folder, name));
+  const path = realPathOf(resolve(folder, name));
   if (path.startsWith(folder + sep) && YAML_FILE.test(path)) return path;
   throw new PlugboardError('bad_request', messages.outsideFolder(TESTS_FOLDER));
 }

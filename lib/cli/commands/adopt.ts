@@ -1,15 +1,9 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
+import { resolve } from 'node:path';
+import { realPathOf } from '../../config/paths';
 import { adoptData, defaultDataDir } from '../../store/data-dir';
 import { existingFolder } from '../../workspace/workspace';
 import type { CommonOptions } from '../command';
 import { plainText } from '../terminal';
-
-/** A project is known by its real path, and the end of this one may be gone. */
-function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
-}
 
 /** Opens no workspace, which would hold on to the data that is being set aside. */
 export function adopt(former: string, { project, dataDir = defaultDataDir() }: CommonOptions): void {

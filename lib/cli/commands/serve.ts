@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { packageRoot } from '../../config/package-paths';
+import { packageRoot } from '../../config/paths';
 import { serveWorkspace } from '../../workspace/serve-workspace';
 import type { CommonOptions } from '../command';
 import { inlineServer } from '../inline-server';

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
 import { messages } from '../../checks/tests/messages';
 import { junitReport, type Suite, suiteOf, textReport } from '../../checks/tests/reports';
 import { type RunOptions, runTest } from '../../checks/tests/run-test';
 import { testsIn, writeTestText } from '../../checks/tests/test-files';
+import { isFolder } from '../../config/paths';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { countRuns } from '../../contract/live-tests';
 import { TESTS_FOLDER, type TestResult } from '../../contract/saved-tests';
@@ -26,8 +26,7 @@ export function testsFolder({ workspace }: CommandContext): string {
   return relative(process.cwd(), join(workspace.projectDir, TESTS_FOLDER)) || '.';
 }
 
-function filesAt(path: string, isFolder = statSync(path, { throwIfNoEntry: false })?.isDirectory()): string[] {
-  if (!isFolder) return [path];
+function testsAt(path: string): string[] {
   const names = testsIn(path);
   if (names.length === 0) throw new PlugboardError('not_found', messages.noTests(path));
   return names.map((name) => join(path, name));
@@ -115,7 +114,10 @@ export async function run(context: CommandContext<TestOptions>): Promise<Outcome
     throw new UsageError('--runs, --model and --descriptions go with --live.');
   if (options.live && options.update) throw new UsageError('--update cannot go with --live.');
   workspace.config.assertReadable();
-  const files = operands.length > 0 ? operands.flatMap((path) => filesAt(path)) : filesAt(testsFolder(context), true);
+  const files =
+    operands.length > 0
+      ? operands.flatMap((path) => (isFolder(path) ? testsAt(path) : path))
+      : testsAt(testsFolder(context));
   const { suites, ...outcome } = await runTests(context, files);
   return { ...outcome, failed: !writeJunit(context, suites) || outcome.failed };
 }

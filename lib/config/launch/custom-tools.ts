@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ServerEntry } from '../../contract/servers/config';
-import { packageRoot } from '../package-paths';
+import { packageRoot } from '../paths';
 import { freeName } from '../transfer/server-names';
 import { fingerprintOf } from './digest';
 

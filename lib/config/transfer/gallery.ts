@@ -1,4 +1,3 @@
-import { isAbsolute, relative, sep } from 'node:path';
 import which from 'which';
 import { PlugboardError } from '../../contract/errors';
 import type { ImportPreview, ServerEntry, Starter, StarterField } from '../../contract/servers/config';
@@ -7,7 +6,7 @@ import { isSecretName } from '../../secrets/names-and-shapes';
 import type { Marks } from '../../secrets/secrets';
 import { SecretMover } from '../editing/secret-moves';
 import { editMessages, galleryMessages as messages } from '../messages';
-import { exampleScript } from '../package-paths';
+import { exampleScript, isInside, pathFrom } from '../paths';
 import type { ProjectConfig, ProjectConfigOptions } from '../project-config';
 import { assertUrl } from '../reading/read-entry';
 import { reference, scopedName } from '../variables/references';
@@ -27,11 +26,9 @@ export const EXAMPLES = ['weather', 'todo', 'users'];
 
 export function exampleEntry(example: string, { projectDir, env }: Place, ...args: string[]): ServerEntry {
   const script = exampleScript(example);
-  const fromProject = relative(projectDir, script);
-  const isInside = !fromProject.startsWith('..') && !isAbsolute(fromProject);
   // Plain `node` outlives an upgrade of Node, and works for whoever else has the project.
   const command = which.sync('node', { path: env.PATH ?? env.Path, nothrow: true }) ? 'node' : process.execPath;
-  return { command, args: [isInside ? fromProject.replaceAll(sep, '/') : script, ...args] };
+  return { command, args: [isInside(projectDir, script) ? pathFrom(projectDir, script) : script, ...args] };
 }
 
 function published(server: string, ...args: string[]): ServerEntry {

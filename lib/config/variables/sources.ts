@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join, sep } from 'node:path';
 import { errorInfo } from '../../contract/errors';
@@ -6,6 +5,7 @@ import type { VariableUse } from '../../contract/servers/config';
 import type { Text } from '../../contract/text';
 import type { Environment } from '../launch/server-spec';
 import { fileMessages } from '../messages';
+import { isFolder } from '../paths';
 import { readVariableFile } from '../reading/text-file';
 import { isPlaceholder } from './entry-slots';
 
@@ -47,8 +47,7 @@ export class VariableSources {
     const file = join(projectDir, '.env');
     try {
       // A folder of this name is a Python environment.
-      if (!statSync(file, { throwIfNoEntry: false })?.isDirectory())
-        this.dotenv = new Map(Object.entries(readVariableFile(file) ?? {}));
+      if (!isFolder(file)) this.dotenv = new Map(Object.entries(readVariableFile(file) ?? {}));
     } catch (error) {
       this.dotenvProblem = fileMessages.inFile('.env', errorInfo(error).text);
     }

@@ -1,7 +1,8 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { unescape as unescapeUrl } from 'node:querystring';
 import type { StdioLaunch } from '../../config/launch/server-spec';
+import { isFolder } from '../../config/paths';
 import { errorInfo } from '../../contract/errors';
 import type { Diagnosis } from '../../contract/servers/servers';
 import type { Text } from '../../contract/text';
@@ -38,7 +39,7 @@ function commandNotFound({ command, cwd, args }: StdioLaunch, env: Variables): D
 export function diagnoseSpawn(error: unknown, launch: StdioLaunch, env: Variables): Diagnosis {
   const { command, cwd } = launch;
   // Node reports a missing folder as a missing command.
-  if (!existsSync(cwd) || !statSync(cwd).isDirectory()) {
+  if (!isFolder(cwd)) {
     return { code: 'cwd_not_found', summary: messages.noSuchFolder(cwd), fix: messages.folderFix };
   }
   const { code } = error as NodeJS.ErrnoException;

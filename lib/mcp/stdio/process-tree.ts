@@ -1,6 +1,6 @@
 import { type SpawnOptions, spawn } from 'node:child_process';
 import type { Socket } from 'node:net';
-import { childScript } from '../../config/package-paths';
+import { childScript } from '../../config/paths';
 import { type Command, endWindowsTree, type Root } from './windows-processes';
 
 /**

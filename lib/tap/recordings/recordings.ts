@@ -1,5 +1,6 @@
 import { readFile, rm } from 'node:fs/promises';
-import { isAbsolute, join, relative, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
+import { isInside } from '../../config/paths';
 import type { ProjectConfig } from '../../config/project-config';
 import type { ProjectServer } from '../../config/project-servers';
 import { suggestName } from '../../config/transfer/server-names';
@@ -32,11 +33,6 @@ interface Found {
   about: About;
   extent: Extent;
   client?: string;
-}
-
-function isInside(folder: string, path: string): boolean {
-  const way = relative(folder, path);
-  return !way.startsWith('..') && !isAbsolute(way);
 }
 
 /**

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { packageRoot } from '../../config/package-paths';
+import { packageRoot } from '../../config/paths';
 import { isRunning } from '../../testing/quirky';
 import { recordingsOf, sdkClient, startTap, tapTransport } from '../../testing/tap';
 import { testProject } from '../../testing/workspace';
