@@ -1,6 +1,6 @@
 import { TriangleAlert } from 'lucide-react';
-import { type ItemDetails, type ItemRef, textOf } from '@/lib/contract/explorer/explorer';
-import { isJsonObject, type JsonObject } from '@/lib/contract/values/json';
+import type { ItemDetails, ItemRef } from '@/lib/contract/explorer/explorer';
+import { isJsonObject, type JsonObject, textOr } from '@/lib/contract/values/json';
 import { t } from '../client/locale';
 import { Badge, type Tone } from '../ui/badge';
 import { Button } from '../ui/button';
@@ -29,7 +29,7 @@ function claims({ annotations, execution }: JsonObject): [label: string, tone: T
 export function ItemHeader({ item, details, onFindings }: { item: ItemRef; details: ItemDetails; onFindings(): void }) {
   const { definition = {}, findings } = details;
   const Icon = itemIcons[item.kind];
-  const mimeType = textOf(definition.mimeType);
+  const mimeType = textOr(definition.mimeType);
   return (
     <PaneHeader onBack={showList}>
       <Icon aria-hidden className="text-faint" />

@@ -1,7 +1,8 @@
 import clsx from 'clsx';
 import { useEffect, useRef, useState, useSyncExternalStore } from 'react';
-import { type ItemDetails, type ItemRef, textOf, titleOf } from '@/lib/contract/explorer/explorer';
+import { type ItemDetails, type ItemRef, titleOf } from '@/lib/contract/explorer/explorer';
 import type { ServerSummary } from '@/lib/contract/servers/servers';
+import { textOr } from '@/lib/contract/values/json';
 import { address } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
@@ -16,7 +17,6 @@ import { ItemHeader } from './item-header';
 import { messages } from './messages';
 import { OutputPane } from './output-pane';
 import { Description } from './parts';
-
 import { RequestForm } from './request/request-form';
 import { createItemRunner } from './runs/item-runner';
 
@@ -29,7 +29,7 @@ function useArgumentsLoaded(item: ItemRef): boolean {
 function Introduction({ item, details, server }: { item: ItemRef; details: ItemDetails; server?: ServerSummary }) {
   const { definition } = details;
   const title = definition && titleOf(definition);
-  const description = textOf(definition?.description);
+  const description = textOr(definition?.description);
   const connected = server?.status === 'connected';
   return (
     <>

@@ -1,8 +1,7 @@
 import { FolderOpen, Pencil, RefreshCw, RotateCw } from 'lucide-react';
-import { textOf } from '@/lib/contract/explorer/explorer';
 import { commandLine, visibleText } from '@/lib/contract/servers/config';
 import { type Finding, NO_ROOTS, type ServerDetails, type ServerSummary } from '@/lib/contract/servers/servers';
-import { isJsonObject } from '@/lib/contract/values/json';
+import { isJsonObject, textOr } from '@/lib/contract/values/json';
 import { openDialog } from '../client/address';
 import { api } from '../client/api';
 import { useTask } from '../client/hooks';
@@ -100,12 +99,12 @@ function ServerFacts({ details }: { details: ServerDetails }) {
   // The trust prompt already shows it.
   const entry = saved?.valid && details.status !== 'untrusted' ? saved.entry : undefined;
   const connected = details.status === 'connected';
-  const identity = [serverInfo?.name, serverInfo?.version].map(textOf).filter(Boolean).join(' ');
-  const website = textOf(serverInfo?.websiteUrl);
+  const identity = [serverInfo?.name, serverInfo?.version].map(textOr).filter(Boolean).join(' ');
+  const website = textOr(serverInfo?.websiteUrl);
   return (
     <Facts
       facts={[
-        [t(messages.name), textOf(serverInfo?.title)],
+        [t(messages.name), textOr(serverInfo?.title)],
         [
           t(messages.identity),
           identity !== '' && (
@@ -114,7 +113,7 @@ function ServerFacts({ details }: { details: ServerDetails }) {
             </span>
           ),
         ],
-        [t(messages.description), textOf(serverInfo?.description)],
+        [t(messages.description), textOr(serverInfo?.description)],
         [
           t(messages.website),
           website && (
@@ -157,7 +156,7 @@ export function ServerPage({ server: summary }: { server: ServerSummary }) {
   const { data: details } = useQuery('servers/details', { server });
   const custom = useToolsFile(server) !== undefined;
   const refreshing = useTask();
-  const instructions = textOf(details?.instructions);
+  const instructions = textOr(details?.instructions);
   const noRoots = details?.findings.find(({ code }) => code === NO_ROOTS);
   const findings = details?.findings.filter((finding) => finding !== noRoots) ?? [];
   const refresh = () =>

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { type KeyboardEvent, useContext, useId, useState } from 'react';
-import { FORMAT_EXAMPLES } from '@/lib/contract/schema/formats';
-import { asText, fromText, stringifyJson } from '@/lib/contract/values/json';
+import { FORMAT_EXAMPLES } from '@/lib/contract/schema/keywords';
+import { asText, fromText, listOr, stringifyJson } from '@/lib/contract/values/json';
 import { t } from '../client/locale';
 import { Checkbox, type ControlProps, Input, Select } from '../ui/fields';
 import { Segmented } from '../ui/tabs';
@@ -195,7 +195,7 @@ export function Checklist({
   options,
   onChange,
 }: ValueProps<'list'> & { options: Option[] }) {
-  const chosen = Array.isArray(value) ? value : [];
+  const chosen = listOr(value);
 
   function toggle(option: Option, on: boolean) {
     const next = on ? [...chosen, option.value] : chosen.filter((item) => !isSame(item, option.value));

@@ -1,6 +1,7 @@
+import { SCHEMA_TYPES } from '@/lib/contract/schema/keywords';
 import { compilePattern } from '@/lib/contract/schema/pattern';
-import { isJsonObject, type Json, type JsonObject, objectOr } from '@/lib/contract/values/json';
-import { asList, asText, gather, keyword, notesOf, type Parts, type Resolve, resolver } from './schema-parts';
+import { isJsonObject, type Json, type JsonObject, listOr, objectOr, textOr } from '@/lib/contract/values/json';
+import { gather, keyword, notesOf, type Parts, type Resolve, resolver } from './schema-parts';
 import { ANY, type Control, type FieldShape, type Option, type Shape } from './shape';
 import { plainText } from './values';
 
@@ -8,7 +9,6 @@ import { plainText } from './values';
 const MOST_BRANCHES = 5000;
 const MOST_NESTED_UNIONS = 8;
 
-const TYPES = ['string', 'integer', 'number', 'boolean', 'object', 'array', 'null'];
 const TYPE_SIGNS = {
   object: ['properties', 'additionalProperties', 'patternProperties', 'required'],
   array: ['items', 'prefixItems'],
@@ -26,7 +26,7 @@ function once<Value>(make: () => Value): () => Value {
 
 function typesOf(parts: Parts): string[] {
   const declared = parts
-    .map((part) => [part.type].flat().filter((type): type is string => TYPES.includes(type as string)))
+    .map((part) => [part.type].flat().filter((type): type is string => SCHEMA_TYPES.includes(type)))
     .filter((types) => types.length > 0);
   const allows = (types: string[], type: string) =>
     types.includes(type) || (type === 'integer' && types.includes('number'));
@@ -39,10 +39,10 @@ function typesOf(parts: Parts): string[] {
 
 function optionsOf(parts: Parts): Option[] | undefined {
   const constant = keyword(parts, 'const');
-  const values = constant === undefined ? asList(keyword(parts, 'enum')) : [constant];
+  const values = constant === undefined ? listOr(keyword(parts, 'enum')) : [constant];
   if (values.length === 0) return undefined;
-  const names = asList(keyword(parts, 'enumNames'));
-  return values.map((value, index) => ({ value, label: asText(names[index]) ?? plainText(value) }));
+  const names = listOr(keyword(parts, 'enumNames'));
+  return values.map((value, index) => ({ value, label: textOr(names[index]) ?? plainText(value) }));
 }
 
 function objectControl(parts: Parts, resolve: Resolve): Control {
@@ -75,7 +75,7 @@ function objectControl(parts: Parts, resolve: Resolve): Control {
     return ((patterned.find(({ matches }) => matches(name)) ?? fallback)?.shape ?? rest)();
   };
 
-  const required = new Set(parts.flatMap((part) => asList(part.required)));
+  const required = new Set(parts.flatMap((part) => listOr(part.required)));
   const fields = new Map<string, FieldShape>();
   for (const [name, own] of schemas) {
     if (!own.includes(false)) fields.set(name, { required: required.has(name), shape: once(() => read(own, resolve)) });
@@ -106,7 +106,7 @@ function boundedTest(pattern: string): (name: string) => boolean {
 
 function listControl(parts: Parts, resolve: Resolve): Control {
   const items = keyword(parts, 'items');
-  const tuple = asList(keyword(parts, 'prefixItems') ?? items).map((schema) => once(() => read([schema], resolve)));
+  const tuple = listOr(keyword(parts, 'prefixItems') ?? items).map((schema) => once(() => read([schema], resolve)));
   const others = parts.map((part) => (Array.isArray(part.items) ? part.additionalItems : part.items));
   const rest = once(() => read(others, resolve));
   const maxItems = keyword(parts, 'maxItems');
@@ -120,7 +120,7 @@ function controlOf(type: string, parts: Parts, resolve: Resolve): Control {
   if (type === 'array') return listControl(parts, resolve);
   if (type === 'boolean') return { kind: 'boolean' };
   if (type !== 'string') return { kind: 'number', integer: type === 'integer' };
-  const format = asText(keyword(parts, 'format'));
+  const format = textOr(keyword(parts, 'format'));
   const long =
     keyword(parts, 'contentMediaType') !== undefined || /^(?:textarea|multi-?line|markdown)$/.test(format ?? '');
   return { kind: 'text', format, long };
@@ -128,7 +128,7 @@ function controlOf(type: string, parts: Parts, resolve: Resolve): Control {
 
 /** The branches of a union, unless they only say which fields are required. */
 function branchesOf(part: JsonObject): Json[] {
-  const branches = asList(part.oneOf ?? part.anyOf).filter((branch) => branch !== false);
+  const branches = listOr(part.oneOf ?? part.anyOf).filter((branch) => branch !== false);
   const shapesNothing = (branch: Json) => isJsonObject(branch) && Object.keys(branch).join() === 'required';
   return branches.every(shapesNothing) ? [] : branches;
 }

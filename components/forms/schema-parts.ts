@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from '@/lib/contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr, stringifyJson, textOr } from '@/lib/contract/values/json';
 import { childOf, pointerSegments } from '@/lib/contract/values/path';
 import type { Notes } from './shape';
 
@@ -6,9 +6,6 @@ import type { Notes } from './shape';
 export type Parts = JsonObject[];
 
 export type Resolve = (reference: string) => Json | undefined;
-
-export const asList = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
-export const asText = (value: Json | undefined) => (typeof value === 'string' && value ? value : undefined);
 
 export function keyword(parts: Parts, name: string): Json | undefined {
   return parts.find((part) => part[name] !== undefined)?.[name];
@@ -22,7 +19,7 @@ function namedSchemas(root: Json): Map<string, Json> {
     for (const child of Object.values(part)) pending.push(child);
     if (Array.isArray(part)) continue;
     if (typeof part.$id === 'string') named.set(part.$id, part);
-    const anchor = asText(part.$anchor ?? part.$dynamicAnchor);
+    const anchor = textOr(part.$anchor ?? part.$dynamicAnchor);
     if (anchor) named.set(`#${anchor}`, part);
   }
   return named;
@@ -50,8 +47,8 @@ export function gather(schemas: (Json | undefined)[], resolve: Resolve): Parts {
     const schema = pending.pop();
     if (!isJsonObject(schema) || parts.has(schema)) continue;
     parts.add(schema);
-    for (const included of asList(schema.allOf).toReversed()) pending.push(included);
-    const reference = asText(schema.$ref ?? schema.$dynamicRef ?? schema.$recursiveRef);
+    for (const included of listOr(schema.allOf).toReversed()) pending.push(included);
+    const reference = textOr(schema.$ref ?? schema.$dynamicRef ?? schema.$recursiveRef);
     if (reference) pending.push(resolve(reference));
   }
   return [...parts];
@@ -78,16 +75,16 @@ function limitsOf(parts: Parts): string[] {
 }
 
 export function notesOf(parts: Parts): Notes {
-  const reference = asText(keyword(parts, '$ref'));
+  const reference = textOr(keyword(parts, '$ref'));
   const example = keyword(parts, 'example');
   return {
     // The title of a definition names the type, not the field that uses it.
-    title: asText(parts[0]?.title),
+    title: textOr(parts[0]?.title),
     typeName:
       reference && /\/(?:\$defs|definitions)\/[^/]+$/.test(reference) ? pointerSegments(reference).at(-1) : undefined,
-    description: asText(keyword(parts, 'description')),
+    description: textOr(keyword(parts, 'description')),
     default: keyword(parts, 'default'),
-    examples: example === undefined ? asList(keyword(parts, 'examples')) : [example],
+    examples: example === undefined ? listOr(keyword(parts, 'examples')) : [example],
     limits: limitsOf(parts),
     nullable: keyword(parts, 'nullable') === true,
     deprecated: keyword(parts, 'deprecated') === true,

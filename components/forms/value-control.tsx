@@ -1,6 +1,6 @@
 import { Plus } from 'lucide-react';
 import { useContext } from 'react';
-import { isJsonObject } from '@/lib/contract/values/json';
+import { isJsonObject, listOr } from '@/lib/contract/values/json';
 import { childOf, type Path } from '@/lib/contract/values/path';
 import { t } from '../client/locale';
 import { Button } from '../ui/button';
@@ -28,7 +28,7 @@ export function checklistOptions(shape: ShapeOf<'list'>, value: Value): Option[]
   const item = shape.item(0);
   if (shape.fixed > 0 || item.kind !== 'choice' || item.nullable || item.options.length > MOST_CHECKBOXES)
     return undefined;
-  const items = Array.isArray(value) ? value : [];
+  const items = listOr(value);
   const ticked = item.options.filter((option) => items.some((chosen) => isSame(chosen, option.value)));
   return ticked.length === items.length ? item.options : undefined;
 }

@@ -3,6 +3,7 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  listOr,
   parseJson,
   stringifyJson,
 } from '@/lib/contract/values/json';
@@ -31,7 +32,7 @@ export function withValueAt(root: Value, [step, ...rest]: Path, value: Value): V
   if (step === undefined) return value;
   const child = withValueAt(childOf(root, step), rest, value);
   if (typeof step === 'number') {
-    return (Array.isArray(root) ? root : []).toSpliced(step, 1, ...(child === undefined ? [] : [child]));
+    return listOr(root).toSpliced(step, 1, ...(child === undefined ? [] : [child]));
   }
   const { [step]: _, ...others } = isJsonObject(root) ? root : {};
   return child === undefined ? others : { ...(isJsonObject(root) && root), [step]: child };

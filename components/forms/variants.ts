@@ -1,3 +1,4 @@
+import { firstFew } from '@/lib/contract/text';
 import { isJsonNumber, isJsonObject, type Json } from '@/lib/contract/values/json';
 import { childOf } from '@/lib/contract/values/path';
 import { ANY, constantOf, type Shape, type ShapeOf, typeLabel } from './shape';
@@ -89,5 +90,5 @@ export function variantLabel(shape: Shape): string {
     return `${typeLabel(shape.item(0))}[]`;
   if (shape.kind !== 'object' || shape.fields.size === 0) return typeLabel(shape);
   const names = [...shape.fields.keys()];
-  return `{ ${names.slice(0, 4).join(', ')}${names.length > 4 ? ', …' : ''} }`;
+  return `{ ${firstFew(names, 4).join(', ')} }`;
 }

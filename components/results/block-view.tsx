@@ -10,7 +10,7 @@ import { onDemand } from '../ui/on-demand';
 import type { Block, LinkBlock, TextBlock, ValueBlock } from './blocks';
 import { JsonTree } from './json-tree';
 import { messages } from './messages';
-import { asText, partAt, wholeLength } from './parts';
+import { partAt, shownText, wholeLength } from './parts';
 import { type Mode, startsLikeJson } from './shapes';
 import { frameClass, TextView } from './text-view';
 
@@ -40,7 +40,7 @@ function Readable({ block, result, mode, compact, failed }: BlockViewProps<TextB
   const frame = clsx(frameClass(compact), failed && (compact ? 'text-danger' : 'border-danger/40 bg-danger-soft!'));
   if (shown === 'table' && records) return <RecordsTable records={records} className={frame} />;
   if (shown === 'tree') return <JsonTree value={value} className={frame} />;
-  const text = block.type === 'text' ? block.text : asText(value);
+  const text = block.type === 'text' ? block.text : shownText(value);
   if (shown === 'markdown') {
     return (
       // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard

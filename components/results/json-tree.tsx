@@ -6,7 +6,7 @@ import { exactDigits } from '@/lib/contract/values/json';
 import { type Packed, textStart } from '@/lib/contract/values/payload';
 import { isCredentialName } from '@/lib/secrets/scan';
 import { t } from '../client/locale';
-import { CopyButton } from '../ui/copy';
+import { CopyButton, copyText } from '../ui/copy';
 import { Covered, CoveredLine } from '../ui/cover';
 import { isShortcut, rowAfterKey } from '../ui/keys';
 import { ErrorNotice } from '../ui/notice';
@@ -14,7 +14,7 @@ import { Loading } from '../ui/progress';
 import { toastError } from '../ui/toast';
 import { colourOf, glimpse, type JsonNode, openable, SHORT_STRING, sizeOf, visibleNodes } from './json-nodes';
 import { messages } from './messages';
-import { asText, partAt } from './parts';
+import { partAt, shownText } from './parts';
 import { frameClass, TextView } from './text-view';
 import { useWhole } from './whole-value';
 
@@ -22,7 +22,7 @@ import { useWhole } from './whole-value';
 const MOST_PLAIN_ROWS = 120;
 const LONGEST_INLINE_STRING = 20_000;
 
-const copyOf = ({ value }: JsonNode) => exactDigits(value) ?? asText(value);
+const copyOf = ({ value }: JsonNode) => exactDigits(value) ?? shownText(value);
 
 function Value({ node: { value, field = '', open } }: { node: JsonNode }) {
   if (typeof value === 'string' && !exactDigits(value)) {
@@ -83,8 +83,7 @@ export function JsonTree({ value, className }: { value: unknown; className?: str
   function onKeyDown(event: KeyboardEvent) {
     const node = nodes[active];
     if (!node || event.target !== event.currentTarget) return;
-    if (isShortcut(event, 'c') && getSelection()?.isCollapsed)
-      navigator.clipboard.writeText(copyOf(node)).catch(toastError);
+    if (isShortcut(event, 'c') && getSelection()?.isCollapsed) copyText(copyOf(node)).catch(toastError);
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const { key } = event;
     const row = rowAfterKey(key, active, nodes.length);
@@ -175,5 +174,5 @@ export function PackedJsonView({ packed: given }: { packed: Packed }) {
   if (!packed) return error ? <ErrorNotice error={error} /> : <Loading />;
   const part = partAt(packed, []);
   if (!part) return <JsonView value={packed.value} />;
-  return <TextView key={part.id} text={asText(packed.value)} part={part} className={frameClass()} />;
+  return <TextView key={part.id} text={shownText(packed.value)} part={part} className={frameClass()} />;
 }

@@ -19,14 +19,14 @@ export async function fetchPart({ id, ...part }: PayloadPart, as: 'text' | 'byte
   return (await request(url, { method: 'POST', body: JSON.stringify(part), signal })).blob();
 }
 
-export function asText(value: unknown): string {
+export function shownText(value: unknown): string {
   return typeof value === 'string' ? value : stringifyJson(value, 2);
 }
 
 /** The whole text at a path, from the page or from the server. */
 export async function textAt(packed: Packed, path: Path): Promise<Blob> {
   const part = partAt(packed, path);
-  return part ? fetchPart(part, 'text') : new Blob([asText(valueAt(packed.value, path))]);
+  return part ? fetchPart(part, 'text') : new Blob([shownText(valueAt(packed.value, path))]);
 }
 
 const EXTENSIONS = new Map([

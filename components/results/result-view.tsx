@@ -18,7 +18,7 @@ import { toastError } from '../ui/toast';
 import { BlockView, modesOf } from './block-view';
 import { type Block, type Contents, contentsOf, LIST_FIELD, type ResultKind } from './blocks';
 import { messages } from './messages';
-import { asText, fileName, partAt, textAt, wholeLength } from './parts';
+import { fileName, partAt, shownText, textAt, wholeLength } from './parts';
 import { type Mode, startsLikeJson } from './shapes';
 import { frameClass, TextView } from './text-view';
 import { LARGEST_FETCHED_BYTES, useWhole } from './whole-value';
@@ -113,7 +113,7 @@ function WholeResult({ kind, result, server, compact, request }: ResultViewProps
         />
       </div>
       {mode === 'raw' && (
-        <TextView text={asText(result.value)} part={partAt(result, [])} className={frameClass(compact)} />
+        <TextView text={shownText(result.value)} part={partAt(result, [])} className={frameClass(compact)} />
       )}
       {mode === 'model' && <ForTheModel request={request} compact={compact} />}
       {showsBlocks && blocks.length === 0 && <p className="text-faint italic">{t(messages.emptyResult)}</p>}

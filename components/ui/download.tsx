@@ -4,6 +4,7 @@ import { request } from '../client/api';
 import { useTask } from '../client/hooks';
 import { t } from '../client/locale';
 import { Button } from './button';
+import { copyText } from './copy';
 import { common } from './messages';
 import { ErrorNotice } from './notice';
 import { toastTakenOut } from './toast';
@@ -27,7 +28,7 @@ export async function saveExport(route: string, wanted: object, name: string): P
 export function TakeAway({ name, text }: { name: string; text: string }) {
   const [copied, setCopied] = useState<string>();
   const copying = useTask();
-  const copy = async () => (await copying.run(() => navigator.clipboard.writeText(text))) && setCopied(text);
+  const copy = async () => (await copying.run(() => copyText(text))) && setCopied(text);
   return (
     <>
       <ErrorNotice error={copying.error} className="w-full" />

@@ -1,6 +1,5 @@
 import { PlugboardError } from '../contract/errors';
-import { textOf } from '../contract/explorer/explorer';
-import { type JsonObject, objectOr } from '../contract/values/json';
+import { type JsonObject, objectOr, textOr } from '../contract/values/json';
 import { valueAt } from '../contract/values/path';
 import type { CallOptions } from '../mcp/calls/call';
 import type { Connection } from '../mcp/connection';
@@ -19,7 +18,7 @@ export async function readApp(connection: Connection, uri: string, options: Call
   if (!uri.startsWith('ui://')) throw new PlugboardError('upstream', messages.notUiUri(uri));
   const { contents } = await connection.readResource(uri, options);
   const isApp = ({ mimeType }: JsonObject) =>
-    textOf(mimeType)?.replace(/[\s"]/g, '').toLowerCase().startsWith(APP_TYPE);
+    textOr(mimeType)?.replace(/[\s"]/g, '').toLowerCase().startsWith(APP_TYPE);
   const content = [contents].flat().map(objectOr).find(isApp);
   const bytes = content && bytesOf(content);
   if (!bytes) throw new PlugboardError('upstream', messages.notHtml(uri, APP_TYPE));

@@ -39,10 +39,6 @@ export interface SnapshotWritten extends Required<SnapshotDiff> {
   takenOut: string[];
 }
 
-export function worstKind(changes: Change[]): ChangeKind | undefined {
-  return CHANGE_KINDS.find((kind) => changes.some((change) => change.kind === kind));
-}
-
 export function worstFirst(changes: Change[]): Change[] {
   return CHANGE_KINDS.flatMap((kind) => changes.filter((change) => change.kind === kind));
 }

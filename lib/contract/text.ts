@@ -27,3 +27,8 @@ export function plural(count: number, noun: string, many = `${noun}s`): string {
 export function codePointOf(character: string): string {
   return `U+${character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, '0')}`;
 }
+
+/** The first of these, and an ellipsis if there are more. */
+export function firstFew(items: string[], most: number): string[] {
+  return items.length > most ? [...items.slice(0, most), '…'] : items;
+}

@@ -4,12 +4,11 @@ import {
   type ItemKind,
   type ItemRef,
   type PromptArgument,
-  textOf,
   titleOf,
 } from '../contract/explorer/explorer';
 import { templateVariables } from '../contract/explorer/templates';
 import type { Catalogue } from '../contract/servers/servers';
-import { isJsonObject, type JsonObject } from '../contract/values/json';
+import { isJsonObject, type JsonObject, listOr, objectOr, textOr } from '../contract/values/json';
 import { shorten } from '../contract/values/shorten';
 import type { Connection } from '../mcp/connection';
 
@@ -31,8 +30,7 @@ function effectOf({ annotations }: JsonObject): Item['effect'] {
 }
 
 function requiredOf({ inputSchema }: JsonObject): string[] {
-  const required = isJsonObject(inputSchema) && inputSchema.required;
-  return Array.isArray(required) ? required.filter((name) => typeof name === 'string') : [];
+  return listOr(objectOr(inputSchema).required).filter((name) => typeof name === 'string');
 }
 
 function argumentsOf({ kind, name }: ItemRef, definition: JsonObject | undefined): PromptArgument[] {
@@ -41,7 +39,7 @@ function argumentsOf({ kind, name }: ItemRef, definition: JsonObject | undefined
   const byName = new Map<string, PromptArgument>();
   for (const { name, description, required } of definition.arguments.filter(isJsonObject)) {
     if (typeof name === 'string')
-      byName.set(name, { name, description: textOf(description), required: required === true });
+      byName.set(name, { name, description: textOr(description), required: required === true });
   }
   return [...byName.values()];
 }
@@ -62,8 +60,8 @@ export function detailsOf(connection: Connection | undefined, item: ItemRef): It
 function itemOf(kind: ItemKind, server: string, definition: JsonObject): Item {
   const item: Item = { kind, server, name: String(definition[kinds[kind].nameField]) };
   const title = titleOf(definition);
-  const description = textOf(definition.description);
-  const mimeType = textOf(definition.mimeType);
+  const description = textOr(definition.description);
+  const mimeType = textOr(definition.mimeType);
   const effect = effectOf(definition);
   if (title && title !== item.name) item.title = title;
   if (description) item.description = shorten(description.trim(), DESCRIPTION_LENGTH);

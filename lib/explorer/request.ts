@@ -1,6 +1,7 @@
 import type { Completions, ItemRef } from '../contract/explorer/explorer';
 import { expandTemplate, textValues } from '../contract/explorer/templates';
 import type { JsonObject } from '../contract/values/json';
+import { listOr } from '../contract/values/json';
 import type { CallRequest } from '../mcp/calls/outcome';
 import type { Connection } from '../mcp/connection';
 
@@ -39,7 +40,6 @@ export async function complete(
     },
     { signal },
   );
-  const offered = Array.isArray(completion?.values) ? completion.values : [];
-  const texts = [...new Set(offered.filter((value) => typeof value === 'string'))];
+  const texts = [...new Set(listOr(completion?.values).filter((value) => typeof value === 'string'))];
   return { values: texts.slice(0, MOST_VALUES), hasMore: completion?.hasMore === true || texts.length > MOST_VALUES };
 }

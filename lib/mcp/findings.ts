@@ -1,10 +1,6 @@
 import type { WiderRoots } from '../contract/clients';
-import { type Finding, NO_ROOTS } from '../contract/servers/servers';
+import { finding, NO_ROOTS } from '../contract/servers/servers';
 import type { Text } from '../contract/text';
-
-function finding(code: string, severity: Finding['severity'], summary: Text, fix?: Text, tool?: string): Finding {
-  return { code, severity, summary, fix, tool };
-}
 
 export const UNDECLARED = 'undeclared_capability';
 export const WIDER_ROOTS = 'wider_roots';

@@ -5,6 +5,9 @@ import { messages } from './messages';
 export const MAX_MESSAGE_MB = 128;
 export const MAX_MESSAGE_BYTES = MAX_MESSAGE_MB * 1024 * 1024;
 
+export const METHOD_NOT_FOUND = -32601;
+export const INTERNAL_ERROR = -32603;
+
 export type RequestId = string | number;
 
 export function isRequestId(value: unknown): value is RequestId {

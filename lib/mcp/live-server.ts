@@ -11,7 +11,7 @@ import { LiveCatalogue } from './catalogue/live-catalogue';
 import { LenientClient } from './client';
 import { findings } from './findings';
 import { envelope } from './identity';
-import { errorFromServer, rpcErrorOf } from './json-rpc';
+import { errorFromServer, METHOD_NOT_FOUND, rpcErrorOf } from './json-rpc';
 import { messages } from './messages';
 import { listenToLists, watchResource } from './subscriptions';
 import { unlessAborted, within } from './waiting';
@@ -23,7 +23,6 @@ const MOST_ROUNDS = 100;
 const EMPTY_ROUND_PAUSE_MS = 250;
 const URL_ELICITATION_REQUIRED = -32042;
 const LISTEN_WAIT_MS = 1000;
-const METHOD_NOT_FOUND = -32601;
 const NO_COMPLETIONS = { completion: { values: [] } };
 
 type Headers = Record<string, string>;

@@ -4,7 +4,7 @@ import { PlugboardError } from '../contract/errors';
 import { depthFault, isJsonObject, type JsonObject, objectOr, stringifyJson } from '../contract/values/json';
 import type { Call } from './calls/call';
 import { ServerFailure } from './diagnosis/server-failure';
-import { errorFromServer, isRequestId, parseMessages, type RequestId } from './json-rpc';
+import { errorFromServer, INTERNAL_ERROR, isRequestId, parseMessages, type RequestId } from './json-rpc';
 import { messages } from './messages';
 import type { Observation } from './traffic';
 
@@ -31,7 +31,6 @@ interface Pending {
 
 /** The client keeps track of these itself. Other notifications skip its schemas, as they may come in floods. */
 const FOR_THE_CLIENT = new Set(['notifications/cancelled', 'notifications/subscriptions/acknowledged']);
-const INTERNAL_ERROR = -32603;
 const MOST_REPLIES_ON_THEIR_WAY = 200;
 /** Long enough for the trace to show how the server takes a cancellation. */
 const CANCELLED_STREAM_MS = 1000;

@@ -1,4 +1,4 @@
-import type { Finding } from '../contract/servers/servers';
+import { finding } from '../contract/servers/servers';
 import { type Messages, plural, type Text } from '../contract/text';
 
 export const messages = {
@@ -91,10 +91,6 @@ export const setupMessages = {
     zh: '旁路的地址与服务器不同，客户端可能拒绝通过它登录。请改为在请求头中提供令牌。',
   },
 } satisfies Messages;
-
-function finding(code: string, severity: Finding['severity'], summary: Text, fix?: Text, tool?: string): Finding {
-  return { code, severity, summary, fix, tool };
-}
 
 const LISTS_IN_CHINESE: Record<string, string> = { tools: '工具', prompts: '提示词', resources: '资源' };
 

@@ -2,7 +2,7 @@ import { CircleAlert, FastForward, Pencil, Play, Undo2 } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Step } from '@/lib/contract/actions/chat';
 import type { CallEntry } from '@/lib/contract/chat/timeline';
-import { isJsonObject, type JsonObject, stringifyJson } from '@/lib/contract/values/json';
+import { isJsonObject, type JsonObject, listOr, stringifyJson } from '@/lib/contract/values/json';
 import { api } from '../../client/api';
 import { discardDrafts, hasDrafts, useDraft } from '../../client/drafts';
 import { useTask } from '../../client/hooks';
@@ -31,7 +31,7 @@ interface ResultEdit {
 const textResult = (text: string): JsonObject => ({ content: [{ type: 'text', text }] });
 
 function textOf({ content }: JsonObject): string {
-  const blocks = Array.isArray(content) ? content : [];
+  const blocks = listOr(content);
   return blocks
     .flatMap((block) => (isJsonObject(block) && typeof block.text === 'string' ? block.text : []))
     .join('\n');

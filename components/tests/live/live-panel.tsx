@@ -4,6 +4,7 @@ import { CLIENT_NAMES, CLIENTS, type ClientId } from '@/lib/contract/clients';
 import { countRuns, type LiveSession, type LiveState, MOST_PAGE_RUNS, MOST_VARIANTS } from '@/lib/contract/live-tests';
 import type { TestFile } from '@/lib/contract/saved-tests';
 import type { Text } from '@/lib/contract/text';
+import { firstFew } from '@/lib/contract/text';
 import { stringifyJson } from '@/lib/contract/values/json';
 import { api } from '../../client/api';
 import { useDraft } from '../../client/drafts';
@@ -74,9 +75,7 @@ function Script({ script, steps }: { script: NonNullable<LiveState['script']>; s
         <dd>{t(messages.noCall)}</dd>
       ) : (
         <dd className="font-mono text-xs">
-          <Covered
-            text={[...calls.slice(0, MOST_SHOWN_STEPS), ...(calls.length > MOST_SHOWN_STEPS ? ['…'] : [])].join('\n')}
-          />
+          <Covered text={firstFew(calls, MOST_SHOWN_STEPS).join('\n')} />
         </dd>
       )}
       {rows

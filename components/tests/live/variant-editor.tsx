@@ -1,6 +1,7 @@
 import { Plus, X } from 'lucide-react';
-import { type Item, itemId, textOf } from '@/lib/contract/explorer/explorer';
+import { type Item, itemId } from '@/lib/contract/explorer/explorer';
 import type { Variant } from '@/lib/contract/live-tests';
+import { textOr } from '@/lib/contract/values/json';
 import { t } from '../../client/locale';
 import { useQuery } from '../../client/queries';
 import { Button, IconButton } from '../../ui/button';
@@ -30,7 +31,7 @@ interface RowProps {
 
 function DescriptionRow({ draft, tools, onChange }: RowProps) {
   const item = { kind: 'tool', server: draft.server, name: draft.tool } as const;
-  const own = textOf(useQuery('explorer/item', { item }).data?.definition?.description) ?? '';
+  const own = textOr(useQuery('explorer/item', { item }).data?.definition?.description) ?? '';
   const options = tools.some((tool) => itemId(tool) === itemId(item)) ? tools : [item, ...tools];
   function choose(id: string) {
     const chosen = options.find((tool) => itemId(tool) === id);

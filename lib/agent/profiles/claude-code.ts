@@ -5,6 +5,7 @@ import {
   isSameJson,
   type Json,
   type JsonObject,
+  listOr,
   objectOr,
 } from '../../contract/values/json';
 import { textStart } from '../../contract/values/payload';
@@ -58,7 +59,7 @@ function cut(text: string) {
     : { text, differences: [] };
 }
 
-const requiredOf = ({ required }: JsonObject) => (Array.isArray(required) ? required.filter(isString) : []);
+const requiredOf = ({ required }: JsonObject) => listOr(required).filter(isString);
 const propertiesOf = ({ properties }: JsonObject) => Object.entries(objectOr(properties));
 
 function sentenceAbout(keyword: string, branches: JsonObject[]): string {

@@ -1,5 +1,6 @@
 /** Codex reads a schema into a smaller language of its own, and makes a large one smaller still. */
 import type { Difference } from '../../contract/clients';
+import { SCHEMA_TYPES } from '../../contract/schema/keywords';
 import type { Text } from '../../contract/text';
 import {
   asText,
@@ -14,7 +15,6 @@ import { pointerSegments } from '../../contract/values/path';
 import { ofTool } from './differences';
 import { found } from './profile';
 import { isCount, isString, isStringList } from './shapes';
-import { JSON_TYPES } from './validity';
 
 const LARGEST_BYTES = 5000;
 const DEEPEST_KEPT = 3;
@@ -126,7 +126,7 @@ function simplifyRoot(root: JsonObject) {
     if (!isJsonObject(source)) throw new Unreadable(place);
     const { type, ...schema }: JsonObject = 'const' in source ? { ...source, enum: [source.const ?? null] } : source;
     const has = (keyword: string) => keyword in schema;
-    const declared = [type ?? []].flat().filter((name) => JSON_TYPES.includes(name));
+    const declared = [type ?? []].flat().filter((name) => SCHEMA_TYPES.includes(name));
     const standsAlone = ['$ref', ...UNIONS].some(has);
     if (standsAlone && !declared.length && type !== undefined && type !== null) throw new Unreadable(`${place}.type`);
     const guess = declared.length || standsAlone ? undefined : GUESSES.find(([, keywords]) => keywords.some(has))?.[0];

@@ -1,6 +1,7 @@
 /** Everything that a client can do to a tool or a result, in words, with what the server's author can do about it. */
 import type { Difference, Fate } from '../../contract/clients';
 import type { Text } from '../../contract/text';
+import { firstFew } from '../../contract/text';
 import { shorten } from '../../contract/values/shorten';
 
 const MOST_NAMED = 6;
@@ -11,7 +12,7 @@ function rule(code: string, fate: Fate, message: Text, fix?: Text): Difference {
 
 function list(names: Iterable<string>): string {
   const all = [...new Set(names)].map((name) => shorten(name, 80));
-  return [...all.slice(0, MOST_NAMED), ...(all.length > MOST_NAMED ? ['…'] : [])].join(', ');
+  return firstFew(all, MOST_NAMED).join(', ');
 }
 
 const quoted = (name: string) => JSON.stringify(shorten(name, 80));

@@ -1,11 +1,10 @@
 /** How clients check schemas, and results against them. */
 
 import type { Tool } from '@modelcontextprotocol/client';
+import { SCHEMA_TYPES } from '../../contract/schema/keywords';
 import { validateValue } from '../../contract/schema/validate';
 import { isJsonNumber, isJsonObject, type Json, type JsonObject } from '../../contract/values/json';
 import { isBoolean, isCount, isString, isStringList } from './shapes';
-
-export const JSON_TYPES: Json[] = ['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'];
 
 /** A failure needs no structured content, but any that it has must fit. */
 export function breaksOutputSchema({ outputSchema }: Tool, { structuredContent, isError }: JsonObject): boolean {
@@ -18,7 +17,7 @@ const isSet = (value: Json) => isStringList(value) && new Set(value as Json[]).s
 
 function isType(value: Json): boolean {
   const types = [value].flat();
-  return types.length > 0 && isSet(types) && types.every((type) => JSON_TYPES.includes(type));
+  return types.length > 0 && isSet(types) && types.every((type) => SCHEMA_TYPES.includes(type));
 }
 
 function byKeyword<Value>(groups: Record<string, Value>): Map<string, Value> {

@@ -1,7 +1,8 @@
-import { isJsonNumber, isJsonObject, type Json, type JsonObject } from '../../contract/values/json';
+import { SCHEMA_TYPES } from '../../contract/schema/keywords';
+import { isJsonNumber, isJsonObject, type Json, type JsonObject, listOr, objectOr } from '../../contract/values/json';
 
 const TYPES = new Map([
-  ...['object', 'array', 'string', 'number', 'integer', 'boolean', 'null'].map((type) => [type, type] as const),
+  ...SCHEMA_TYPES.map((type) => [type, type] as const),
   ...Object.entries({ dict: 'object', list: 'array', str: 'string', float: 'number', int: 'integer', bool: 'boolean' }),
 ]);
 
@@ -41,10 +42,10 @@ export function modernKeywords(schema: JsonObject): JsonObject {
     modern.dependentRequired = Object.fromEntries(entries.filter(([, value]) => Array.isArray(value)));
     modern.dependentSchemas = Object.fromEntries(entries.filter(([, value]) => !Array.isArray(value)));
   }
-  const flagged = Object.entries(isJsonObject(schema.properties) ? schema.properties : {})
+  const flagged = Object.entries(objectOr(schema.properties))
     .filter(([, property]) => isJsonObject(property) && property.required === true)
     .map(([name]) => name);
-  if (flagged.length) modern.required = [...(Array.isArray(schema.required) ? schema.required : []), ...flagged];
+  if (flagged.length) modern.required = [...listOr(schema.required), ...flagged];
   return Object.fromEntries(
     Object.entries(modern).filter(([name, value]) => value !== undefined && (IS_VALID.get(name)?.(value) ?? true)),
   ) as JsonObject;

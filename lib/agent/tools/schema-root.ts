@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { isJsonObject, type Json, type JsonObject } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr } from '../../contract/values/json';
 import { childOf, pointerSegments } from '../../contract/values/path';
 
 interface Fields {
@@ -40,8 +40,7 @@ function fieldsOf(schema: Json | undefined, root: JsonObject, found: Map<Json, F
   if (known) return known;
   // A reference back to a schema that is still being read adds nothing.
   found.set(schema, none);
-  const fieldsOfEach = (list: Json | undefined) =>
-    (Array.isArray(list) ? list : []).map((part) => fieldsOf(part, root, found));
+  const fieldsOfEach = (list: Json | undefined) => listOr(list).map((part) => fieldsOf(part, root, found));
   const parts: Fields[] = [
     {
       properties: new Map(Object.entries(schema.properties ?? {})),

@@ -1,9 +1,9 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { ModelView } from '../../contract/chat/chat';
 import type { Difference } from '../../contract/clients';
-import { textOf } from '../../contract/explorer/explorer';
 import type { ModelTool } from '../../contract/models/model';
 import { estimateTokens } from '../../contract/models/tokens';
+import { textOr } from '../../contract/values/json';
 import { valueAt } from '../../contract/values/path';
 import { shorten } from '../../contract/values/shorten';
 import { wellFormedJson } from '../content/model-content';
@@ -78,5 +78,5 @@ export function isAppOnly({ _meta }: Tool): boolean {
 }
 
 export function appUriOf({ _meta }: Tool): string | undefined {
-  return textOf(valueAt(_meta, ['ui', 'resourceUri']) ?? valueAt(_meta, ['ui/resourceUri']));
+  return textOr(valueAt(_meta, ['ui', 'resourceUri']) ?? valueAt(_meta, ['ui/resourceUri']));
 }

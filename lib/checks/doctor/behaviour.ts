@@ -7,6 +7,7 @@ import type { CallOutcome, CallRequest } from '../../mcp/calls/outcome';
 import { LISTS } from '../../mcp/catalogue/fetch-list';
 import type { Connection } from '../../mcp/connection';
 import { describe } from '../../mcp/diagnosis/server-failure';
+import { METHOD_NOT_FOUND } from '../../mcp/json-rpc';
 import { unlessAborted } from '../../mcp/waiting';
 import { unhandledException } from '../exceptions';
 import { malformedPrompt } from '../schema-issues';
@@ -24,7 +25,6 @@ const MOST_SETBACKS = 2;
 /** It passes for a number as well as for a name. */
 const PROMPT_ARGUMENT = '1';
 const UNKNOWN_METHOD = 'plugboard/unknown';
-const METHOD_NOT_FOUND = -32601;
 const RESOURCE_NOT_FOUND = -32002;
 
 type Reply = CallOutcome & { crash?: Finding };

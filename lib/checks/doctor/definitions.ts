@@ -1,9 +1,16 @@
 import { specTypeSchemas, type Tool } from '@modelcontextprotocol/client';
 import { serverTool } from '../../agent/tools/server-tool';
-import { textOf } from '../../contract/explorer/explorer';
+import { SCHEMA_TYPES } from '../../contract/schema/keywords';
 import type { Catalogue, Finding } from '../../contract/servers/servers';
-import { codePointOf } from '../../contract/text';
-import { isJsonObject, type Json, type JsonObject, objectOr, withPlainNumbers } from '../../contract/values/json';
+import { codePointOf, firstFew } from '../../contract/text';
+import {
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  objectOr,
+  textOr,
+  withPlainNumbers,
+} from '../../contract/values/json';
 import { childOf, pointerSegments } from '../../contract/values/path';
 import { mapInSlices } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
@@ -21,13 +28,12 @@ const HIDDEN =
 /** Where those characters have a visible use: in a region's flag, and in choosing a form of a Han character. */
 const VISIBLE_USE =
   /\u{1F3F4}\u{E0067}\u{E0062}[\u{E0061}-\u{E007A}]{3}\u{E007F}|\p{Script=Han}[\u{E0100}-\u{E01EF}]/gu;
-const TYPES = new Set<unknown>(['string', 'number', 'integer', 'boolean', 'array', 'object', 'null']);
 /** Keywords whose value is data, in which `$ref` or `type` is just a word. */
 const HOLDS_DATA = /^(?:examples?|default|const|enum|x-.*)$/;
 /** Keywords whose value gives schemas by name, so that a name there is no keyword. */
 const HOLDS_NAMES = /^(?:properties|patternProperties|dependentSchemas|dependencies|\$defs|definitions)$/;
 
-const listed = (names: string[]) => names.slice(0, MOST_NAMED).join(', ') + (names.length > MOST_NAMED ? ', …' : '');
+const listed = (names: string[]) => firstFew(names, MOST_NAMED).join(', ');
 
 function* fieldsOf(value: unknown): Generator<[name: string, value: unknown]> {
   if (typeof value !== 'object' || value === null) return;
@@ -94,7 +100,7 @@ function nameFindings(server: string, name: string): Finding[] {
 
 function examineTool(server: string, tool: Tool): Finding[] {
   const { changes, invalidKeywords, realNames, tokens } = serverTool(server, tool);
-  const description = textOf(tool.description)?.trim() ?? '';
+  const description = textOr(tool.description)?.trim() ?? '';
   const { properties, required } = objectOr(tool.inputSchema);
   const parameters = Object.entries(objectOr(properties));
   const undescribed = parameters
@@ -105,7 +111,7 @@ function examineTool(server: string, tool: Tool): Finding[] {
       ? required.map(String).filter((name) => childOf(properties, name) === undefined)
       : [];
   const outputTypes = [...schemasIn(tool.outputSchema)].flatMap(({ type }) => (isJsonObject(type) ? [] : (type ?? [])));
-  const unknownTypes = [...new Set(outputTypes.filter((type) => !TYPES.has(type)).map(String))];
+  const unknownTypes = [...new Set(outputTypes.filter((type) => !SCHEMA_TYPES.includes(type)).map(String))];
   return [
     ...violations('Tool', tool.name, tool),
     ...examineWords(tool.name, tool),
@@ -137,7 +143,7 @@ function findingsOf(server: string, tool: Tool): Finding[] {
 }
 
 function similarAmong(tools: Tool[]): Promise<Map<number, number>> {
-  const similar = compared.get(tools) ?? findSimilar(tools.map((tool) => textOf(tool.description) ?? ''));
+  const similar = compared.get(tools) ?? findSimilar(tools.map((tool) => textOr(tool.description) ?? ''));
   compared.set(tools, similar);
   return similar;
 }

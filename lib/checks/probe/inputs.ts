@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { digest } from '../../config/launch/digest';
 import { type SchemaProblem, validateValue } from '../../contract/schema/validate';
-import { isJsonObject, type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr, objectOr, stringifyJson } from '../../contract/values/json';
 import { childOf } from '../../contract/values/path';
 import { mapInSlices, pace } from '../../mcp/waiting';
-import { listOf, type Shape, type ShapesOf, shapeReader, typeOfShape, typeOfValue } from './shapes';
+import { type Shape, type ShapesOf, shapeReader, typeOfShape, typeOfValue } from './shapes';
 import {
   countsOf,
   namedValues,
@@ -46,7 +46,7 @@ const LONGEST_LIST = 1000;
 const MOST_LIST_CHARACTERS = 50_000;
 const NAMES_A_PLACE = /path|dir|folder|file|glob|pattern|prefix/i;
 
-const requiredOf = (shape: Shape) => listOf(shape.required).map(String);
+const requiredOf = (shape: Shape) => listOr(shape.required).map(String);
 const without = (object: JsonObject, name: string) =>
   Object.fromEntries(Object.entries(object).filter(([other]) => other !== name));
 
@@ -85,7 +85,7 @@ class ValueMaker {
       }
       case 'array': {
         const { least, most } = countsOf(shape.minItems, shape.maxItems);
-        const wanted = Math.max(least, listOf(shape.prefixItems).length, Number(depth < DEEPEST_VARIED));
+        const wanted = Math.max(least, listOr(shape.prefixItems).length, Number(depth < DEEPEST_VARIED));
         return this.#list(shape, Math.min(wanted, most ?? LONGEST_LIST), name, depth);
       }
       case 'integer':

@@ -5,7 +5,7 @@ import type { ServerTool } from '../../agent/tools/server-tool';
 import { PlugboardError } from '../../contract/errors';
 import type { PlannedTool, ProbePlan, ProbeRequest } from '../../contract/probe';
 import type { Text } from '../../contract/text';
-import { type JsonObject, objectOr } from '../../contract/values/json';
+import { type JsonObject, listOr, objectOr } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
 import { pace } from '../../mcp/waiting';
 import type { Store } from '../../store/open-store';
@@ -13,7 +13,6 @@ import { hasDoubtfulHint, isMarkedReadOnly, nameSaysCreates, nameSaysDestroys } 
 import { completed, type Input, inputsFor, problemsOf } from './inputs';
 import { messages } from './messages';
 import { ownCalls } from './own-calls';
-import { listOf } from './shapes';
 
 export interface Target extends PlannedTool {
   definition: Tool;
@@ -37,7 +36,7 @@ function effectOf(tool: Tool): PlannedTool['effect'] {
 
 /** Lists and creations go first, as their results name the things that the other tools ask for. */
 function turnOf({ effect, definition, creates }: Target): number {
-  if (effect === 'reads') return listOf(objectOr(definition.inputSchema).required).length === 0 ? 0 : 2;
+  if (effect === 'reads') return listOr(objectOr(definition.inputSchema).required).length === 0 ? 0 : 2;
   return creates ? 1 : effect === 'writes' ? 3 : 4;
 }
 

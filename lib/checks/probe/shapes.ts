@@ -1,14 +1,12 @@
 import { modernKeywords } from '../../agent/tools/schema-keywords';
 import { pointedAt } from '../../agent/tools/schema-root';
-import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr, objectOr } from '../../contract/values/json';
 
 /** One form that a value may take: a schema with a single type, and no references or unions of its own. */
 export type Shape = JsonObject;
 export type ShapesOf = (schema: Json | undefined) => Shape[];
 
 const MOST_SHAPES = 8;
-
-export const listOf = (value: Json | undefined): Json[] => (Array.isArray(value) ? value : []);
 
 export function typeOfValue(value: Json | undefined): string {
   return value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value;
@@ -22,7 +20,7 @@ export function typeOfShape(shape: Shape): string {
 
 function merge(first: Shape, second: Shape): Shape {
   const merged = { ...first, ...second };
-  if (first.required && second.required) merged.required = [...listOf(first.required), ...listOf(second.required)];
+  if (first.required && second.required) merged.required = [...listOr(first.required), ...listOr(second.required)];
   if (first.properties && second.properties) {
     const properties = { ...objectOr(first.properties) };
     for (const [name, schema] of Object.entries(objectOr(second.properties))) {
@@ -48,9 +46,9 @@ export function shapeReader(root: Json): ShapesOf {
     const { $ref, allOf, anyOf, oneOf, type, ...own } = modernKeywords(schema);
     const choices: Shape[][] = [
       typeof $ref === 'string' ? shapesOf(pointedAt(root, $ref)) : [],
-      ...listOf(allOf).map(shapesOf),
-      listOf(anyOf).flatMap(shapesOf),
-      listOf(oneOf).flatMap(shapesOf),
+      ...listOr(allOf).map(shapesOf),
+      listOr(anyOf).flatMap(shapesOf),
+      listOr(oneOf).flatMap(shapesOf),
       [type ?? []].flat().map((name) => ({ type: name })),
     ];
     const shapes = choices

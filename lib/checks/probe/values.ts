@@ -1,8 +1,9 @@
 import fc from 'fast-check';
-import { FORMAT_EXAMPLES } from '../../contract/schema/formats';
+import { FORMAT_EXAMPLES } from '../../contract/schema/keywords';
 import { validateValue } from '../../contract/schema/validate';
 import type { Json } from '../../contract/values/json';
-import { listOf, type Shape } from './shapes';
+import { listOr } from '../../contract/values/json';
+import type { Shape } from './shapes';
 
 /** The texts and numbers that the probe sends: what people and models send by mistake, and nothing that attacks. */
 
@@ -121,8 +122,8 @@ export function numberVariants(shape: Shape, large: number): Variant[] {
 
 /** The values that the schema itself names, the author's own examples first. */
 export function namedValues(shape: Shape): Json[] {
-  const named = [shape.const, ...listOf(shape.examples), shape.example, shape.default ?? undefined];
-  return [...named.filter((value) => value !== undefined), ...listOf(shape.enum)];
+  const named = [shape.const, ...listOr(shape.examples), shape.example, shape.default ?? undefined];
+  return [...named.filter((value) => value !== undefined), ...listOr(shape.enum)];
 }
 
 /** A value of another type that no lenient parser would take for the right one. */

@@ -12,7 +12,7 @@ type Context = CommandContext<{ args?: string }>;
 /** Some servers log an error only after they have replied with it. */
 const STDERR_WAIT_MS = 50;
 
-function listOf(value: unknown): unknown[] {
+function oneOrMore(value: unknown): unknown[] {
   return Array.isArray(value) ? value : value === undefined ? [] : [value];
 }
 
@@ -28,7 +28,7 @@ function contentText(content: unknown): string {
 
 function messageText(message: unknown): string {
   const { role, content } = objectOr(message);
-  return `${role}: ${listOf(content).map(contentText).join('\n')}`;
+  return `${role}: ${oneOrMore(content).map(contentText).join('\n')}`;
 }
 
 function progressLine({ progress, total, message, task }: Progress): string {
@@ -77,7 +77,7 @@ export async function call(context: Context): Promise<Outcome> {
   const result = await send(context, connection, { kind: 'tool', name, arguments: args });
   if (acting && offered) return acting.calledAs(context, connection, { tool: offered, arguments: args }, result);
   const text = () =>
-    listOf(result.content).map(contentText).join('\n') || stringifyJson(result.structuredContent ?? result, 2);
+    oneOrMore(result.content).map(contentText).join('\n') || stringifyJson(result.structuredContent ?? result, 2);
   return { json: result, text, failed: result.isError === true };
 }
 
@@ -85,7 +85,7 @@ export async function read(context: Context): Promise<Outcome> {
   const [server = '', uri = ''] = context.operands;
   const request = { kind: 'resource', name: expanded(context, uri) } as const;
   const result = await send(context, startServer(context, server), request);
-  return { json: result, text: () => listOf(result.contents).map(contentText).join('\n') };
+  return { json: result, text: () => oneOrMore(result.contents).map(contentText).join('\n') };
 }
 
 export async function prompt(context: Context): Promise<Outcome> {
@@ -101,5 +101,5 @@ export async function prompt(context: Context): Promise<Outcome> {
   ]);
   const request = { kind: 'prompt', name, arguments: Object.fromEntries([...given, ...pairs]) } as const;
   const result = await send(context, startServer(context, server), request);
-  return { json: result, text: () => listOf(result.messages).map(messageText).join('\n\n') };
+  return { json: result, text: () => oneOrMore(result.messages).map(messageText).join('\n\n') };
 }

@@ -1,5 +1,5 @@
 import type { Text } from '../../contract/text';
-import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr, objectOr } from '../../contract/values/json';
 import { valueAt } from '../../contract/values/path';
 import { mapStrings } from '../../secrets/scan';
 import { fileMessages as messages } from '../messages';
@@ -26,7 +26,7 @@ const RUNNERS = new Map<string, Runner>([
   ],
 ]);
 
-const objectsIn = (list: Json | undefined) => (Array.isArray(list) ? list.filter(isJsonObject) : []);
+const objectsIn = (list: Json | undefined) => listOr(list).filter(isJsonObject);
 const textOf = (value: Json | undefined) => (value === undefined || typeof value === 'object' ? '' : String(value));
 
 /** The registry's first schemas spelled their fields in snake case. */

@@ -1,5 +1,5 @@
 import type { Finding } from '../servers/servers';
-import { isJsonObject, type JsonObject } from '../values/json';
+import { isJsonObject, type JsonObject, textOr } from '../values/json';
 
 export type ItemKind = 'tool' | 'resource' | 'template' | 'prompt';
 
@@ -64,12 +64,7 @@ export interface Watch {
   updates: number;
 }
 
-/** A server's value, if it really is text. */
-export function textOf(value: unknown): string | undefined {
-  return typeof value === 'string' && value !== '' ? value : undefined;
-}
-
 /** The name for people, from wherever the definition has it. */
 export function titleOf({ title, annotations, name }: JsonObject): string | undefined {
-  return textOf(title) ?? textOf(isJsonObject(annotations) && annotations.title) ?? textOf(name);
+  return textOr(title) ?? textOr(isJsonObject(annotations) && annotations.title) ?? textOr(name);
 }

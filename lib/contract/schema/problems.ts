@@ -1,8 +1,8 @@
 import { format, type OutputUnit } from '@cfworker/json-schema';
 import { type Text, verbatim } from '../text';
-import { exactDigits, isJsonObject, type Json, type JsonObject, stringifyJson } from '../values/json';
+import { exactDigits, isJsonObject, type Json, type JsonObject, listOr, stringifyJson } from '../values/json';
 import { childOf, type Path, pointerSegments } from '../values/path';
-import { FORMAT_EXAMPLES } from './formats';
+import { FORMAT_EXAMPLES } from './keywords';
 import { messages, typeNames } from './messages';
 
 export interface SchemaProblem {
@@ -55,7 +55,7 @@ function describe(error: OutputUnit, schema: JsonObject, path: Path, value: Json
     case 'const':
       return [wrongValue(path, [rule])];
     case 'enum':
-      return [wrongValue(path, Array.isArray(rule) ? rule : [])];
+      return [wrongValue(path, listOr(rule))];
     case 'required':
       return missing(/"(.*)"/s.exec(error.error)?.[1] ?? '', messages.required);
     case 'dependentRequired':

@@ -3,7 +3,7 @@ import type { Text } from '../text';
 import { exactDigits, isJsonObject, type Json, type JsonObject } from '../values/json';
 import { childOf, formatPath, pointerSegments } from '../values/path';
 import { literalPattern } from '../values/payload';
-import { FORMAT_EXAMPLES } from './formats';
+import { FORMAT_EXAMPLES } from './keywords';
 import { messages } from './messages';
 import { compilePattern, type Spend } from './pattern';
 import { type SchemaProblem, toProblems } from './problems';

@@ -47,6 +47,16 @@ export interface Finding {
   fix?: Text;
 }
 
+export function finding(
+  code: string,
+  severity: Finding['severity'],
+  summary: Text,
+  fix?: Text,
+  tool?: string,
+): Finding {
+  return { code, severity, summary, fix, tool };
+}
+
 /** The code of the finding that a server asked for roots and got none. */
 export const NO_ROOTS = 'no_roots';
 

@@ -179,3 +179,13 @@ export function isJsonObject(value: unknown): value is JsonObject {
 export function objectOr(value: unknown): JsonObject {
   return isJsonObject(value) ? value : {};
 }
+
+/** For a value that should be a list, and may not be. */
+export function listOr(value: unknown): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** For a value that should be text, and may be empty or anything else. */
+export function textOr(value: unknown): string | undefined {
+  return typeof value === 'string' && value !== '' ? value : undefined;
+}

@@ -1,7 +1,7 @@
 import { errorInfo, isPlugboardError, PlugboardError } from '../../contract/errors';
 import type { Answer } from '../../contract/questions';
 import type { Diagnosis, Finding } from '../../contract/servers/servers';
-import { isJsonObject, type JsonObject, objectOr } from '../../contract/values/json';
+import { type JsonObject, listOr, objectOr, textOr } from '../../contract/values/json';
 import { type RpcError, rpcErrorOf } from '../json-rpc';
 
 /** What a call asks of a server. A `raw` request is sent as it is, whether or not the protocol has its method. */
@@ -74,6 +74,9 @@ export function resultOf(outcome: CallOutcome): JsonObject {
 export function whatWentWrong({ status, error, result }: CallOutcome): string | undefined {
   if (error) return error.message;
   if (status === 'ok') return undefined;
-  const blocks = Array.isArray(result.content) ? result.content.filter(isJsonObject) : [];
-  return blocks.flatMap(({ text }) => (typeof text === 'string' && text ? text : []))[0] ?? 'isError';
+  return (
+    listOr(result.content)
+      .map((block) => textOr(objectOr(block).text))
+      .find(Boolean) ?? 'isError'
+  );
 }

@@ -1,5 +1,5 @@
 import type { Finding } from '../../contract/servers/servers';
-import { isJsonObject, type Json, type JsonObject, parseJson } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr, parseJson } from '../../contract/values/json';
 import { excerpt } from '../../contract/values/shorten';
 import { findings } from '../findings';
 import { onlyInText } from './text-and-data';
@@ -30,8 +30,8 @@ export function textBeyondData(tool: string, result: JsonObject): Finding | unde
 function faultsIn(issues: Json | undefined, above: Json[]): string[] {
   if (!Array.isArray(issues)) return [];
   return issues.filter(isJsonObject).flatMap(({ path, errors, message }) => {
-    const place = [...above, ...(Array.isArray(path) ? path : [])];
-    const branches = Array.isArray(errors) ? errors.map((branch) => faultsIn(branch, place)) : [];
+    const place = [...above, ...listOr(path)];
+    const branches = listOr(errors).map((branch) => faultsIn(branch, place));
     return branches.sort((a, b) => a.length - b.length)[0] ?? `${place.join('.')}: ${message}`;
   });
 }

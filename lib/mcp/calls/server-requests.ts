@@ -1,7 +1,7 @@
 import { type CreateMessageRequestParams, ProtocolError, ProtocolErrorCode } from '@modelcontextprotocol/client';
 import { CLIENT_NAMES } from '../../contract/clients';
 import type { Answer, Inquiry } from '../../contract/questions';
-import { type JsonObject, objectOr } from '../../contract/values/json';
+import { type JsonObject, listOr, objectOr } from '../../contract/values/json';
 import type { Attempt } from '../attempt';
 import { findings } from '../findings';
 import { handshakeOf } from '../identity';
@@ -31,7 +31,7 @@ async function elicit(params: JsonObject, ask: Ask): Promise<JsonObject> {
 }
 
 async function sample(params: JsonObject, ask: Ask): Promise<JsonObject> {
-  const request = { ...params, messages: Array.isArray(params.messages) ? params.messages : [] };
+  const request = { ...params, messages: listOr(params.messages) };
   const answer = await ask({ kind: 'sampling', request: request as unknown as CreateMessageRequestParams });
   if (answer.action !== 'accept') throw new ProtocolError(USER_REJECTED, 'The user declined the sampling request.');
   return { role: 'assistant', model: 'unknown', content: { type: 'text', text: '' }, ...answer.content };

@@ -1,5 +1,13 @@
 /** Whether a result's text and its structured content say the same. Most clients give their model only one of them. */
-import { asText, isJsonObject, type Json, type JsonObject, objectOr, tryParseJson } from '../../contract/values/json';
+import {
+  asText,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  listOr,
+  objectOr,
+  tryParseJson,
+} from '../../contract/values/json';
 
 /** Of anything longer, nothing is claimed. Clients cut such a result anyway. */
 const MOST_COMPARED = 200_000;
@@ -9,7 +17,7 @@ const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:\.\d+)?|(?:(?!\p{
 const MOST_ADDED_WORDS = 4;
 
 export function blocksOf({ content }: JsonObject): JsonObject[] {
-  return Array.isArray(content) ? content.map(objectOr) : [];
+  return listOr(content).map(objectOr);
 }
 
 export function textsOf(result: JsonObject): string[] {

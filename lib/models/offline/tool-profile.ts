@@ -1,5 +1,5 @@
 import type { ModelTool } from '../../contract/models/model';
-import { isJsonObject, type Json, type JsonObject } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr } from '../../contract/values/json';
 import { childOf, type Path, pointerSegments } from '../../contract/values/path';
 import { type SearchableTool, summaryOf } from '../tool-index';
 import { relatedTerms, splitWords, termsOf } from '../words/words';
@@ -91,7 +91,7 @@ function roleOf(spacedName: string): Field['role'] {
 }
 
 export function fieldsOf(root: JsonObject, object = root, parent: Path = []): Field[] {
-  const requiredNames = Array.isArray(object.required) ? object.required : [];
+  const requiredNames = listOr(object.required);
   return Object.entries(isJsonObject(object.properties) ? object.properties : {}).flatMap(([name, declared]) => {
     const outer = plainSchema(declared, root);
     const list = typeOf(outer) === 'array';

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { type Effort, efforts, type ModelCapabilities } from '../../contract/models/model';
 import { presetOf } from '../../contract/models/presets';
 import { ANTHROPIC } from '../../contract/models/settings';
-import { type Json, objectOr } from '../../contract/values/json';
+import { type Json, listOr, objectOr } from '../../contract/values/json';
 import { isOllama } from './ollama';
 import { isOfficial, type Provider } from './providers';
 
@@ -50,7 +50,7 @@ const NOT_FOR_CHAT =
 /** The chat models in the answer to a request for the list. */
 export function readModelList(body: Json): ListedModel[] {
   const data = Array.isArray(body) ? body : objectOr(body).data;
-  return (Array.isArray(data) ? data : [])
+  return listOr(data)
     .flatMap((entry) => listedModel.safeParse(entry).data ?? [])
     .filter(({ id, lifecycle }) => lifecycle !== 'retired' && !NOT_FOR_CHAT.test(id));
 }

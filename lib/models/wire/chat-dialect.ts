@@ -1,6 +1,6 @@
 import type OpenAI from 'openai';
 import type { ToolUseBlock } from '../../contract/models/model';
-import { isJsonObject, type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr, objectOr, stringifyJson } from '../../contract/values/json';
 import { readArguments } from './call-arguments';
 import { CONTENT_PART, chatCompletionRequest, REASONING_FIELDS } from './chat-request';
 import { type Dialect, openAiClient, openAiLookups } from './dialect';
@@ -25,7 +25,7 @@ function mergeFields(earlier: JsonObject, later: JsonObject): JsonObject {
     const before = earlier[name];
     if (isJsonObject(value)) return [name, mergeFields(objectOr(before), value)];
     if (!Array.isArray(value)) return [name, value];
-    const list = Array.isArray(before) ? before : [];
+    const list = listOr(before);
     for (const entry of value) addEntry(list, entry);
     return [name, list];
   });

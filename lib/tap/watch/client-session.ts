@@ -1,4 +1,5 @@
 import { isJsonObject, isSameJson, type Json, type JsonObject, objectOr } from '../../contract/values/json';
+import { INTERNAL_ERROR, METHOD_NOT_FOUND } from '../../mcp/json-rpc';
 import { isHandshake, LISTS, META, metaOf } from '../protocol';
 
 const CAPABILITIES = ['tools', 'prompts', 'resources'] as const;
@@ -6,8 +7,6 @@ export type ListKind = (typeof CAPABILITIES)[number];
 
 export const LISTEN = 'subscriptions/listen';
 export const ACKNOWLEDGED = 'notifications/subscriptions/acknowledged';
-const METHOD_NOT_FOUND = -32601;
-const INTERNAL_ERROR = -32603;
 
 type Ask = (method: string, params?: JsonObject) => Promise<JsonObject | undefined>;
 

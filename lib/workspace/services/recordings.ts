@@ -25,7 +25,7 @@ function definitionsIn({ tools, resources, resourceTemplates, prompts }: Catalog
 }
 
 /** Nothing has checked a recorded list, so any field may be missing or of another type. */
-const textOr = (value: Json | undefined) => (typeof value === 'string' ? shorten(value, LONGEST_LISTED) : '');
+const listedText = (value: Json | undefined) => (typeof value === 'string' ? shorten(value, LONGEST_LISTED) : '');
 
 /** A result or an error, without what only its client's version of the protocol adds. */
 function comparable(result: JsonObject | undefined, error: Json | undefined): Json {
@@ -58,8 +58,8 @@ export function recordingsService(
     items: async ({ id }) =>
       (await definitionsOf(id)).map(({ kind, definition: { name, uri, uriTemplate, description } }) => ({
         kind,
-        name: textOr(uri ?? uriTemplate ?? name),
-        description: textOr(description),
+        name: listedText(uri ?? uriTemplate ?? name),
+        description: listedText(description),
       })),
     definition: async ({ id, position }) => (await definitionsOf(id))[position]?.definition ?? {},
     async remove({ id }) {
