@@ -6,6 +6,7 @@ import { driveChat, scripted, testChat } from '../testing/chat';
 import { plainTool, said, silence } from '../testing/scripted-server';
 import { gate, text, toolUse } from '../testing/stand-in';
 import { testWorkspace } from '../testing/workspace';
+import { ChatLog } from './chats/chat-log';
 
 const run = toolUse('mcp__s__run');
 const allowed = { allowedTools: ['mcp__s'] };
@@ -36,14 +37,17 @@ test('lists, searches, renames and deletes chats', async () => {
   await expect(chat.act('get')).rejects.toThrow(/no such chat/);
 });
 
-test('a long chat opens on a page, and its pages fold to the whole', async () => {
+/** A chat of several pages of events. */
+async function longChat() {
   const s = await scripted({ tools: [plainTool('run')] });
-  const { chat } = await testChat({
-    servers: { s },
-    settings: { ...allowed, maxRounds: 25 },
-    otherwise: Array(10).fill(run),
-  });
-  await chat.say('Go');
+  const settings = { ...allowed, maxRounds: 25 };
+  const made = await testChat({ servers: { s }, settings, otherwise: Array(10).fill(run) });
+  await made.chat.say('Go');
+  return made;
+}
+
+test('a long chat opens on a page, and its pages fold to the whole', async () => {
+  const { chat } = await longChat();
   let page = await chat.act('events');
   expect(page.events.length).toBeLessThan(250);
   let entries = foldEvents(page.events);
@@ -52,6 +56,29 @@ test('a long chat opens on a page, and its pages fold to the whole', async () =>
     entries = [...foldEvents(page.events), ...entries];
   }
   expect(entries).toEqual(foldEvents(chat.events()));
+});
+
+test('a long chat’s history is read in pages, and a deletion that was cut short is finished at the next start', async () => {
+  const { chat, newChat, workspace } = await longChat();
+  const { chats } = workspace.agent.context;
+  const { messages } = workspace.agent.open(chat.id).log.history;
+  const [loaded, unloaded] = [new ChatLog(chats, chat.id), new ChatLog(chats, chat.id)];
+  await loaded.loadHistory();
+  expect([...chats.events.forModel(chat.id, Infinity)].length).toBeGreaterThan(1);
+  for (const log of [loaded, unloaded]) expect(log.history.messages).toEqual(JSON.parse(JSON.stringify(messages)));
+
+  const other = await newChat();
+  chats.delete(chat.id);
+  expect(chats.eraseSome()).toBe(true);
+  expect(chat.events()).not.toEqual([]);
+  await expect(chat.act('get')).rejects.toThrow(/no such chat/);
+  expect(() => loaded.append({ type: 'notice', level: 'info', text: { en: 'a', zh: 'a' } })).toThrow(/FOREIGN KEY/);
+  await workspace.close();
+
+  const { store, act } = testWorkspace({}, { project: workspace.project });
+  const count = (table) => store.database.get(`SELECT count(*) AS rows FROM ${table}`).rows;
+  await expect.poll(() => ['chat_events', 'chat_words', 'chat_parts'].map(count)).toEqual([0, 0, 0]);
+  expect((await act('chat/list')).chats).toMatchObject([{ id: other.id }]);
 });
 
 test('closing ends a run, and the chat goes on after reopening', async () => {

@@ -7,6 +7,7 @@ import type { Text } from '../contract/text';
 import { excerpt } from '../contract/values/shorten';
 import { type ChatRow, ChatStore } from '../store/chats/chat-store';
 import { searchableText } from '../store/chats/search';
+import { deleteChat, eraseDeleted } from './chats/chat-log';
 import { type Harness, OpenChat } from './chats/open-chat';
 import { type PreparedMessage, prepareMessage } from './content/attachments';
 import type { AgentContext, AgentOptions } from './context';
@@ -44,15 +45,13 @@ export class Agent {
       grants: new Grants(options.store),
     };
     for (const row of this.#chats.owned()) this.summary(row);
+    // A full disk must not keep chats from being read. The next deletion or start tries again.
+    eraseDeleted(this.#chats).catch(() => {});
   }
 
   /** A chat in a `group` stays out of the list of chats, until the person goes on with it. */
   create(settings: Partial<ChatSettings> = {}, group?: string): ChatDetails {
-    return this.context.store.database.transaction(() => {
-      const id = this.#chats.create({ ...this.context.preferences.defaults(), ...settings });
-      if (group !== undefined) this.#chats.unlist(id, group);
-      return this.get(id);
-    });
+    return this.get(this.#chats.create({ ...this.context.preferences.defaults(), ...settings }, group));
   }
 
   /** Puts an idle chat under a live test's control, or ends that. */
@@ -118,7 +117,11 @@ export class Agent {
     try {
       for (const { id, preparing } of chats) this.#preparing.set(id, preparing);
       prepared = await Promise.all(
-        chats.map(({ id, preparing }) => prepareMessage(this.context, this.open(id), message, preparing.signal)),
+        chats.map(async ({ id, preparing }) => {
+          const chat = this.open(id);
+          await chat.log.loadHistory();
+          return prepareMessage(this.context, chat, message, preparing.signal);
+        }),
       );
     } finally {
       for (const { id } of chats) this.#preparing.delete(id);
@@ -188,8 +191,8 @@ export class Agent {
   async delete(id: string): Promise<void> {
     this.stop(id);
     await this.ended(id);
-    this.#chats.delete(id);
     this.#open.delete(id);
+    await deleteChat(this.#chats, id);
   }
 
   async close(): Promise<void> {

@@ -1,11 +1,17 @@
 import { randomBytes } from 'node:crypto';
 import { addUsage, type ChatEvent, type ChatEventBody, noUsage } from '../../contract/chat/events';
+import type { ChatSettings } from '../../contract/chat/settings';
 import { pace } from '../../mcp/waiting';
 import type { ChatStore } from '../../store/chats/chat-store';
-import { PAGE_EVENTS } from '../../store/chats/event-store';
+import { PAGE_EVENTS, type StoredEvent } from '../../store/chats/event-store';
 import type { ChatParts } from '../../store/chats/request-parts';
 import type { Payloads } from '../../store/payloads/payloads';
 import { type ForModel, History } from './history';
+
+/** The group that keeps a chat out of the list until all of it is stored. */
+const UNFINISHED = 'unfinished-imports';
+/** No import or fork takes this long, so the process that made one was killed. */
+const ABANDONED_MS = 600_000;
 
 /** All of a chat's events, read a page at a time. */
 export async function eventsOf(chats: ChatStore, chatId: string): Promise<ChatEvent[]> {
@@ -18,11 +24,52 @@ export async function eventsOf(chats: ChatStore, chatId: string): Promise<ChatEv
   }
 }
 
-export function readHistory(chats: ChatStore, chatId: string, upTo: number): History {
-  const stored = chats.events.forModel<ForModel>(chatId, upTo);
-  const history = new History(stored.flatMap(({ forModel }) => forModel?.omit ?? []));
-  for (const { event, forModel } of stored) history.apply(event, forModel ?? {});
+/** Finishes the deletion of chats, also one that an earlier process began. */
+export async function eraseDeleted(chats: ChatStore): Promise<void> {
+  while (chats.eraseSome()) await pace();
+}
+
+export async function deleteChat(chats: ChatStore, chatId: string): Promise<void> {
+  chats.delete(chatId);
+  await eraseDeleted(chats);
+}
+
+/** Makes a chat that stays out of the list until `fill` has stored all of it, and is deleted if that fails. */
+export async function createFilled(chats: ChatStore, settings: ChatSettings, fill: (id: string) => Promise<void>) {
+  for (const left of chats.unlistedIn(UNFINISHED))
+    if (Date.now() - chats.get(left).createdAt > ABANDONED_MS) chats.delete(left);
+  const id = chats.create(settings, UNFINISHED);
+  try {
+    await eraseDeleted(chats);
+    await fill(id);
+  } catch (error) {
+    await deleteChat(chats, id);
+    throw error;
+  }
+  chats.relist(id);
+  chats.announce(id);
+  return id;
+}
+
+/** Yields wherever the reading may pause. */
+function* historySteps(chats: ChatStore, chatId: string, upTo: number): Generator<undefined, History> {
+  const pages: StoredEvent<ForModel>[][] = [];
+  for (const page of chats.events.forModel<ForModel>(chatId, upTo)) if (pages.push(page) > 1) yield;
+  const history = new History(pages.flat().flatMap(({ forModel }) => forModel?.omit ?? []));
+  for (const [index, page] of pages.entries()) {
+    if (index > 0) yield;
+    for (const { event, forModel } of page) history.apply(event, forModel ?? {});
+  }
   return history;
+}
+
+/** The model's history as it was at this `seq`. */
+export async function readHistory(chats: ChatStore, chatId: string, upTo: number): Promise<History> {
+  const steps = historySteps(chats, chatId, upTo);
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    await pace();
+  }
 }
 
 /** The writing end of one chat's log. It keeps the model's history in step, so that no round has to read it back. */
@@ -37,6 +84,7 @@ export class ChatLog {
   readonly #chats: ChatStore;
   #seq: number;
   #history?: History;
+  #loading?: Promise<void>;
   #deltas: number[] = [];
   readonly #progress = new Map<string, number>();
 
@@ -48,9 +96,28 @@ export class ChatLog {
     this.#seq = chats.events.lastSeq(chatId);
   }
 
+  /** Reads it in one piece, unless `loadHistory` has come first. */
   get history(): History {
-    this.#history ??= readHistory(this.#chats, this.chatId, this.#seq);
-    return this.#history;
+    if (this.#history) return this.#history;
+    const steps = historySteps(this.#chats, this.chatId, this.#seq);
+    let step = steps.next();
+    while (!step.done) step = steps.next();
+    this.#history = step.value;
+    return step.value;
+  }
+
+  /** Reads the history of a long chat while the process goes on answering other requests. */
+  async loadHistory(): Promise<void> {
+    if (this.#history) return;
+    const seq = this.#seq;
+    this.#loading ??= readHistory(this.#chats, this.chatId, seq)
+      .then((history) => {
+        if (seq === this.#seq) this.#history ??= history;
+      })
+      .finally(() => {
+        this.#loading = undefined;
+      });
+    await this.#loading;
   }
 
   /** False once another process has written to the chat. */

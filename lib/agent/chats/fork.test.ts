@@ -91,3 +91,17 @@ test('a message goes to all of several chats, or to none', async () => {
       .sort(),
   ).toEqual(['claude-sonnet-5-6', 'other']);
 });
+
+test('a branch whose source is deleted while it is copied leaves nothing behind', async () => {
+  const { chat, workspace } = await withOneCall();
+  const { chats } = workspace.agent.context;
+  const { log } = workspace.agent.open(chat.id);
+  for (let count = 0; count < 100; count++) log.append({ type: 'notice', level: 'info', text: { en: 'a', zh: 'a' } });
+  const stop = chats.events.subscribe(() => {
+    stop();
+    queueMicrotask(() => chats.delete(chat.id));
+  });
+  const rows = (table) => workspace.store.database.all(`SELECT 1 FROM ${table}`);
+  await expect(chat.act('fork')).rejects.toThrow(/no such chat/);
+  expect([rows('chats'), rows('chat_events')]).toEqual([[], []]);
+});

@@ -4,6 +4,7 @@ import type { ChatDetails } from '../../contract/chat/chat';
 import { type BranchChange, type ChatEvent, chatOfCall } from '../../contract/chat/events';
 import type { ChatSettings } from '../../contract/chat/settings';
 import { PlugboardError } from '../../contract/errors';
+import { pace } from '../../mcp/waiting';
 import type { Secrets } from '../../secrets/secrets';
 import type { ChatStore } from '../../store/chats/chat-store';
 import type { StoredEvent } from '../../store/chats/event-store';
@@ -13,8 +14,10 @@ import type { Agent } from '../agent';
 import type { PreparedMessage } from '../content/attachments';
 import { textBlock } from '../content/model-content';
 import { messages } from '../messages';
-import { ChatLog } from './chat-log';
+import { ChatLog, createFilled } from './chat-log';
 import type { ForModel } from './history';
+
+const EVENTS_AT_ONCE = 50;
 
 const SETTINGS_BY_CHANGE = {
   model: ['model', 'effort', 'thinking'],
@@ -75,7 +78,11 @@ export async function forkChat(
   if (change?.model) await models.resolve(change.model);
   const source = agent.get(from);
   if (at === undefined && source.status !== 'idle') throw new PlugboardError('conflict', messages.busy);
-  const copied = chats.events.upTo<ForModel>(from, at ?? Number.MAX_SAFE_INTEGER);
+  const copied: StoredEvent<ForModel>[] = [];
+  for (const page of chats.events.upTo<ForModel>(from, at ?? chats.events.lastSeq(from))) {
+    copied.push(...page);
+    await pace();
+  }
   const last = copied.at(-1)?.event;
   const isPoint = last && last.seq === at && ['message', 'round_started', 'run_ended'].includes(last.type);
   if (at !== undefined && !isPoint) throw new PlugboardError('bad_request', messages.notAForkPoint);
@@ -89,17 +96,27 @@ export async function forkChat(
   if (change?.model !== undefined) settings.modelOrigin = models.originOf(change.model);
   const changed = [...(isReworded ? ['message' as const] : []), ...changesBetween(source.settings, settings)];
 
-  const id = store.database.transaction(() => {
-    const to = chats.create(settings, from);
+  const id = await createFilled(chats, settings, async (to) => {
     const adopt = adopter(store.payloads, to);
-    for (const { event, forModel } of copied) chats.events.append(to, { event: adopt(event), forModel });
-    if (redone) adopt(redone.event);
-    chats.parts.share(from, to);
-    // A chat is named after its first message.
-    if (isReworded && !copied.some(({ event }) => event.type === 'message')) chats.set(to, 'title', '');
-    new ChatLog(chats, to).append({ type: 'forked', from, fromBranch: source.branch, to, changed });
-    return to;
+    for (let start = 0; start < copied.length; start += EVENTS_AT_ONCE) {
+      await pace();
+      store.database.transaction(() => {
+        for (const { event, forModel } of copied.slice(start, start + EVENTS_AT_ONCE))
+          chats.events.append(to, { event: adopt(event), forModel });
+      });
+    }
+    store.database.transaction(() => {
+      // This fails if the source was deleted meanwhile, and so may not have been read to its end.
+      chats.joinFamily(to, from);
+      if (redone) adopt(redone.event);
+      chats.parts.share(from, to);
+      // A chat is named after its first message.
+      if (isReworded && !copied.some(({ event }) => event.type === 'message')) chats.set(to, 'title', '');
+      new ChatLog(chats, to).append({ type: 'forked', from, fromBranch: source.branch, to, changed });
+      chats.relist(to);
+    });
   });
+  if (redone) await agent.open(id).log.loadHistory();
   if (message) agent.sendPrepared(id, message);
   else if (redone) agent.resume(id);
   return agent.get(id);

@@ -32,6 +32,7 @@ export async function preview(agent: Agent, request: SetupRequest) {
     : { ...(chat?.settings ?? context.preferences.defaults()), ...request.settings };
   const [model, skills] = await Promise.all([context.models.resolve(settings.model ?? undefined), findSkills(context)]);
   await prepareOfferedTools(context.hub.as(settings.actAs));
+  await chat?.log.loadHistory();
   const rejected = chat?.rejected ?? new Map<ServerTool, string>();
   const inputs = { settings, capabilities: model.capabilities, skills, rejected };
   const toolbox = isAsStored ? chat.toolbox(inputs) : buildToolbox(context, inputs);
@@ -108,7 +109,7 @@ export async function roundExchange(agent: Agent, chatId: string, round: number)
   if (started?.type !== 'round_started' || started.seq !== round)
     throw new PlugboardError('not_found', messages.noSuchRound);
   const reply = chats.events.next<ForModel>(chatId, 'reply', round);
-  const history = readHistory(chats, chatId, reply ? reply.event.seq - 1 : Number.MAX_SAFE_INTEGER);
+  const history = await readHistory(chats, chatId, reply ? reply.event.seq - 1 : Number.MAX_SAFE_INTEGER);
   if (!history.setup) throw new PlugboardError('not_found', messages.importedRound);
   const { prompt, tools, loaded, options } = history.setup;
   const request = buildRequest(history, {

@@ -71,7 +71,7 @@ test('a run that broke off in its pauses keeps the answer that had come, and run
   // What a crash at this moment leaves in the store.
   const { chats } = workspace.agent.context;
   const crashed = await newChat();
-  for (const stored of chats.events.upTo(chat.id, seq)) chats.events.append(crashed.id, stored);
+  for (const stored of [...chats.events.upTo(chat.id, seq)].flat()) chats.events.append(crashed.id, stored);
   closeBrokenRun(chats, crashed.id, { status: 'interrupted' });
   expect(crashed.outcomes()).toEqual(['ok', 'interrupted']);
   expect((await crashed.say('And?')).status).toBe('done');

@@ -251,7 +251,7 @@ test.each(formats)(
             .map(({ callId }) => callId)
             .sort(),
         ).toEqual(callIds.sort());
-        expect(readHistory(chats, chat.id, last.seq).messages).toEqual(
+        expect((await readHistory(chats, chat.id, last.seq)).messages).toEqual(
           JSON.parse(JSON.stringify(agent.open(chat.id).log.history.messages)),
         );
         // This reads every large value, which a deleted source must not have taken along.

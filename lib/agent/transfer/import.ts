@@ -7,7 +7,7 @@ import { USUAL_CONTEXT_TOKENS } from '../../models/providers/capabilities';
 import type { Payloads } from '../../store/payloads/payloads';
 import type { Database } from '../../store/sqlite/database';
 import type { Agent } from '../agent';
-import { ChatLog } from '../chats/chat-log';
+import { ChatLog, createFilled } from '../chats/chat-log';
 import { asMaterial, fileForModel, LARGEST_FILE, promptForModel } from '../content/attachments';
 import { type Content, contentForModel, textBlock, wellFormedJson, withinTokens } from '../content/model-content';
 import { recordResult, splitForLog, withArgumentsNote, withoutResult, withResult } from '../loop/call-results';
@@ -20,10 +20,6 @@ import { messages } from './messages';
 
 const LONGEST_TITLE = 200;
 const ENTRIES_AT_ONCE = 10;
-/** The group that keeps a chat out of the list until all of it is stored. */
-const UNFINISHED = 'unfinished-imports';
-/** No import takes this long, so the process that made one was killed. */
-const ABANDONED_MS = 600_000;
 
 interface Target {
   log: ChatLog;
@@ -151,7 +147,7 @@ async function addEntries(target: Target, entries: FileEntry[], database: Databa
 
 /** Makes a chat from an exported file, and gives its id. No server and no model is asked to do anything. */
 export async function importChat(agent: Agent, text: string): Promise<string> {
-  const { chats, store, models, env } = agent.context;
+  const { chats, store, models, preferences, env } = agent.context;
   const { title, settings, entries } = await parseChatFile(text);
   const model = await models.resolve(settings.model ?? undefined).catch(() => undefined);
   const contextTokens = model?.capabilities.contextTokens ?? USUAL_CONTEXT_TOKENS;
@@ -162,22 +158,10 @@ export async function importChat(agent: Agent, text: string): Promise<string> {
     ...(settings.model && !model ? [messages.modelMissing(shorten(settings.model, LONGEST_TITLE))] : []),
   ];
 
-  for (const left of chats.unlistedIn(UNFINISHED))
-    if (Date.now() - chats.get(left).createdAt > ABANDONED_MS) chats.delete(left);
-  const id = store.database.transaction(() => {
-    const { id } = agent.create(settings);
-    chats.unlist(id, UNFINISHED);
-    return id;
-  });
-  try {
+  return createFilled(chats, { ...preferences.defaults(), ...settings }, async (id) => {
     const log = new ChatLog(chats, id);
     await addEntries({ log, payloads: store.payloads, limits, dropped: [] }, entries, store.database);
     log.append({ type: 'notice', level: 'info', text: sentences(notices) });
-  } catch (error) {
-    chats.delete(id);
-    throw error;
-  }
-  chats.relist(id);
-  chats.set(id, 'title', shorten(title, LONGEST_TITLE));
-  return id;
+    chats.set(id, 'title', shorten(title, LONGEST_TITLE));
+  });
 }

@@ -6,9 +6,9 @@ import type { Collection } from '../documents';
 import type { Store } from '../open-store';
 import type { Payloads } from '../payloads/payloads';
 import type { Database, SqlValue } from '../sqlite/database';
-import { ChatEventStore, packedIn } from './event-store';
+import { ChatEventStore, PAGE_EVENTS, packedIn } from './event-store';
 import { ChatParts } from './request-parts';
-import { findTerm, unindexChat } from './search';
+import { findTerm } from './search';
 
 const MOST_VIEWED = 8;
 const UNLISTED = 'unlisted-chats';
@@ -44,28 +44,40 @@ export class ChatStore {
   readonly #viewed: Collection<string>;
   /** The group of each chat that `list` and `search` leave out. */
   readonly #unlisted: Collection<string>;
+  /** The deleted chats whose events are not all erased yet. */
+  readonly #deleted: Collection<true>;
 
   constructor(store: Store) {
     this.#store = store;
     this.#database = store.database;
     this.#viewed = store.documents.collection('viewed-payloads');
     this.#unlisted = store.documents.collection(UNLISTED);
+    this.#deleted = store.documents.collection('deleted-chats');
     this.events = new ChatEventStore(store.database);
     this.events.subscribe((id) => store.changes.publish(`chat:${id}:log`));
     this.payloads = store.payloads;
     this.parts = new ChatParts(store.database);
   }
 
-  /** With `source`, the chat is the next branch in that one's family, and starts with its title. */
-  create(settings: ChatSettings, source?: string): string {
+  /** A chat in a `group` is left out of the list, and is deleted together with the others in it. */
+  create(settings: ChatSettings, group?: string): string {
     const [id, now] = [randomBytes(8).toString('hex'), Date.now()];
-    const { title = '', family = id } = source === undefined ? {} : this.get(source);
-    this.#database.run(
-      'INSERT INTO chats SELECT ?, ?, ?, ?, NULL, ?, ?, coalesce(max(branch), 0) + 1 FROM chats WHERE family = ?',
-      [id, JSON.stringify(title), now, now, JSON.stringify(settings), family, family],
-    );
+    const values = [id, now, now, JSON.stringify(settings), id];
+    this.#database.transaction(() => {
+      this.#database.run(`INSERT INTO chats VALUES (?, '""', ?, ?, NULL, ?, ?, 1)`, values);
+      if (group !== undefined) this.#unlisted.set(id, group);
+    });
     this.announce(id);
     return id;
+  }
+
+  /** Makes a chat the next branch in the family of `source`, with that one's title. */
+  joinFamily(id: string, source: string): void {
+    const { title, family } = this.get(source);
+    this.#database.run(
+      'UPDATE chats SET title = ?, family = ?, branch = (SELECT max(branch) + 1 FROM chats WHERE family = ?) WHERE id = ?',
+      [JSON.stringify(title), family, family, id],
+    );
   }
 
   /** The chats that were forked from one another, oldest first. */
@@ -89,11 +101,6 @@ export class ChatStore {
   list(limit = -1): ChatRow[] {
     const isListed = 'NOT EXISTS (SELECT 1 FROM documents WHERE collection = ? AND key = json_quote(chats.id))';
     return this.#rows(`WHERE ${isListed} ORDER BY updated_at DESC, rowid DESC LIMIT ?`, [UNLISTED, limit]);
-  }
-
-  /** Keeps a chat out of the list, as one of a group that is deleted together. */
-  unlist(id: string, group: string): void {
-    this.#unlisted.set(id, group);
   }
 
   relist(id: string): void {
@@ -145,17 +152,27 @@ export class ChatStore {
     return packed;
   }
 
+  /** The chat is gone at once. Its events may be many, and are left to `eraseSome`. */
   delete(id: string): void {
-    const payloads = this.events.after(id, 0).flatMap(packedIn);
     this.#dropViewed(this.#viewed.entries().filter(([, chatId]) => chatId === id));
-    this.#database.transaction(() => {
-      unindexChat(this.#database, id);
+    this.#database.withoutCascade(() => {
       this.#database.run('DELETE FROM chats WHERE id = ?', [id]);
+      this.#deleted.set(id, true);
       this.#unlisted.delete(id);
-      this.parts.removeUnused();
+      this.parts.release(id);
     });
-    for (const packed of payloads) if (packed?.id) this.payloads.remove(packed.id);
     this.announce(id);
+  }
+
+  /** Erases a page of the events that deleted chats have left, with their files. Says whether more may be left. */
+  eraseSome(): boolean {
+    const [[id] = [], ...others] = this.#deleted.entries();
+    if (id === undefined) return false;
+    const events = this.events.deleteFirst(id);
+    for (const packed of events.flatMap(packedIn)) if (packed?.id) this.payloads.remove(packed.id);
+    if (events.length === PAGE_EVENTS) return true;
+    this.#deleted.delete(id);
+    return others.length > 0;
   }
 
   /** Tells the page that a chat's title, status or settings changed. */

@@ -2,7 +2,7 @@ import type { EventPage } from '../../contract/chat/chat';
 import type { ChatEvent, EventOf } from '../../contract/chat/events';
 import type { Packed } from '../../contract/values/payload';
 import type { Database, SqlValue } from '../sqlite/database';
-import { indexEvent } from './search';
+import { indexEvent, unindexEvents } from './search';
 
 /** The values in an event that may be kept in files. Each chat has files of its own. */
 export function packedIn(event: ChatEvent): (Packed | undefined)[] {
@@ -95,18 +95,14 @@ export class ChatEventStore {
     return this.#database.get<{ seq: number }>(sql, [chatId, upTo, ...(types ?? [])])?.seq ?? 0;
   }
 
-  /** All that shaped the model's history at `upTo`: a compaction replaces whatever came before it. */
-  forModel<ForModel>(chatId: string, upTo: number): StoredEvent<ForModel>[] {
-    const from = this.lastSeq(chatId, ['compacted'], upTo);
-    return this.#stored('chat_id = ? AND seq BETWEEN ? AND ? AND for_model IS NOT NULL ORDER BY seq', [
-      chatId,
-      from,
-      upTo,
-    ]);
+  /** All that shaped the model's history at `upTo`, a page at a time. A compaction replaces whatever came before it. */
+  forModel<ForModel>(chatId: string, upTo: number): Iterable<StoredEvent<ForModel>[]> {
+    return this.#pages(chatId, this.lastSeq(chatId, ['compacted'], upTo), upTo, 'AND for_model IS NOT NULL');
   }
 
-  upTo<ForModel>(chatId: string, seq: number): StoredEvent<ForModel>[] {
-    return this.#stored('chat_id = ? AND seq <= ? ORDER BY seq', [chatId, seq]);
+  /** A page at a time. */
+  upTo<ForModel>(chatId: string, seq: number): Iterable<StoredEvent<ForModel>[]> {
+    return this.#pages(chatId, 0, seq);
   }
 
   ofType<Type extends EventType>(chatId: string, type: Type): EventOf<Type>[] {
@@ -116,6 +112,28 @@ export class ChatEventStore {
   /** The first event of this type after `seq`. */
   next<ForModel>(chatId: string, type: EventType, seq: number): StoredEvent<ForModel> | undefined {
     return this.#stored<ForModel>('chat_id = ? AND seq > ? AND type = ? ORDER BY seq LIMIT 1', [chatId, seq, type])[0];
+  }
+
+  /** Deletes a page of a chat's first events, and gives them. */
+  deleteFirst(chatId: string): ChatEvent[] {
+    return this.#database.transaction(() => {
+      const events = this.after(chatId, 0, PAGE_EVENTS);
+      const upTo = events.at(-1)?.seq ?? 0;
+      unindexEvents(this.#database, chatId, upTo);
+      this.#database.run('DELETE FROM chat_events WHERE chat_id = ? AND seq <= ?', [chatId, upTo]);
+      return events;
+    });
+  }
+
+  *#pages<ForModel>(chatId: string, from: number, upTo: number, condition = ''): Generator<StoredEvent<ForModel>[]> {
+    const where = `chat_id = ? AND seq BETWEEN ? AND ? ${condition} ORDER BY seq LIMIT ?`;
+    for (let first = from; ; ) {
+      const page = this.#stored<ForModel>(where, [chatId, first, upTo, PAGE_EVENTS]);
+      yield page;
+      const last = page[PAGE_EVENTS - 1];
+      if (!last) return;
+      first = last.event.seq + 1;
+    }
   }
 
   #stored<ForModel>(where: string, values: SqlValue[]): StoredEvent<ForModel>[] {

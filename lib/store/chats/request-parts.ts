@@ -41,7 +41,9 @@ export class ChatParts {
     return this.#database.parse(row?.value ?? 'null');
   }
 
-  removeUnused(): void {
+  /** Deletes the parts that no other chat uses. */
+  release(chatId: string): void {
+    this.#database.run('DELETE FROM chat_part_uses WHERE chat_id = ?', [chatId]);
     this.#database.run('DELETE FROM chat_parts WHERE id NOT IN (SELECT part_id FROM chat_part_uses)');
   }
 }

@@ -38,10 +38,11 @@ export function indexEvent(database: Database, rowId: number, event: ChatEvent):
   if (text) database.run('INSERT INTO chat_words (rowid, words) VALUES (?, ?)', [rowId, asWords(text)]);
 }
 
-export function unindexChat(database: Database, chatId: string): void {
+export function unindexEvents(database: Database, chatId: string, upTo: number): void {
   database.run(
-    "DELETE FROM chat_words WHERE rowid IN (SELECT id FROM chat_events WHERE chat_id = ? AND type IN ('message', 'reply'))",
-    [chatId],
+    `DELETE FROM chat_words WHERE rowid IN
+     (SELECT id FROM chat_events WHERE chat_id = ? AND seq <= ? AND type IN ('message', 'reply'))`,
+    [chatId, upTo],
   );
 }
 

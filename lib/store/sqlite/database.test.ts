@@ -52,7 +52,7 @@ test('whichever page is overwritten, reading works or names the damage, and then
         store = open();
         const chats = new ChatStore(store);
         chats.search(['two']);
-        for (const id of ids) chats.events.upTo(chats.get(id).id, 3);
+        for (const id of ids) Array.from(chats.events.upTo(chats.get(id).id, 3));
         store.documents.collection('notes').entries();
       } catch (error) {
         noticed++;

@@ -104,6 +104,16 @@ export class Database {
     }
   }
 
+  /** A transaction in which deleting a row leaves the rows that refer to it. Not for use inside another. */
+  withoutCascade(work: () => void): void {
+    this.exec('PRAGMA foreign_keys = OFF');
+    try {
+      this.transaction(work);
+    } finally {
+      this.exec('PRAGMA foreign_keys = ON');
+    }
+  }
+
   /** `secure_delete` overwrites a deleted row, but the write-ahead log holds its earlier pages until it is emptied. */
   emptyLog(): void {
     this.exec('PRAGMA wal_checkpoint(TRUNCATE)');

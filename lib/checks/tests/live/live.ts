@@ -1,4 +1,5 @@
 import type { Agent } from '../../../agent/agent';
+import { deleteChat } from '../../../agent/chats/chat-log';
 import { runReport } from '../../../agent/chats/run-report';
 import { DISCARDED_REPLIES } from '../../../agent/loop/reply';
 import { messages as agentMessages } from '../../../agent/messages';
@@ -153,7 +154,7 @@ async function converse(
   } finally {
     signal.removeEventListener('abort', stop);
     agent.setHarness(id, undefined);
-    if (chatGroup === undefined) agent.context.chats.delete(id);
+    if (chatGroup === undefined) await deleteChat(agent.context.chats, id);
   }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Agent } from '../../../agent/agent';
+import { deleteChat } from '../../../agent/chats/chat-log';
 import type { ProjectConfig } from '../../../config/project-config';
 import { errorInfo, PlugboardError } from '../../../contract/errors';
 import {
@@ -133,7 +134,7 @@ export class LiveSessions {
     // The person may have gone on with an earlier chat meanwhile, which takes it out of its group.
     const old = chats.unlistedIn(file).filter((id) => earlier.has(id));
     for (const id of [...old, ...gone.flatMap((group) => chats.unlistedIn(group))]) {
-      chats.delete(id);
+      await deleteChat(chats, id);
       await pace();
     }
     for (const other of gone) this.#stored.delete(other);
