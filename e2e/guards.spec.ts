@@ -103,6 +103,12 @@ test('bad and oversized requests get a clear refusal', async ({ serve }) => {
   expect(await refusal({ server: 'a', tool: 'b' })).toEqual([404, expect.stringContaining('"a"')]);
   const oversized = { authorization: `Bearer ${app.token}`, 'content-length': String(65 * 1024 * 1024) };
   expect(await statusOf(app, { method: 'POST', path: '/api/call' }, oversized)).toBe(413);
+  const hugeTrace = { ...oversized, 'content-length': String(251e6) };
+  expect(await statusOf(app, { method: 'POST', path: '/api/recordings' }, hugeTrace)).toBe(413);
+  // Both are refused while most of the body is still to be sent.
+  expect(await refusal('x'.repeat(65 * 1024 * 1024))).toEqual([413, expect.stringContaining('64 MB')]);
+  const notATrace = await app.request('/api/recordings', `{}\n${'x'.repeat(30e6)}`);
+  expect((await notATrace.json()).error.message).toMatch(/line 1/i);
 });
 
 test('a port in use is named', async ({ serve, project }) => {

@@ -1,4 +1,5 @@
 import { Readable } from 'node:stream';
+import type { ReadableStream as BodyStream } from 'node:stream/web';
 import { errorInfo, httpStatus, PlugboardError } from '@/lib/contract/errors';
 import { parseJson, stringifyJson, withinDepth } from '@/lib/contract/values/json';
 import { type ServedWorkspace, servedWorkspace } from '@/lib/workspace/route-workspace';
@@ -53,17 +54,35 @@ function refuseIfTooLarge(bytes: number): void {
   });
 }
 
+/**
+ * The request's body as it arrives. If the reader stops early, the rest is read and dropped: a client that is still
+ * sending would otherwise see a broken connection, and never the refusal.
+ */
+export async function* textOf(request: Request, refuseSize: (bytes: number) => void): AsyncGenerator<string> {
+  const body = request.body as BodyStream<Uint8Array> | null;
+  if (!body) return;
+  const decoder = new TextDecoder();
+  let bytes = 0;
+  let isWhole = false;
+  try {
+    refuseSize(Number(request.headers.get('content-length') ?? 0));
+    for await (const chunk of body.values({ preventCancel: true })) {
+      bytes += chunk.length;
+      refuseSize(bytes);
+      yield decoder.decode(chunk, { stream: true });
+    }
+    isWhole = true;
+    yield decoder.decode();
+  } finally {
+    if (!isWhole) body.pipeTo(new WritableStream()).catch(() => {});
+  }
+}
+
 /** The request's JSON body. An empty body is `{}`. */
 export async function readBody(request: Request): Promise<unknown> {
-  refuseIfTooLarge(Number(request.headers.get('content-length') ?? 0));
-  const chunks: Uint8Array[] = [];
-  let bytes = 0;
-  for await (const chunk of (request.body ?? []) as AsyncIterable<Uint8Array>) {
-    bytes += chunk.length;
-    refuseIfTooLarge(bytes);
-    chunks.push(chunk);
-  }
-  return withinDepth(parseBody(new TextDecoder().decode(Buffer.concat(chunks))));
+  let text = '';
+  for await (const piece of textOf(request, refuseIfTooLarge)) text += piece;
+  return withinDepth(parseBody(text));
 }
 
 function parseBody(text: string): unknown {

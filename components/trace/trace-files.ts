@@ -1,5 +1,4 @@
-import { PlugboardError } from '@/lib/contract/errors';
-import { MOST_TRACE_FILE_MEGABYTES, type RecordingSummary, traceTooLarge } from '@/lib/contract/recordings';
+import { type RecordingSummary, refuseLargeTrace } from '@/lib/contract/recordings';
 import type { TraceFilter } from '@/lib/contract/trace';
 import { navigate } from '../client/address';
 import { request } from '../client/api';
@@ -25,7 +24,7 @@ function textOf(file: File): Promise<string> {
 
 /** Opens an exported trace as a recording for each of its servers. */
 export async function importTrace(file: File): Promise<void> {
-  if (file.size > MOST_TRACE_FILE_MEGABYTES * 1e6) throw new PlugboardError('too_large', traceTooLarge);
+  refuseLargeTrace(file.size);
   toast(t(messages.opening(file.name)), 'neutral');
   const response = await request('/api/recordings', { method: 'POST', body: new Blob([await textOf(file)]) });
   const recordings: RecordingSummary[] = await response.json();

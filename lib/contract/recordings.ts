@@ -1,4 +1,4 @@
-import type { ErrorInfo } from './errors';
+import { type ErrorInfo, PlugboardError } from './errors';
 import type { ItemKind } from './explorer/explorer';
 import type { RunStatus } from './explorer/runs';
 import type { Answer } from './questions';
@@ -7,11 +7,16 @@ import type { Catalogue, Finding } from './servers/servers';
 import type { JsonObject } from './values/json';
 import type { Packed } from './values/payload';
 
-export const MOST_TRACE_FILE_MEGABYTES = 100;
-export const traceTooLarge = {
-  en: `The trace is larger than ${MOST_TRACE_FILE_MEGABYTES} MB. Export it again with a filter.`,
-  zh: `跟踪文件超过 ${MOST_TRACE_FILE_MEGABYTES} MB。请加上筛选条件后重新导出。`,
-};
+/** Above the export of the largest recording: 128 MB of messages, and about 300 bytes more for each of 200,000. */
+const MOST_TRACE_FILE_MEGABYTES = 250;
+
+export function refuseLargeTrace(bytes: number): void {
+  if (bytes <= MOST_TRACE_FILE_MEGABYTES * 1e6) return;
+  throw new PlugboardError('too_large', {
+    en: `The trace is larger than ${MOST_TRACE_FILE_MEGABYTES} MB. Export it again with a filter.`,
+    zh: `跟踪文件超过 ${MOST_TRACE_FILE_MEGABYTES} MB。请加上筛选条件后重新导出。`,
+  });
+}
 
 /** What passed between another client and a server, as the tap saw it or as an exported trace tells it. */
 export interface RecordingSummary {

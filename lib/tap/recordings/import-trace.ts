@@ -2,18 +2,19 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { errorInfo, PlugboardError } from '../../contract/errors';
-import { MOST_TRACE_FILE_MEGABYTES, traceTooLarge } from '../../contract/recordings';
 import { verbatim } from '../../contract/text';
 import { depthFault, stringifyJson, tryParseJson } from '../../contract/values/json';
 import { pace } from '../../mcp/waiting';
 import { messages } from '../messages';
-import { type About, recordingsFolder, type TapEvent } from './files';
+import { type About, BUDGET, recordingsFolder, type TapEvent } from './files';
 import { RecordingWriter } from './writer';
 
 const MOST_SERVERS = 50;
 /** A short trace is often copied out of a bug report. */
 const CODE_FENCE = /^```\w*$/;
 const CHARACTERS_IN_A_WRITE = 200_000;
+/** The limit on the file is the only one, so nothing is dropped from its middle. */
+const WHOLE = { ...BUDGET, segments: Infinity };
 
 const texts = z.record(z.string(), z.string());
 const items = z.array(z.looseObject({})).optional();
@@ -89,7 +90,7 @@ class Part {
   readonly #asked = new Map<number | undefined, number>();
 
   constructor(dataDir: string, about: About) {
-    this.writer = new RecordingWriter(Promise.resolve({ dataDir, about }));
+    this.writer = new RecordingWriter(Promise.resolve({ dataDir, about }), { budget: WHOLE });
   }
 
   add(line: Line): void {
@@ -100,7 +101,11 @@ class Part {
     if (kind === 'reply') this.#asked.delete(pairId);
     else if (kind === 'request' && pairId !== undefined) this.#asked.set(id, time);
     if (setup?.definitions) this.writer.event({ kind: 'definitions', definitions: setup.definitions as never }, time);
-    this.writer.event(eventOf(line, this.#asked.size > 0), time);
+    const event = eventOf(line, this.#asked.size > 0);
+    // As the tap stores it. Inside an event it would be quoted, and parsed twice.
+    if (event.kind === 'frame' && !event.view)
+      this.writer.add(event.direction === 'out' ? 'client' : 'server', Buffer.from(`${event.text}\n`), time);
+    else this.writer.event(event, time);
   }
 }
 
@@ -108,10 +113,8 @@ export type TextPieces = AsyncIterable<string> | string[];
 
 /** The lines of a text that arrives in pieces, so that a large one is never held or searched whole. */
 async function* linesOf(pieces: TextPieces): AsyncGenerator<string> {
-  let [begun, bytes, isAfterReturn] = ['', 0, false];
+  let [begun, isAfterReturn] = ['', false];
   for await (const piece of pieces) {
-    bytes += Buffer.byteLength(piece);
-    if (bytes > MOST_TRACE_FILE_MEGABYTES * 1e6) throw new PlugboardError('too_large', traceTooLarge);
     const lines = (isAfterReturn ? piece.replace(/^\n/, '') : piece).split(/\r\n?|\n/);
     isAfterReturn = piece.endsWith('\r');
     lines[0] = begun + lines[0];
