@@ -15,12 +15,12 @@ function openTrace(limits = {}) {
     traffic.record({ server: 'a', kind: 'frame', direction, message, text: JSON.stringify(message), ...more });
   const log = (data, level = 'info') => frame('in', { method: 'notifications/message', params: { level, data } });
   const print = (text) => traffic.record({ server: 'a', kind: 'stderr', text });
-  const rows = (filter = {}) => traffic.window(filter, 1000).rows;
+  const rows = async (filter = {}) => (await traffic.window(filter, 1000)).rows;
   return { traffic, secrets, store, frame, log, print, rows };
 }
 
 describe('pairing', () => {
-  test('keeps servers, directions and connections apart', () => {
+  test('keeps servers, directions and connections apart', async () => {
     const { traffic, frame, rows } = openTrace();
     frame('out', { id: 1, method: 'tools/call', params: { name: 'slow' } });
     frame('out', { id: 1, method: 'ping' }, { server: 'b' });
@@ -29,7 +29,7 @@ describe('pairing', () => {
     frame('in', { id: 1, error: { code: -32601, message: 'No such method' } }, { server: 'b' });
     traffic.record({ server: 'a', kind: 'lifecycle', phase: 'closed', text: verbatim('Gone') });
     frame('in', { id: 1, result: {} });
-    expect(rows().map(({ method, status, pairId }) => [method, status, pairId])).toEqual([
+    expect((await rows()).map(({ method, status, pairId }) => [method, status, pairId])).toEqual([
       ['tools/call', 'unanswered', undefined],
       ['ping', 'error', 5],
       ['roots/list', 'ok', 4],
@@ -38,21 +38,26 @@ describe('pairing', () => {
       ['closed', undefined, undefined],
       [undefined, 'ok', undefined],
     ]);
-    expect(rows({ group: 'problems' })).toMatchObject([{ code: -32601, summary: 'No such method' }]);
+    expect(await rows({ group: 'problems' })).toMatchObject([{ code: -32601, summary: 'No such method' }]);
   });
 
-  test('counts a refusal of the opening server/discover as no problem, unlike that of a later one', () => {
+  test('counts a refusal of the opening server/discover as no problem, unlike that of a later one', async () => {
     const { traffic, frame, rows } = openTrace();
     for (const message of ['Older', 'Broken']) {
       frame('out', { id: 1, method: 'server/discover' });
       frame('in', { id: 1, error: { code: -32601, message } });
       traffic.record({ server: 'a', kind: 'lifecycle', phase: 'connected', text: verbatim('Connected') });
     }
-    expect(rows({ group: 'calls' }).map(({ status }) => status)).toEqual(['expected', 'expected', 'error', 'error']);
-    expect(rows({ group: 'problems' })).toMatchObject([{ summary: 'Broken' }]);
+    expect((await rows({ group: 'calls' })).map(({ status }) => status)).toEqual([
+      'expected',
+      'expected',
+      'error',
+      'error',
+    ]);
+    expect(await rows({ group: 'problems' })).toMatchObject([{ summary: 'Broken' }]);
   });
 
-  test('takes the refusal of the ping in a handshake for no problem, however late it comes', () => {
+  test('takes the refusal of the ping in a handshake for no problem, however late it comes', async () => {
     const { traffic, frame, rows } = openTrace();
     frame('out', { id: 'discover', method: 'server/discover' });
     frame('out', { id: 'alive', method: 'ping' });
@@ -60,52 +65,76 @@ describe('pairing', () => {
     frame('in', { id: 'alive', error: { code: -32601, message: 'Not in this protocol' } });
     frame('out', { id: 1, method: 'ping' });
     frame('in', { id: 1, error: { code: -32601, message: 'Broken' } });
-    expect(rows({ group: 'problems' })).toMatchObject([{ summary: 'Broken' }]);
+    expect(await rows({ group: 'problems' })).toMatchObject([{ summary: 'Broken' }]);
   });
 
-  test('gives progress, a cancellation and a late reply the call of their request', () => {
+  test('gives progress, a cancellation and a late reply the call of their request', async () => {
     const { frame, rows } = openTrace();
     frame('out', { id: 4, method: 'tools/call', params: { _meta: { progressToken: 9 } } }, { callId: 'call' });
     frame('in', { method: 'notifications/progress', params: { progressToken: 9, progress: 1, total: 3 } });
     frame('in', { method: 'notifications/progress', params: { progressToken: 4, progress: 1 } });
     frame('out', { method: 'notifications/cancelled', params: { requestId: 4 } });
-    expect(rows({ callId: 'call' })).toMatchObject([{ status: 'cancelled' }, { summary: '1 / 3' }, { id: 4 }]);
+    expect(await rows({ callId: 'call' })).toMatchObject([{ status: 'cancelled' }, { summary: '1 / 3' }, { id: 4 }]);
     frame('in', { id: 4, result: { isError: true } });
-    expect(rows({ callId: 'call' }).at(-1)).toMatchObject({ status: 'error', durationMs: expect.any(Number) });
+    expect((await rows({ callId: 'call' })).at(-1)).toMatchObject({ status: 'error', durationMs: expect.any(Number) });
   });
 
   test.each([[null], [[]], [{ method: 7, params: 'x' }], [{ id: { toString: 1 }, result: 5 }], [{ error: 'no' }]])(
     'shows the malformed frame %j',
-    (message) => {
+    async (message) => {
       const { traffic, frame, rows } = openTrace();
       frame('in', message);
-      expect(rows()).toHaveLength(1);
+      expect(await rows()).toHaveLength(1);
       expect(traffic.detail(1).entry.text).toBe(JSON.stringify(message));
     },
   );
 });
 
 describe('limits', () => {
-  test('150,000 logs are all kept, and can be searched and collapsed', () => {
+  test('150,000 logs are all kept, and can be searched and collapsed', async () => {
     const { traffic, log } = openTrace();
     for (let step = 1; step <= 150_000; step++) log(`step ${step} done`);
-    expect(traffic.window({}, 2)).toMatchObject({ total: 150_000, from: 149_998, dropped: 0 });
-    expect(traffic.window({ search: 'STEP 7 ' }, 9).rows).toMatchObject([{ summary: 'step 7 done', level: 'info' }]);
-    expect(traffic.window({ collapse: true }, 9).rows).toMatchObject([{ id: 150_000, repeats: 150_000 }]);
+    expect(await traffic.window({}, 2)).toMatchObject({ total: 150_000, from: 149_998, dropped: 0 });
+    expect((await traffic.window({ search: 'STEP 7 ' }, 9)).rows).toMatchObject([
+      { summary: 'step 7 done', level: 'info' },
+    ]);
+    expect((await traffic.window({ collapse: true }, 9)).rows).toMatchObject([{ id: 150_000, repeats: 150_000 }]);
   });
 
-  test.each([[{ entries: 100 }], [{ bytes: 1000 }]])('past %j the oldest are dropped, and that is told', (limits) => {
-    const { traffic, print } = openTrace(limits);
-    for (let line = 1; line <= 1000; line++) {
-      print(`line ${String(line).padStart(5)}`);
-      if (line % 7 === 0) traffic.window({}, 1);
-    }
-    const { rows, kept, dropped, shifted } = traffic.window({}, 1000);
-    expect(kept).toBeGreaterThanOrEqual(90);
-    expect(kept).toBeLessThanOrEqual(100);
-    expect([dropped, shifted]).toEqual([1000 - kept, 1000 - kept]);
-    expect(rows.map(({ id }) => id)).toEqual(Array.from({ length: kept }, (_, index) => dropped + 1 + index));
-    expect(() => traffic.detail(1)).toThrow('no longer kept');
+  test.each([[{ entries: 100 }], [{ bytes: 1000 }]])(
+    'past %j the oldest are dropped, and that is told',
+    async (limits) => {
+      const { traffic, print } = openTrace(limits);
+      for (let line = 1; line <= 1000; line++) {
+        print(`line ${String(line).padStart(5)}`);
+        if (line % 7 === 0) await traffic.window({}, 1);
+      }
+      const { rows, kept, dropped, shifted } = await traffic.window({}, 1000);
+      expect(kept).toBeGreaterThanOrEqual(90);
+      expect(kept).toBeLessThanOrEqual(100);
+      expect([dropped, shifted]).toEqual([1000 - kept, 1000 - kept]);
+      expect(rows.map(({ id }) => id)).toEqual(Array.from({ length: kept }, (_, index) => dropped + 1 + index));
+      expect(() => traffic.detail(1)).toThrow('no longer kept');
+    },
+  );
+
+  test('a window is answered while the flood goes on, and the next one has what came meanwhile', async () => {
+    const { traffic, store, print } = openTrace({ entries: 1e6 });
+    const flood = () => {
+      for (let line = 0; line < 20_000; line++) print(`line ${line}`);
+    };
+    for (let burst = 0; burst < 5; burst++) flood();
+    const announced = () => new Promise((heard) => store.changes.subscribe(heard));
+    await announced();
+    const filter = { collapse: true };
+    const asked = traffic.window(filter, 1);
+    const next = announced();
+    flood();
+    const { rows, lastId } = await asked;
+    expect(rows[0].repeats).toBeGreaterThanOrEqual(100_000);
+    expect(rows[0].repeats).toBeLessThan(lastId);
+    expect(await next).toBe('trace');
+    expect((await traffic.window(filter, 1)).rows).toMatchObject([{ repeats: 120_000 }]);
   });
 
   test('a large frame is held by reference, and gives way to newer ones without losing its row', async () => {
@@ -124,27 +153,27 @@ describe('limits', () => {
   });
 });
 
-test('a pause holds the view, and repeats collapse also when requests and replies take turns', () => {
+test('a pause holds the view, and repeats collapse also when requests and replies take turns', async () => {
   const { frame, log, rows } = openTrace();
   for (let id = 8; id < 12; id++) {
     frame('out', { id, method: 'ping' });
     frame('in', { id, result: {} });
   }
   log('something else');
-  expect(rows({ collapse: true }).map(({ kind, repeats }) => [kind, repeats])).toEqual([
+  expect((await rows({ collapse: true })).map(({ kind, repeats }) => [kind, repeats])).toEqual([
     ['request', 4],
     ['reply', 4],
     ['log', undefined],
   ]);
-  expect(rows({ until: 3 })).toHaveLength(3);
+  expect(await rows({ until: 3 })).toHaveLength(3);
 });
 
-test('a search finds text that JSON has escaped', () => {
+test('a search finds text that JSON has escaped', async () => {
   const { traffic, rows } = openTrace();
   const text = String.raw`{"method":"notifications/message","params":{"data":"\u4e0a\u6d77 C:\\temp"}}`;
   traffic.record({ server: 'a', kind: 'frame', direction: 'in', text, message: JSON.parse(text) });
-  expect(rows({ search: '上海' })).toMatchObject([{ summary: '上海 C:\\temp' }]);
-  expect(rows({ search: 'c:\\temp' })).toHaveLength(1);
+  expect(await rows({ search: '上海' })).toMatchObject([{ summary: '上海 C:\\temp' }]);
+  expect(await rows({ search: 'c:\\temp' })).toHaveLength(1);
 });
 
 test('an export gives no secret away, and says what it took out', async () => {
@@ -179,13 +208,13 @@ test('an export gives no secret away, and says what it took out', async () => {
     expect(takenOut).toEqual([...new Set(text.match(/(?<=\$\{)\w+/g))]);
     expect(takenOut).toEqual(expect.arrayContaining(['KNOWN', 'PASSWORD', 'CLIENT_SECRET']));
   }
-  expect(rows({ search: 'x-api-key' })).toHaveLength(1);
+  expect(await rows({ search: 'x-api-key' })).toHaveLength(1);
 });
 
-test('a line of output loses its colours', () => {
+test('a line of output loses its colours', async () => {
   const { print, rows } = openTrace();
   print('\u001b[31minvalid token: expired; missing API key: set it. max_tokens=5\u001b[0m');
-  expect(rows()[0].summary).toBe('invalid token: expired; missing API key: set it. max_tokens=5');
+  expect((await rows())[0].summary).toBe('invalid token: expired; missing API key: set it. max_tokens=5');
 });
 
 describe('with a real server', () => {
@@ -207,8 +236,10 @@ describe('with a real server', () => {
   test('a server with no stream on GET has no problem', async () => {
     const { hub, traffic } = testWorkspace({ remote: { url: (await quirkyHttp()).url } });
     await hub.settled();
-    await expect.poll(() => traffic.window({ group: 'http' }, 99).rows.map(({ code }) => code)).toContain(405);
-    expect(traffic.window({ group: 'problems' }, 99).rows).toEqual([]);
+    await expect
+      .poll(async () => (await traffic.window({ group: 'http' }, 99)).rows.map(({ code }) => code))
+      .toContain(405);
+    expect((await traffic.window({ group: 'problems' }, 99)).rows).toEqual([]);
   });
 
   test('a request over HTTP is shown with its status and headers', async ({ onTestFinished }) => {

@@ -74,19 +74,13 @@ export class Traffic {
     return payloadId === undefined ? undefined : String(this.#store.payloads.read(payloadId));
   }
 
-  /** Looks through the entries for a new filter in turns, so that its `window` has little left to do. */
-  async prepare(filter: TraceFilter): Promise<void> {
-    const view = this.#view(filter);
-    // Only as many turns as the present entries need: a flood can add more in each pause than a turn looks at.
-    let turns = (this.#log.lastId - this.#log.firstId) / ENTRIES_AT_ONCE;
-    while (turns-- > 0 && !view.catchUp(this.#log, ENTRIES_AT_ONCE)) await pace();
-  }
-
-  /** `count` of the rows that match, from a position or at the end. */
-  window(filter: TraceFilter, count: number, from = Infinity): TraceWindow {
+  /** `count` of the rows that match, from a position or at the end. The entries are looked through in turns. */
+  async window(filter: TraceFilter, count: number, from = Infinity): Promise<TraceWindow> {
     const log = this.#log;
     const view = this.#view(filter);
-    view.catchUp(log);
+    // A flood can add more in each pause than a turn looks at. What comes meanwhile is announced, and asked for next.
+    const askedAtId = log.lastId;
+    while (!view.catchUp(log, ENTRIES_AT_ONCE) && view.seenId < askedAtId) await pace();
     const { ids, repeats, shifted } = view;
     const start = Math.max(0, Math.min(from, ids.length - count));
     const rows = ids.slice(start, start + count).flatMap((id, index) => {

@@ -104,7 +104,7 @@ test('a client of the older protocol whose server keeps no sessions has one reco
   await client.callTool({ name: 'greet' });
   await expect.poll(callsByClient).toEqual([['stateless', 'hello']]);
   const { traffic } = await recordings.open((await recordings.list())[0].id);
-  expect(traffic.window({ group: 'problems' }, 9).rows).toEqual([]);
+  expect((await traffic.window({ group: 'problems' }, 9)).rows).toEqual([]);
 });
 
 test('the older SSE transport stays on the tap, also when its endpoint names the server', async () => {

@@ -19,10 +19,13 @@ export function summaryOf(gist: unknown = ''): string {
   return shorten(text, LONGEST_SUMMARY);
 }
 
+function factsOf({ text, cut, payloadId, pair, http, folded, summary, ...facts }: Entry): Omit<TraceRow, 'summary'> {
+  return Object.assign(facts, { pairId: pair?.id });
+}
+
 export function rowOf(entry: Entry): TraceRow {
-  const { text, cut, payloadId, pair, http, folded, ...row } = entry;
-  entry.summary ??= summaryOf(isFrame(entry) ? gistOf(messageIn(text)) : causeFirst(text));
-  return { ...row, summary: entry.summary, pairId: pair?.id };
+  entry.summary ??= summaryOf(isFrame(entry) ? gistOf(messageIn(entry.text)) : causeFirst(entry.text));
+  return { ...factsOf(entry), summary: entry.summary };
 }
 
 export function detailOf(entry: Entry): TraceEntry {
@@ -32,7 +35,7 @@ export function detailOf(entry: Entry): TraceEntry {
 
 /** One line of an export. `whole` is the text of an entry that was cut, if it is still held. */
 export function exportedLine(entry: Entry, whole: string | undefined): object {
-  const { summary, time, ...row } = rowOf(entry);
+  const { time, ...row } = factsOf(entry);
   const text = whole ?? entry.text;
   const truncated = entry.cut && whole === undefined;
   const http = entry.kind === 'http' ? entry.http : undefined;

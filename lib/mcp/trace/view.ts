@@ -56,10 +56,11 @@ export class View {
   ids: number[] = [];
   repeats: number[] = [];
   shifted = 0;
+  /** The newest entry that has been looked at. */
+  seenId = 0;
   readonly #filter: TraceFilter;
   readonly #matches: (entry: Entry) => boolean;
   #firstId = 0;
-  #seenId = 0;
   /** The likenesses of the last two rows: a request and its reply repeat in turn. */
   #recent: string[] = [];
 
@@ -69,16 +70,16 @@ export class View {
   }
 
   /** Looks at `most` of the new entries, and says whether that was all of them. */
-  catchUp(log: EntryLog, most = Infinity): boolean {
+  catchUp(log: EntryLog, most: number): boolean {
     this.#dropBefore(log.firstId);
     const lastId = Math.min(log.lastId, this.#filter.until ?? Infinity);
-    const firstId = Math.max(this.#seenId + 1, log.firstId);
-    this.#seenId = Math.min(lastId, firstId + most - 1);
-    for (let id = firstId; id <= this.#seenId; id++) {
+    const firstId = Math.max(this.seenId + 1, log.firstId);
+    this.seenId = Math.min(lastId, firstId + most - 1);
+    for (let id = firstId; id <= this.seenId; id++) {
       const entry = log.at(id);
       if (entry && this.#matches(entry)) this.#add(entry);
     }
-    return this.#seenId === lastId;
+    return this.seenId === lastId;
   }
 
   #add(entry: Entry): void {

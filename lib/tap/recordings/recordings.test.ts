@@ -72,7 +72,7 @@ test("a real client's calls are read live, with what it declared, and become a t
     { status: 'ok', result: { value: said('Hi, Ada!') }, answers: [{ action: 'accept', content: { name: 'Ada' } }] },
     { status: 'failed', rpcError: { value: { code: -32021 } } },
   ]);
-  expect(recording.traffic.window({ callId: calls[1].id }, 9).total).toBe(4);
+  expect((await recording.traffic.window({ callId: calls[1].id }, 9)).total).toBe(4);
 
   expect(JSON.parse((await project.run(['trace', '--json'])).stdout).recordings).toMatchObject([
     { id, server: 'mine', client: 'editor', startedAt: expect.any(Number) },
@@ -184,7 +184,7 @@ test('the same messages are read however their bytes were cut, and whenever the 
       }
       await writer.close();
       const { traffic } = await recordings.open(writer.id);
-      const read = traffic.window({}, 99).rows.map(({ id }) => `${traffic.detail(id).entry.text}\n`);
+      const read = (await traffic.window({}, 99)).rows.map(({ id }) => `${traffic.detail(id).entry.text}\n`);
       expect(read).toEqual(lines.map(String));
       await recordings.remove(writer.id);
     }),
@@ -206,7 +206,7 @@ test('a long recording keeps its start and its end, and old recordings give way 
   expect(codesOf(recording)).toContain('recording_gap');
   expect((await recording.calls(1)).calls[0].name).toBe('tool_199');
   // The halves of lines on either side of the gap are no messages.
-  expect(recording.traffic.window({ group: 'notifications' }, 9).total).toBe(0);
+  expect((await recording.traffic.window({ group: 'notifications' }, 9)).total).toBe(0);
 
   const live = Array.from({ length: 4 }, () => writerIn(project, {}, budget));
   for (const each of live) await each.flush();

@@ -76,7 +76,7 @@ test('each view’s requests are paired with their own replies in the trace', as
   await record('first', 'in', { id: 0, method: 'ui/initialize' });
   await record('second', 'in', { id: 0, method: 'ping' });
   await record('first', 'out', { id: 0, result: {} });
-  expect(traffic.window({ group: 'apps' }, 10).rows).toMatchObject([
+  expect((await traffic.window({ group: 'apps' }, 10)).rows).toMatchObject([
     { app: true, method: 'ui/initialize', status: 'ok', callId: 'call_1' },
     { app: true, method: 'ping', status: 'pending' },
     { app: true, method: 'ui/initialize', kind: 'reply' },

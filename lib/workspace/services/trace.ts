@@ -23,11 +23,7 @@ function paramsIn(text: string): JsonObject | undefined {
 export function traceService(workspace: AgentWorkspace): Service<typeof traceActions> {
   const { traffic, trafficOf, hub } = workspace;
   return {
-    async window({ filter, count, from }) {
-      const frames = await trafficOf(filter.recording);
-      await frames.prepare(filter);
-      return frames.window(filter, count, from);
-    },
+    window: async ({ filter, count, from }) => (await trafficOf(filter.recording)).window(filter, count, from),
     detail: async ({ id, recording }) => (await trafficOf(recording)).detail(id),
     clear: () => traffic.clear(),
     async send({ server, method, params, callId }, signal) {
