@@ -1,6 +1,7 @@
 import { existsSync, unwatchFile, watchFile } from 'node:fs';
 
-const INTERVAL_MS = 150;
+/** Many files are looked at less often, so that following them stays cheap. */
+const INTERVAL_MS = { least: 150, forEachFile: 1.5 };
 /** Editors empty or remove a file on their way to saving it. */
 const SETTLE_MS = 60;
 
@@ -24,10 +25,11 @@ export class FileWatch {
 
   follow(paths: string[]): void {
     const wanted = new Set(paths);
+    const interval = Math.max(INTERVAL_MS.least, Math.round(INTERVAL_MS.forEachFile * wanted.size));
     for (const file of this.#files) if (!wanted.has(file)) unwatchFile(file, this.#changed);
     for (const file of wanted) {
       if (this.#files.has(file)) continue;
-      watchFile(file, { interval: INTERVAL_MS, persistent: false }, this.#changed);
+      watchFile(file, { interval, persistent: false }, this.#changed);
       // It may change between the caller's reading and the first poll.
       this.#changed();
     }

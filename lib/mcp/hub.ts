@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { ServerSpec } from '../config/launch/server-spec';
 import type { OtherClient } from '../contract/clients';
 import { PlugboardError } from '../contract/errors';
+import { Changes } from '../store/open-store';
 import type { Context, HubOptions } from './attempt';
 import type { CallOptions } from './calls/call';
 import { type CallOutcome, type CallRequest, notSent } from './calls/outcome';
@@ -102,6 +103,8 @@ export class Hub {
     const check = { traceName: this.#traceName(spec.name, purpose), observe };
     const connection = new Connection(spec.name, {
       ...options,
+      // The page does not show this connection, and would read every server again each time that it starts or stops.
+      store: { ...options.store, changes: new Changes() },
       actingAs,
       questions,
       authorizations,

@@ -18,6 +18,8 @@ import { isTestable, saveFindings } from './save';
 
 /** The page plans every tool, so that the person can choose among them. */
 const MOST_TOOLS = 500;
+/** The page asks again each time that it hears of progress, and calls follow one another faster than anyone reads. */
+const PROGRESS_DELAY_MS = 200;
 
 const messages = {
   tooManyTools: {
@@ -93,7 +95,16 @@ export class ProjectProbes {
     };
     this.#runs.set(server, { state, abort });
     tell({});
-    probe(hub, spec, confirm, { signal: abort.signal, onProgress: (progress) => tell({ progress }) }).then(
+    let timer: NodeJS.Timeout | undefined;
+    function onProgress(progress: ProbeState['progress']): void {
+      state.progress = progress;
+      if (timer) return;
+      timer = setTimeout(() => {
+        timer = undefined;
+        tell({});
+      }, PROGRESS_DELAY_MS).unref();
+    }
+    probe(hub, spec, confirm, { signal: abort.signal, onProgress }).then(
       (report) =>
         tell({ running: false, report, tests: report.findings.map((each) => ({ isPossible: isTestable(each) })) }),
       (error) => tell({ running: false, error: abort.signal.aborted ? probeMessages.stopped : errorInfo(error).text }),
