@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { isFolder } from '../config/paths';
 import {
@@ -22,6 +22,7 @@ import { examine, runDoctor } from './doctor/doctor';
 import { snapshotFileOf, snapshotsIn } from './snapshot/snapshot-files';
 import { acceptSnapshot, diffSnapshots, type SnapshotOptions, specsToCheck } from './snapshot/snapshots';
 import type { ProjectTests } from './tests/project-tests';
+import { fileStamp } from './tests/test-files';
 import { specOf } from './tests/test-servers';
 
 const PROBLEMS_SHOWN = 5;
@@ -34,11 +35,6 @@ type Kept<Value> = { value: Value; at: number; basis: Basis };
 const isSame = (a: Basis, b: Basis) => a.length === b.length && a.every((part, index) => part === b[index]);
 const firstOf = (all: Problem[]): Problems => ({ problems: all.slice(0, PROBLEMS_SHOWN), failing: all.length });
 const placeOf = (server: string, item?: string) => (item === undefined ? server : `${server} / ${item}`);
-
-function fileStamp(path: string): string {
-  const { mtimeMs, size } = statSync(path, { throwIfNoEntry: false }) ?? {};
-  return `${path} ${mtimeMs} ${size}`;
-}
 
 function doctorPart(reports: ServerFindings[]): CheckState['doctor'] {
   const counts = { error: 0, warning: 0, info: 0 };
@@ -161,7 +157,10 @@ export class ProjectChecks {
   check(): CheckState | null {
     if (!this.#check) return null;
     const { basis, ...state } = this.#check;
-    return { ...state, isOutdated: basis !== undefined && !isSame(basis, this.#projectBasis()) };
+    return {
+      ...state,
+      isOutdated: basis !== undefined && state.status !== 'running' && !isSame(basis, this.#projectBasis()),
+    };
   }
 
   /** Answers once it has started. */

@@ -1,5 +1,7 @@
+import { appendFile, mkdir, stat, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { endOfString, isJsonObject, type Json, parseJson, stringifyJson } from '../contract/values/json';
-import { mapInSlices, pace } from './waiting';
+import { inPieces, mapInSlices, pace } from './waiting';
 
 // For files of many megabytes. `depth` says how far down the parts are that get handled one at a time: the items of
 // `{ "tools": [...] }` are at depth 2.
@@ -38,20 +40,41 @@ export async function parseInSlices(text: string, depth: number): Promise<Json> 
   return value;
 }
 
-/** `stringifyJson` with an indent of two, while the process goes on answering other requests. */
-export async function printInSlices(value: unknown, depth: number, margin = '\n'): Promise<string> {
+/** `stringifyJson` with an indent of two, a part at a time. */
+export function* printedParts(value: unknown, depth: number, margin = '\n'): Generator<string> {
   const isList = Array.isArray(value);
   const fields = depth > 0 && (isList || isJsonObject(value)) ? Object.entries(value) : [];
+  const [opening, closing] = isList ? '[]' : '{}';
   const inner = `${margin}  `;
-  let printed = '';
+  let isEmpty = true;
   for (const [name, item] of fields) {
     if (item === undefined && !isList) continue;
-    await pace();
-    const label = isList ? '' : `${JSON.stringify(name)}: `;
-    printed += `${printed && ','}${inner}${label}${await printInSlices(item, depth - 1, inner)}`;
+    yield `${isEmpty ? opening : ','}${inner}${isList ? '' : `${JSON.stringify(name)}: `}`;
+    yield* printedParts(item, depth - 1, inner);
+    isEmpty = false;
   }
-  if (!printed) return stringifyJson(value, 2).replaceAll('\n', margin);
-  return isList ? `[${printed}${margin}]` : `{${printed}${margin}}`;
+  yield isEmpty ? stringifyJson(value, 2).replaceAll('\n', margin) : margin + closing;
+}
+
+interface WriteOptions {
+  mode?: number;
+  /** Gets the size of the new text before it replaces the old, and throws if it must not. */
+  check?(bytes: number): void;
+}
+
+/** Replaces a file whole or not at all, while the process goes on answering other requests. */
+export async function writeInSlices(file: string, value: unknown, depth: number, { mode, check }: WriteOptions = {}) {
+  const { default: writeFileAtomic } = await import('write-file-atomic');
+  await mkdir(dirname(file), { recursive: true });
+  // The library takes its data only in one piece, so its draft is filled from here.
+  await writeFileAtomic(file, '', {
+    mode,
+    async tmpfileCreated(draft) {
+      await writeFile(draft, inPieces(printedParts(value, depth)));
+      await appendFile(draft, '\n');
+      check?.((await stat(draft)).size);
+    },
+  });
 }
 
 const LONG_LIST = 500;

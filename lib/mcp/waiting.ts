@@ -85,6 +85,16 @@ export async function mapInSlices<Item, Value>(
   return values;
 }
 
+/** Whether two long lists hold the same items in the same order. */
+export async function areSameInSlices<Item>(first: Item[], second: Item[], isSame: (a: Item, b: Item) => boolean) {
+  if (first.length !== second.length) return false;
+  for (const [index, item] of first.entries()) {
+    await pace();
+    if (!isSame(item, second[index] as Item)) return false;
+  }
+  return true;
+}
+
 /** Each piece of a download is compressed and written by itself, which for a short one costs more than making it. */
 const PIECE_CHARACTERS = 50_000;
 

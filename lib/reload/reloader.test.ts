@@ -1,7 +1,9 @@
 import { rmSync } from 'node:fs';
-import { relative } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { join, relative } from 'node:path';
 import { expect, test } from 'vitest';
 import { policyFor } from '../agent/permissions/policy';
+import { digest } from '../config/launch/digest';
 import { initialSettings } from '../contract/chat/settings';
 import { greeterEntry, greeterSource } from '../testing/editable-server';
 import { testProject, testWorkspace } from '../testing/workspace';
@@ -14,7 +16,8 @@ async function greeter(project = testProject(), words = {}) {
   const workspace = testWorkspace({ greeter: greeterEntry }, { project });
   await workspace.hub.settled();
   const { act, agent, store } = workspace;
-  const last = () => store.documents.collection('last-tools').get('greeter')?.[0].description;
+  const file = join(store.folder, 'last-tools', `${digest('greeter')}.json`);
+  const last = async () => JSON.parse(await readFile(file, 'utf8'))[0].description;
   await expect.poll(last).toBe(words.description ?? 'Greets a person');
   return {
     ...workspace,
@@ -124,6 +127,18 @@ test('a repeated call that writes code is not repeated for that', async () => {
   const [{ startedAt }] = await act('explorer/history', { item: greet });
   expect(await reloadedFor('made.mjs', startedAt - 1)).toHaveLength(2);
   expect([writes(), (await state()).last.runs.tool]).toEqual([2, 'greet']);
+});
+
+test('the tools that version 0.1.0 kept in its database are compared with, and then move to a file', async () => {
+  const earlier = testWorkspace();
+  earlier.store.documents.collection('last-tools').set('greeter', [{ name: 'wave', inputSchema: { type: 'object' } }]);
+  await earlier.close();
+  const { state, store } = await greeter(earlier.project);
+  expect((await state()).changes).toMatchObject([
+    { tool: 'wave', kind: 'removed' },
+    { tool: 'greet', kind: 'added' },
+  ]);
+  await expect.poll(() => store.documents.collection('last-tools').entries()).toEqual([]);
 });
 
 test('outside watch mode a changed tool loses "always allow", also when it changed while Plugboard was off', async () => {

@@ -47,7 +47,7 @@ export class Reloader {
     const { store, agent } = options;
     this.#options = options;
     this.#settings = store.documents.collection('reload-settings');
-    this.#history = new ToolHistory(store.documents.collection('last-tools'));
+    this.#history = new ToolHistory(store);
     store.changes.subscribe((topic) => {
       // At once, so that no call of a watched server's tool asks between a change and the renewal of its grant.
       if (topic === 'servers:catalogue' || topic === 'chat:setup')

@@ -50,5 +50,7 @@ export function openStore(dataDir: string, projectDir: string) {
     payloads: new Payloads(join(folder, 'payloads')),
     owners: new Owners(join(folder, 'owners')),
     changes: new Changes(),
+    /** Work that stores something in the background, which closing waits for. */
+    unfinished: new Set<Promise<unknown>>(),
   };
 }

@@ -21,7 +21,7 @@ export async function record(...makers) {
       result: await workspace.hub.connection('notes').callTool(name, args),
     });
   }
-  writeNewTest(workspace.project.path('case.yaml'), await recordTest(workspace, { name: 'Case', calls }));
+  await writeNewTest(workspace.project.path('case.yaml'), await recordTest(workspace, { name: 'Case', calls }));
   return workspace.project;
 }
 

@@ -78,7 +78,7 @@ export function openWorkspace(options: WorkspaceOptions) {
   });
 
   async function close(): Promise<void> {
-    await Promise.all([config.close(), hub.close()]);
+    await Promise.all([config.close(), hub.close(), Promise.allSettled(store.unfinished)]);
     store.owners.release();
   }
 

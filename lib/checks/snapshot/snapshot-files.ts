@@ -7,18 +7,17 @@ import { TESTS_FOLDER } from '../../contract/saved-tests';
 import { describeSyntaxProblem, findSyntaxProblem } from '../../contract/schema/json-syntax';
 import type { Text } from '../../contract/text';
 import { type JsonObject, objectOr, withinDepth } from '../../contract/values/json';
-import { parseInSlices, printInSlices } from '../../mcp/json-in-slices';
+import { parseInSlices } from '../../mcp/json-in-slices';
 import { pace } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
 import { messages as testMessages } from '../tests/messages';
-import { writeTestText } from '../tests/test-files';
+import { MOST_JSON_MEGABYTES, writeLargeJson } from '../tests/test-files';
 import { IDENTITIES, mapLists, type Snapshot } from './changes';
 import { messages } from './messages';
 import { sortedKeys } from './schema-graph';
 
 const FORMAT = 1;
 const ENDING = '.snapshot.json';
-const MOST_MEGABYTES = 100;
 /** These come first in an item, so that a reviewer sees what it is before its schema. */
 const LEADING = ['uri', 'uriTemplate', 'name', 'title', 'description'];
 
@@ -64,7 +63,7 @@ async function parseSnapshot(text: string): Promise<Snapshot> {
 export async function readSnapshot(projectDir: string, server: string): Promise<Snapshot | undefined> {
   const file = snapshotFileOf(server);
   try {
-    const text = readConfigText(join(projectDir, file), MOST_MEGABYTES);
+    const text = readConfigText(join(projectDir, file), MOST_JSON_MEGABYTES);
     return text === undefined ? undefined : await parseSnapshot(text.replace(/^\uFEFF/, ''));
   } catch (cause) {
     throw new PlugboardError('bad_request', messages.unreadable(file, errorInfo(cause).text), { cause });
@@ -72,7 +71,7 @@ export async function readSnapshot(projectDir: string, server: string): Promise<
 }
 
 /** The same server always gives the same text, in whatever order it lists things. */
-export async function printSnapshot(snapshot: Snapshot): Promise<string> {
+async function inFileOrder(snapshot: Snapshot): Promise<object> {
   const ordered = (item: JsonObject): JsonObject => ({
     ...Object.fromEntries(LEADING.map((name) => [name, undefined as never])),
     ...objectOr(sortedKeys(item)),
@@ -85,16 +84,16 @@ export async function printSnapshot(snapshot: Snapshot): Promise<string> {
     capabilities: sortedKeys(snapshot.capabilities),
     instructions: snapshot.instructions,
   };
-  return `${await printInSlices({ ...head, ...lists }, 2)}\n`;
+  return { ...head, ...lists };
 }
 
 export async function writeSnapshot(projectDir: string, server: string, snapshot: Snapshot): Promise<string> {
-  const text = await printSnapshot(snapshot);
+  const content = await inFileOrder(snapshot);
   const file = snapshotFileOf(server);
   const path = join(projectDir, file);
   // A cloned project may hold a link to any file.
   if (existsSync(path) && !realpathSync(path).endsWith(ENDING))
     throw new PlugboardError('bad_request', messages.linksElsewhere(file));
-  writeTestText(path, text);
+  await writeLargeJson(path, content, 2);
   return file;
 }

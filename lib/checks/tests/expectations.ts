@@ -1,5 +1,6 @@
-import { runInNewContext } from 'node:vm';
+import { createContext, Script } from 'node:vm';
 import { PlugboardError } from '../../contract/errors';
+import { onFirstUse } from '../../contract/on-first-use';
 import type { Failure } from '../../contract/saved-tests';
 import { describeProblem, validateValue } from '../../contract/schema/validate';
 import { type Text, verbatim } from '../../contract/text';
@@ -34,12 +35,21 @@ function segmentsOf(path: string): string[] {
     .filter(Boolean);
 }
 
+/** Making a context takes longer than a step's call may, so all searches share one. */
+const searcher = onFirstUse(() => ({
+  script: new Script('new RegExp(pattern, "m").exec(text)'),
+  context: createContext(),
+}));
+
 /** A pattern that backtracks is cut off, since the test may run inside the app. */
 export function search(pattern: string, text: string): RegExpExecArray | null {
+  const { script, context } = searcher();
   try {
-    return runInNewContext('new RegExp(pattern, "m").exec(text)', { pattern, text }, { timeout: PATTERN_TIME_MS });
+    return script.runInContext(Object.assign(context, { pattern, text }), { timeout: PATTERN_TIME_MS });
   } catch (cause) {
     throw new PlugboardError('timeout', messages.slowPattern(pattern), { cause });
+  } finally {
+    context.text = undefined;
   }
 }
 

@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { rmSync, statSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { FileWatch } from '../../config/file-watch';
 import type { ProjectConfig } from '../../config/project-config';
@@ -21,6 +21,7 @@ import { messages } from './messages';
 import { emptyTest, type Recording, saveTest } from './record';
 import { nameOf, type RunOptions, runTest } from './run-test';
 import {
+  fileStamp,
   newTestName,
   pathInProject,
   readTestText,
@@ -38,7 +39,18 @@ const ANSWERS_KEPT = 300;
 /** The page reads every test's status and every step's result again when it hears of progress, so more of them make that rarer. */
 const PROGRESS_DELAY_MS = { least: 20, forEachRow: 0.5 };
 
+/** File systems keep times coarsely, so a file that was written more lately may be written again with the same stamp. */
+const STAMP_SETTLES_MS = 2000;
+
 type Parsed = { test?: SavedTest; problem?: TestFile['problem'] };
+
+/** A test's file as it was last read. */
+interface Seen {
+  text: string;
+  revision: string;
+  stamp?: string;
+  parsed?: Promise<Parsed>;
+}
 
 interface LastRun {
   /** Of the file that the result is about. */
@@ -53,8 +65,8 @@ interface LastRun {
 export class ProjectTests {
   readonly #options: Options;
   readonly #runs = new Map<string, LastRun>();
-  /** The page asks again and again during a run, and a long test is slow to parse. */
-  readonly #parsed = new Map<string, { text: string; parsed: Promise<Parsed> }>();
+  /** The page asks again and again during a run, and long or many tests are slow to read. */
+  readonly #seen = new Map<string, Seen>();
   /** What the latest steps got, by their call ids. The page asks for one when it is opened. */
   readonly #answers = new Map<string, Packed>();
   readonly #watch = new FileWatch(() => this.#publish());
@@ -79,8 +91,7 @@ export class ProjectTests {
   }
 
   async read(file: string): Promise<TestFile> {
-    const { text, test, problem } = await this.#parse(file);
-    const read = { text, revision: revisionOf(this.#path(file), text) };
+    const { test, problem, ...read } = await this.#parse(file);
     if (!test) return { ...read, problem };
     const steps = await mapInSlices(test.steps, (written) => {
       const step = {
@@ -106,7 +117,7 @@ export class ProjectTests {
     rmSync(path);
     rmSync(resultsFileOf(path), { force: true });
     this.#runs.delete(file);
-    this.#parsed.delete(file);
+    this.#seen.delete(file);
     this.#publish();
   }
 
@@ -172,7 +183,7 @@ export class ProjectTests {
     const accepted = result?.steps[step];
     if (!run || !update || accepted?.newResult !== 'offered')
       throw new PlugboardError('conflict', messages.nothingToAccept);
-    const [refusal] = applyUpdates(loaded, [update]).refusals;
+    const [refusal] = (await applyUpdates(loaded, [update])).refusals;
     if (refusal) throw new PlugboardError('conflict', refusal);
     accepted.newResult = 'accepted';
     if (result?.steps.some(({ newResult }) => newResult === 'offered')) run.revision = revisionOf(path);
@@ -220,22 +231,36 @@ export class ProjectTests {
     }
   }
 
-  async #parse(file: string): Promise<Parsed & { text: string }> {
-    const text = readTestText(this.#path(file));
-    const known = this.#parsed.get(file);
-    const parsed =
-      known?.text === text
-        ? known.parsed
-        : parseTest(text).then(
-            ({ test }) => ({ test }),
-            (error) => ({ problem: errorInfo(error).text }),
-          );
-    this.#parsed.set(file, { text, parsed });
-    return { text, ...(await parsed) };
+  #look(file: string): Seen {
+    const named = join(this.#options.projectDir, TESTS_FOLDER, file);
+    const known = this.#seen.get(file);
+    const stamp = this.#ifReadable(() => fileStamp(named) + fileStamp(resultsFileOf(named)));
+    if (stamp !== undefined && known?.stamp === stamp) return known;
+    const path = this.#path(file);
+    const text = readTestText(path);
+    const isSettled = Date.now() - statSync(path).ctimeMs > STAMP_SETTLES_MS;
+    const seen = {
+      text,
+      revision: revisionOf(path, text),
+      stamp: isSettled && path === named ? stamp : undefined,
+      parsed: known?.text === text ? known.parsed : undefined,
+    };
+    this.#seen.set(file, seen);
+    return seen;
+  }
+
+  async #parse(file: string): Promise<Parsed & Pick<Seen, 'text' | 'revision'>> {
+    const seen = this.#look(file);
+    const { text, revision } = seen;
+    seen.parsed ??= parseTest(text).then(
+      ({ test }) => ({ test }),
+      (error) => ({ problem: errorInfo(error).text }),
+    );
+    return { text, revision, ...(await seen.parsed) };
   }
 
   #revision(file: string): string | undefined {
-    return this.#ifReadable(() => revisionOf(this.#path(file)));
+    return this.#ifReadable(() => this.#look(file).revision);
   }
 
   /** A file that cannot be read is still listed, and says why when it is opened. */
@@ -264,7 +289,7 @@ export class ProjectTests {
         this.#progressTimer = undefined;
         this.#options.store.changes.publish('tests:runs');
       },
-      least + forEachRow * (this.#parsed.size + steps.length),
+      least + forEachRow * (this.#seen.size + steps.length),
     ).unref();
   }
 

@@ -152,9 +152,10 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
   return { name: name.replaceAll(ANY_SECRET, ''), yaml, results, takenOut };
 }
 
-export function writeNewTest(path: string, { yaml, results }: Pick<RecordedTest, 'yaml' | 'results'>): void {
+export async function writeNewTest(path: string, { yaml, results }: Pick<RecordedTest, 'yaml' | 'results'>) {
   assertFree(path);
-  if (Object.keys(results).length > 0) writeResults(path, results);
+  if (Object.keys(results).length > 0) await writeResults(path, results, () => assertFree(path));
+  assertFree(path, [path]);
   writeTestText(path, yaml);
 }
 
@@ -166,7 +167,7 @@ export async function saveTest(
 ): Promise<SavedAs> {
   const recorded = await recordTest(options, recording);
   const file = pathFor(recorded.name);
-  writeNewTest(file, recorded);
+  await writeNewTest(file, recorded);
   const servers = [...new Set(recording.calls.map(({ server }) => server))];
   const { written, problems } = await addMissingSnapshots(options, servers);
   const takenOut = [...new Set([recorded, ...written].flatMap((each) => each.takenOut))];

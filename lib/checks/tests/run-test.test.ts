@@ -17,7 +17,7 @@ function fickleProject() {
     async record(name) {
       const result = await hub.connection('fickle').callTool(name, {});
       const calls = [{ server: 'fickle', kind: 'tool', name, arguments: {}, result }];
-      writeNewTest(path, await recordTest(workspace, { name, calls }));
+      await writeNewTest(path, await recordTest(workspace, { name, calls }));
     },
     steps: (...steps) =>
       project.write('case.yaml', `steps:\n${steps.map((step) => `  - { server: fickle, ${step} }\n`).join('')}`),
@@ -162,7 +162,7 @@ test('a chat of 3,000 calls makes a test that can be read back, with every id fe
     return { server: 's', kind: 'tool', name: 'next', arguments: { after: `item-${index - 1}` }, result };
   });
   const path = workspace.project.path('long.yaml');
-  writeNewTest(path, await recordTest(workspace, { name: 'Long', calls }));
+  await writeNewTest(path, await recordTest(workspace, { name: 'Long', calls }));
   const [before, last] = (await loadTest(path)).test.steps.slice(-2);
   expect(last.arguments.after).toBe(`\${${Object.keys(before.save)[0]}}`);
   expect(last.expect.equals.rows).toHaveLength(20);

@@ -76,13 +76,13 @@ async function run(path: string, result: TestResult, options: RunOptions): Promi
   if (!options.update) return options.onUpdates?.(updates);
   if (updates.length === 0) return;
 
-  const { applied, refusals } = applyUpdates(loaded, updates);
+  const { applied, refusals } = await applyUpdates(loaded, updates);
   if (applied > 0) {
     result.updated = true;
     const updated = await loadTest(path);
     const steps = new Set(updates.flatMap(({ path: [list, index] }) => (list === 'steps' ? index : [])));
     const varying = await replay(updated, result, options, refusals.length > 0 ? new Set() : steps);
-    if (varying.length > 0 && refusals.length === 0) applyUpdates(updated, varying);
+    if (varying.length > 0 && refusals.length === 0) await applyUpdates(updated, varying);
   }
   result.failures.push(...refusals.map((summary) => ({ summary })));
 }

@@ -6,14 +6,15 @@ import { editMessages } from '../../config/messages';
 import { isFolder, realPathOf } from '../../config/paths';
 import { assertWithinLimit, readConfigText } from '../../config/reading/text-file';
 import { freeName } from '../../config/transfer/server-names';
-import { errorInfo, PlugboardError } from '../../contract/errors';
+import { errorInfo, isPlugboardError, PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER } from '../../contract/saved-tests';
-import { type JsonObject, stringifyJson } from '../../contract/values/json';
+import type { JsonObject } from '../../contract/values/json';
+import { writeInSlices } from '../../mcp/json-in-slices';
 import { messages } from './messages';
 
 const YAML_FILE = /\.ya?ml$/i;
 const RESULTS_ENDING = '.results.json';
-const MOST_RESULTS_MEGABYTES = 100;
+export const MOST_JSON_MEGABYTES = 100;
 
 /** The tests in a folder and below it, by their paths from there, with forward slashes. */
 export function testsIn(folder: string): string[] {
@@ -30,16 +31,34 @@ export function readTestText(file: string): string {
   return text;
 }
 
+function refuseFolder(file: string): void {
+  if (isFolder(file)) throw new PlugboardError('bad_request', messages.isFolder(file));
+}
+
+function notWritten(file: string, cause: unknown): PlugboardError {
+  if (isPlugboardError(cause)) return cause;
+  return new PlugboardError('internal', editMessages.cannotWrite(file, errorInfo(cause).message), { cause });
+}
+
 export function writeTestText(file: string, text: string): void {
-  if (isFolder(file)) {
-    throw new PlugboardError('bad_request', messages.isFolder(file));
-  }
+  refuseFolder(file);
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileAtomic.sync(file, text);
   } catch (cause) {
-    throw new PlugboardError('internal', editMessages.cannotWrite(file, errorInfo(cause).message), { cause });
+    throw notWritten(file, cause);
   }
+}
+
+/** A snapshot, or a test's stored results. `check` may throw just before the file is replaced, and so keep it. */
+export async function writeLargeJson(file: string, value: object, depth: number, check?: () => void): Promise<void> {
+  refuseFolder(file);
+  await writeInSlices(file, value, depth, {
+    check(bytes) {
+      assertWithinLimit(bytes, MOST_JSON_MEGABYTES);
+      check?.();
+    },
+  }).catch((cause) => Promise.reject(notWritten(file, cause)));
 }
 
 /** Where a test keeps the results that are too large to read in its own file. */
@@ -48,15 +67,17 @@ export function resultsFileOf(test: string): string {
 }
 
 export function readResultsText(test: string): string | undefined {
-  return readConfigText(resultsFileOf(test), MOST_RESULTS_MEGABYTES);
+  return readConfigText(resultsFileOf(test), MOST_JSON_MEGABYTES);
 }
 
-export function writeResults(test: string, results: JsonObject): void {
-  const text = `${stringifyJson(results, 2)}\n`;
-  assertWithinLimit(Buffer.byteLength(text), MOST_RESULTS_MEGABYTES);
+export async function writeResults(test: string, results: JsonObject, check: () => void): Promise<void> {
   // A link would lead the write to whichever file it names.
-  if (lstatSync(resultsFileOf(test), { throwIfNoEntry: false })?.isSymbolicLink()) rmSync(resultsFileOf(test));
-  writeTestText(resultsFileOf(test), text);
+  if (lstatSync(resultsFileOf(test), { throwIfNoEntry: false })?.isSymbolicLink()) {
+    check();
+    rmSync(resultsFileOf(test));
+    return writeLargeJson(resultsFileOf(test), results, 1);
+  }
+  await writeLargeJson(resultsFileOf(test), results, 1, check);
 }
 
 /** Changes when the test or its stored results do. */
@@ -65,10 +86,16 @@ export function revisionOf(test: string, text = readTestText(test)): string {
   return digest(`${text} ${results?.mtimeMs} ${results?.size}`);
 }
 
+/** Changes when a file is written, and is far quicker to get than its text. */
+export function fileStamp(path: string): string {
+  const { mtimeMs, ctimeMs, size } = statSync(path, { throwIfNoEntry: false }) ?? {};
+  return `${path} ${mtimeMs} ${ctimeMs} ${size}`;
+}
+
 /** Saving never replaces a test, which may have been edited by hand. An empty file, as `mktemp` makes, is none. */
-export function assertFree(path: string): void {
-  if (isFolder(path)) throw new PlugboardError('bad_request', messages.isFolder(path));
-  const taken = [path, resultsFileOf(path)].find((file) => statSync(file, { throwIfNoEntry: false })?.size);
+export function assertFree(path: string, files = [path, resultsFileOf(path)]): void {
+  refuseFolder(path);
+  const taken = files.find((file) => statSync(file, { throwIfNoEntry: false })?.size);
   if (taken) throw new PlugboardError('conflict', messages.exists(taken));
 }
 

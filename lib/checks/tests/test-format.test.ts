@@ -4,7 +4,7 @@ import { parseDocument } from 'yaml';
 import { isPlugboardError } from '../../contract/errors';
 import { parseJson } from '../../contract/values/json';
 import { fillIn, toTemplate } from './references';
-import { parseTest, printYaml } from './test-format';
+import { parseTest, printTest, printYaml } from './test-format';
 
 const withArguments = (yaml) => `steps:\n  - server: a\n    tool: b\n    arguments: ${yaml}`;
 
@@ -99,5 +99,29 @@ test('a damaged file is read or refused, and never crashes the reader', async ()
       },
     ),
     { seed: 12, numRuns: 600 },
+  );
+});
+
+test('a long test is printed in pieces as it is in one', async () => {
+  const step = fc.constantFrom(
+    '- { server: a, tool: b } # beside',
+    '\n# before\n- server: a\n  tool: b\n  # after',
+    '\n- server: a\n  tool: b\n  arguments: { id: 9007199254740995, again: *shared }',
+    '- server: a\n  tool: b\n  arguments:\n    text: |+\n      kept\n\n',
+    '- server: a\n  tool: b\n  arguments:\n    text: >-\n      folded\n\n      twice',
+  );
+  const ending = fc.constantFrom('', '\n# the end\n', '\n\nlive: { pass: 0.5 }\n');
+  await fc.assert(
+    fc.asyncProperty(fc.array(step, { minLength: 19, maxLength: 45, size: 'max' }), ending, async (steps, end) => {
+      const anchored = steps.toSpliced(
+        0,
+        0,
+        '- { server: a, tool: b }',
+        '- { server: a, tool: b, arguments: &shared {} }',
+      );
+      const { document } = await parseTest(`# top\nname: Long\n\nsteps: # all\n${anchored.join('\n')}${end}`);
+      expect(await printTest(document)).toBe(printYaml(document));
+    }),
+    { seed: 8, numRuns: 40 },
   );
 });

@@ -12,6 +12,7 @@ import {
   Parser,
   type Scalar,
   type ScalarTag,
+  type ToStringOptions,
   visit,
   visitAsync,
   YAMLParseError,
@@ -26,10 +27,11 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  objectOr,
   parseJson,
   stringifyJson,
 } from '../../contract/values/json';
-import { pace } from '../../mcp/waiting';
+import { mapInSlices, pace } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
 import { messages } from './messages';
 
@@ -150,7 +152,7 @@ const documentOptions = {
   aliasDuplicateObjects: false,
 };
 
-export function printYaml(value: Document | unknown): string {
+export function printYaml(value: Document | unknown, options?: ToStringOptions): string {
   const document = value instanceof Document ? value : new Document(value, documentOptions);
   visit(document, {
     Scalar(_, scalar) {
@@ -158,7 +160,36 @@ export function printYaml(value: Document | unknown): string {
       if (typeof scalar.value === 'string' && /^(?:\s+|<<)$/.test(scalar.value)) scalar.type ??= 'QUOTE_DOUBLE';
     },
   });
-  return document.toString({ lineWidth: 0 });
+  return document.toString({ lineWidth: 0, ...options });
+}
+
+/**
+ * `printYaml` for a test that may be long. The printer cannot pause, so it gets the steps a few at a time, each time
+ * behind the step before them, since the end of one step decides how the next begins.
+ */
+export async function printTest(document: Document): Promise<string> {
+  const list = document.get('steps', true);
+  const isInBlock = isMap(document.contents) && !document.contents.flow && isSeq(list) && !list.flow;
+  if (!isInBlock || list.items.length <= 2 * ITEMS_AT_ONCE) return printYaml(document);
+  const steps = list.items;
+  // An alias may be printed apart from its anchor.
+  const apart = { verifyAliasOrder: false };
+  function printedAfter(before: unknown, items: unknown[]): string {
+    const piece = Object.assign(new Document({ steps: [before] }), { schema: document.schema });
+    const { length } = printYaml(piece, apart);
+    for (const item of items) piece.addIn(['steps'], item);
+    return printYaml(piece, apart).slice(length);
+  }
+  const gap = document.createNode(`gap-${crypto.randomUUID()}`);
+  list.items = [steps[0], gap, steps.at(-1)];
+  const [head = '', rest = ''] = printYaml(document, apart).split(`  - ${gap.value}\n`);
+  list.items = steps;
+  let printed = head;
+  for (let start = 1; start < steps.length; start += ITEMS_AT_ONCE) {
+    await pace();
+    printed += printedAfter(steps[start - 1], steps.slice(start, start + ITEMS_AT_ONCE));
+  }
+  return printed + rest.slice(printedAfter(gap, steps.slice(-1)).length);
 }
 
 function fieldOf(ancestors: readonly unknown[]): string {
@@ -292,8 +323,13 @@ export async function readYaml(text: string) {
 export async function parseTest(text: string): Promise<{ test: SavedTest; document: Document }> {
   const { value, document, refuse } = await readYaml(text);
   await pace();
-  const parsed = savedTest.safeParse(value);
-  if (parsed.success) return { test: parsed.data, document };
+  // The steps are checked one at a time. Only the whole gives a fault its path.
+  const { steps: written } = objectOr(value);
+  const isList = Array.isArray(written) && written.length <= MOST_STEPS;
+  const steps = isList ? await mapInSlices(written, (each) => step.safeParse(each).data) : undefined;
+  const areSound = steps?.every((each) => each !== undefined);
+  const parsed = savedTest.safeParse(areSound ? { ...objectOr(value), steps: [] } : value);
+  if (parsed.success) return { test: { ...parsed.data, steps: steps as Step[] }, document };
   const issue = parsed.error.issues.find(({ code }) => code === 'unrecognized_keys') ?? parsed.error.issues[0];
   const path = [...(issue?.path ?? []), ...(issue?.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [])];
   const nearest = path.map((_, cut) => document.getIn(path.slice(0, path.length - cut), true)).find(isNode);

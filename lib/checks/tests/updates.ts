@@ -3,10 +3,11 @@ import { PlugboardError } from '../../contract/errors';
 import type { Text } from '../../contract/text';
 import { isJsonObject, isSameJson, type Json } from '../../contract/values/json';
 import { childOf, formatPath, type Path, valueAt } from '../../contract/values/path';
+import { pace } from '../../mcp/waiting';
 import type { LoadedTest } from './load-test';
 import { messages } from './messages';
-import { revisionOf, writeResults, writeTestText } from './test-files';
-import { printYaml } from './test-format';
+import { readTestText, revisionOf, writeResults, writeTestText } from './test-files';
+import { printTest } from './test-format';
 
 /** New values for some fields of a step's `expect`, or of an entry in `tools`. Undefined removes a field. */
 export interface Update {
@@ -93,12 +94,12 @@ class Patcher {
 }
 
 /** Writes the updates into the test's files, and keeps every comment. Says why any of them was left out. */
-export function applyUpdates(loaded: LoadedTest, updates: Update[]): { applied: number; refusals: Text[] } {
+export async function applyUpdates(loaded: LoadedTest, updates: Update[]) {
   const { path: file, text, revision, test, document, results } = loaded;
-  if (revisionOf(file) !== revision) throw new PlugboardError('conflict', messages.stale);
   const refusals: Text[] = [];
-  let storesResults = false;
+  let [storesResults, editsTest] = [false, false];
   for (const update of updates) {
+    await pace();
     const { path, fields } = update;
     const holder = document.getIn(path, true);
     if (isShared(document, update) || !isMap(holder)) {
@@ -111,14 +112,21 @@ export function applyUpdates(loaded: LoadedTest, updates: Update[]): { applied: 
       if (name === 'equals' && typeof stored === 'string') {
         results[stored] = value ?? null;
         storesResults = true;
-      } else patcher.set(holder, name, valueAt(test, [...path, name]) as Json | undefined, value);
+      } else {
+        patcher.set(holder, name, valueAt(test, [...path, name]) as Json | undefined, value);
+        editsTest = true;
+      }
     }
     if (patcher.orphans.length > 0)
       holder.commentBefore = [holder.commentBefore ?? [], patcher.orphans].flat().join('\n');
   }
-  const applied = updates.length - refusals.length;
-  if (storesResults) writeResults(file, results);
-  const updated = applied > 0 && printYaml(document);
+  const updated = editsTest && (await printTest(document));
+  // Someone may edit the test up to the moment at which it is written.
+  function refuseUnless(isUnchanged: boolean): void {
+    if (!isUnchanged) throw new PlugboardError('conflict', messages.stale);
+  }
+  if (storesResults) await writeResults(file, results, () => refuseUnless(revisionOf(file) === revision));
+  refuseUnless(storesResults ? readTestText(file) === text : revisionOf(file) === revision);
   if (updated) writeTestText(file, text.includes('\r\n') ? updated.replaceAll('\n', '\r\n') : updated);
-  return { applied, refusals };
+  return { applied: updates.length - refusals.length, refusals };
 }

@@ -45,7 +45,7 @@ async function saveTest(context: Context, recording: Recording, file: string): P
   ]);
   const { source, leftOut } = await testSourceOf(recording);
   const { takenOut, ...test } = await recordTest(context.workspace, source);
-  writeNewTest(resolve(file), test);
+  await writeNewTest(resolve(file), test);
   const { server, configuredAs } = recording.details();
   const names = [...new Set(leftOut.map(({ name }) => name))].join(', ');
   const lines = [

@@ -7,7 +7,7 @@ import { isJsonObject, type JsonObject, objectOr } from '../../contract/values/j
 import { findings } from '../findings';
 import type { LiveServer } from '../live-server';
 import { invalidHeader } from '../remote/param-headers';
-import { within } from '../waiting';
+import { areSameInSlices, mapInSlices, within } from '../waiting';
 import { fetchList, LISTS, type Listing, type ListName } from './fetch-list';
 
 const LIST_NAMES = Object.keys(LISTS) as ListName[];
@@ -38,9 +38,13 @@ function tokensOf(server: string, { name, description, inputSchema }: JsonObject
 }
 
 /** Finds what is wrong with a server's tools, and what they cost. A malformed tool stays, unless it must not. */
-function reviewTools(listing: Listing, { modern, mirrorsHeaders, attempt }: LiveServer): Listing & { tokens: number } {
+async function reviewTools(listing: Listing, server: LiveServer): Promise<Listing & { tokens: number }> {
+  const { modern, mirrorsHeaders, attempt } = server;
   const found = [...listing.findings];
-  const items = listing.items.filter(({ name, inputSchema, outputSchema }) => {
+  const items: JsonObject[] = [];
+  let tokens = 0;
+  await mapInSlices(listing.items, (item) => {
+    const { name, inputSchema, outputSchema } = item;
     const tool = String(name);
     if (objectOr(inputSchema).type !== 'object') found.push(findings.badSchema(tool, 'inputSchema'));
     // Only 2026-07-28 lets a result be something other than an object.
@@ -48,9 +52,11 @@ function reviewTools(listing: Listing, { modern, mirrorsHeaders, attempt }: Live
     if (outputSchema !== undefined && !isOutputSchema) found.push(findings.badSchema(tool, 'outputSchema'));
     const header = mirrorsHeaders ? invalidHeader(inputSchema) : undefined;
     if (header !== undefined) found.push(findings.invalidHeader(tool, header));
-    return header === undefined;
+    else {
+      items.push(item);
+      tokens += tokensOf(attempt.spec.name, item);
+    }
   });
-  const tokens = items.reduce((sum, tool) => sum + tokensOf(attempt.spec.name, tool), 0);
   if (items.length > MANY_TOOLS || tokens > MANY_TOKENS) found.unshift(findings.tooManyTools(items.length, tokens));
   return { items, findings: found, tokens };
 }
@@ -158,14 +164,14 @@ export class LiveCatalogue {
     list.expiresAt = listing.failed ? 0 : expiresAt;
     // An old list is more use than part of a new one.
     if (listing.failed && list.loaded) listing.items = this.current[name] as JsonObject[];
-    if (name === 'tools') {
-      const reviewed = reviewTools(listing, server);
-      listing = reviewed;
+    const reviewed = name === 'tools' ? await reviewTools(listing, server) : undefined;
+    listing = reviewed ?? listing;
+    const isSame = await areSameInSlices<unknown>(listing.items, this.current[name], isDeepStrictEqual);
+    if (reviewed) {
       this.toolTokens = reviewed.tokens;
       this.#tools = new Map(reviewed.items.map((tool) => [tool.name, tool]));
     }
     const found = listing.findings.slice(0, MOST_FINDINGS_PER_LIST);
-    const isSame = isDeepStrictEqual(listing.items, this.current[name]);
     if (isSame && isDeepStrictEqual(found, list.findings)) return;
     list.findings = found;
     if (!isSame) this.current = { ...this.current, [name]: listing.items };
