@@ -59,14 +59,17 @@ export async function measureProbe(browser: Browser, count: number, note: NoteJo
   await withProject(browser, tools, note, async ({ job, act, command, show, shown }) => {
     await show({ view: 'tests', tab: 'probe' }, 'Probe…');
     const plan = await job('plan', () => act<ProbePlan & { id: string }>('probe/plan', { server, seed: 1 }));
-    await job('run, with its page open', async () => {
-      await act('probe/start', { server, plan: plan.id, tools: plan.tools.map(({ tool }) => tool) });
-      await shown('Smallest input');
-    });
+    // Both spend their time waiting to see whether the server dies of a call, so they share that time.
+    await Promise.all([
+      job('run, with its page open', async () => {
+        await act('probe/start', { server, plan: plan.id, tools: plan.tools.map(({ tool }) => tool) });
+        await shown('Smallest input');
+      }),
+      // The server validates nothing, which the probe finds.
+      command(['probe', server, '--all', '--seed', '1'], `to ${count} tools`, 'probe --all', 1),
+    ]);
     const [{ report } = {}] = await act<ProbeState[]>('probe/states');
     if (report?.tools.length !== count) throw new Error('The probe left out some tools.');
-    // The server validates nothing, which the probe finds.
-    await command(['probe', server, '--all', '--seed', '1'], `to ${count} tools`, 'probe --all', 1);
   });
 }
 
@@ -82,13 +85,16 @@ export function measureSavedTests(browser: Browser, count: number, note: NoteJob
       writeFileSync(join(folder, TESTS_FOLDER, `${number}.yaml`), printYaml({ name: `Search ${number}`, steps }));
     }
     await job('load their list', () => show({ view: 'tests' }, 'Search 0'));
-    await job('Check all, with its page open', async () => {
-      await act('tests/checkAll');
-      await until(async () => (await act<CheckState>('tests/check')).status !== 'running');
-    });
+    // As for the probe, the two mostly wait.
+    await Promise.all([
+      job('Check all, with its page open', async () => {
+        await act('tests/checkAll');
+        await until(async () => (await act<CheckState>('tests/check')).status !== 'running');
+      }),
+      command(['test'], `${count} tests passed`),
+    ]);
     const { test } = await act<CheckState>('tests/check');
     if (test?.done !== count || test.failing > 0) throw new Error(`Check all gave ${JSON.stringify(test)}`);
-    await command(['test'], `${count} tests passed`);
   });
 }
 

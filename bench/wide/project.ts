@@ -77,8 +77,10 @@ export function withProject(
         return response.text();
       },
       async until(check) {
-        for (const deadline = Date.now() + LONGEST_JOB_MS; !(await check()); await pause(50))
-          if (Date.now() > deadline) throw new Error(`This never came true: ${check}`);
+        const startedAt = Date.now();
+        // Asking takes processor time from the job, so a longer one is asked after less often.
+        for (; !(await check()); await pause(25 + (Date.now() - startedAt) / 100))
+          if (Date.now() - startedAt > LONGEST_JOB_MS) throw new Error(`This never came true: ${check}`);
       },
       async restartWith(list) {
         writeTools(folder, list);

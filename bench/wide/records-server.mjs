@@ -33,10 +33,16 @@ export function resultFor(given) {
   return { content, structuredContent: number % 3 === 1 ? { records } : undefined };
 }
 
+/** @param {number} megabytes */
+function largeResult(megabytes) {
+  const some = Array.from({ length: 100 }, (_, page) => resultFor({ page }).content[0]?.text).join('\n');
+  return { content: [{ type: 'text', text: some.repeat((megabytes * 1e6) / some.length) }] };
+}
+
 /** @param {string} file */
 function serve(file) {
   const tools = JSON.parse(readFileSync(file, 'utf8'));
-  /** @type {Record<string, (params: { cursor?: string, arguments?: unknown }) => object>} */
+  /** @type {Record<string, (params: { cursor?: string, arguments?: { megabytes?: number } }) => object>} */
   const methods = {
     initialize: () => ({
       protocolVersion: '2025-11-25',
@@ -48,7 +54,7 @@ function serve(file) {
       const end = Number(cursor ?? 0) + TOOLS_ON_A_PAGE;
       return { tools: tools.slice(end - TOOLS_ON_A_PAGE, end), nextCursor: end < tools.length ? `${end}` : undefined };
     },
-    'tools/call': (params) => resultFor(params.arguments),
+    'tools/call': ({ arguments: given }) => (given?.megabytes ? largeResult(given.megabytes) : resultFor(given)),
   };
   createInterface(process.stdin).on('line', (line) => {
     const { id, method, params = {} } = JSON.parse(line);

@@ -76,16 +76,18 @@ export async function measureManyTools(bench: PageBench, count: number, note: No
   note('N tools: `plugboard ask` with a tool search', 'ms', await timeOurCommand(servers, searching, 'tool_search'));
 }
 
-/** One heavy call through the page, the HTTP API and the command. */
+/** One heavy call through the page, the HTTP API and the command. The app then joins those that are `idling`. */
 export async function measureHeavyCall(
   bench: PageBench,
   label: string,
   tool: string,
   size: number,
   note: Note,
+  idling: Promise<void>[],
 ): Promise<void> {
   const args = { size: String(size) };
-  await connected(bench, plugboard, 0, async (page, _, memory) => {
+  let onIdle = () => {};
+  const running = connected(bench, plugboard, 0, async (page, _, memory) => {
     await call(bench, page, plugboard, 'echo', 'warm up');
     const before = memory();
     const { ms, longestTaskMs } = await call(bench, page, plugboard, tool, args.size);
@@ -95,8 +97,14 @@ export async function measureHeavyCall(
     await ask(new URL(page.url()).origin, '/api/call', { server: 'load', tool, arguments: args });
     note(`${label}: \`POST /api/call\``, 'ms', performance.now() - startedAt);
     note(`${label}: more memory just after both`, 'MiB', memory() - before);
+    onIdle();
     await pause(MEMORY_WAIT_MS);
     note(`${label}: more memory ${MEMORY_WAIT_MS / 1000} s later`, 'MiB', memory() - before);
+  });
+  idling.push(running);
+  await new Promise<void>((resolve, reject) => {
+    onIdle = resolve;
+    running.catch(reject);
   });
   const servers = { load: { type: 'http', url: `${bench.loadOrigin}/0/mcp` } };
   note(

@@ -1,11 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Browser } from '@playwright/test';
 import { type ChatFile, FORMAT, VERSION } from '../../lib/agent/transfer/chat-file';
 import { noUsage } from '../../lib/contract/chat/events';
+import { MODEL_CLIENTS } from '../../lib/contract/clients';
+import type { Run } from '../../lib/contract/explorer/runs';
 import type { RecordingDetails, RecordingSummary } from '../../lib/contract/recordings';
-import type { SavedAs, TestFile, TestListing } from '../../lib/contract/saved-tests';
+import {
+  type SavedAs,
+  TESTS_FOLDER,
+  type TestFile,
+  type TestListing,
+  type TestResult,
+} from '../../lib/contract/saved-tests';
 import type { JsonObject } from '../../lib/contract/values/json';
 import { searchTool } from './check-rows';
 import { type NoteJob, type Project, recordsServer, withProject } from './project';
@@ -43,9 +53,14 @@ export function measureRecording(browser: Browser, messages: number, note: NoteJ
     if (callCount !== messages / 2) throw new Error(`The recording has ${callCount} calls.`);
     await job('search it', () => act('trace/window', { filter: { recording: id, search: 'Topic 77' }, count: 100 }));
     const text = await job('export it', () => transfer('/api/payloads/trace', JSON.stringify({ recording: id })));
-    // All of the larger one is about as large as a file may be.
-    const half = text.slice(0, text.indexOf('\n', text.length / 2));
-    await job('import half of that file', () => transfer('/api/recordings', half));
+    const [imported]: RecordingSummary[] = JSON.parse(
+      await job('import that file', () => transfer('/api/recordings', text)),
+    );
+    if ((await act<RecordingDetails>('recordings/details', { id: imported?.id })).callCount !== callCount)
+      throw new Error('The imported recording lacks calls.');
+    // A test holds fewer steps than the larger one has calls.
+    const calls = Array.from({ length: callCount * 0.18 }, (_, index) => `call-${index + 1}`);
+    await job('save 18% of its calls as a test', () => act('tests/saveRecording', { id, calls }));
     await command(['trace', id], `topic ${messages / 2}`, 'trace ID');
   });
 }
@@ -85,23 +100,47 @@ function chatFile(calls: number): ChatFile {
 }
 
 export function measureLongChat(browser: Browser, calls: number, note: NoteJob): Promise<void> {
-  return withProject(browser, [searchTool], note, async ({ page, job, act, show, transfer, until, command }) => {
+  return withProject(browser, [searchTool], note, async (project) => {
+    const { folder, page, job, act, show, transfer, until, command } = project;
     const text = JSON.stringify(chatFile(calls), null, 2);
     const { id } = await job('import it', () => act<{ id: string }>('chat/import', { text }));
     await job('load its page', () => show({ view: 'chat', chat: id }, 'That was the last topic.'));
     await job('`GET /api/chats/ID`', () => transfer(`/api/chats/${id}`));
     await job('export it', () => transfer('/api/payloads/chat', JSON.stringify({ id, format: 'json' })));
     const { file } = await job('save it as a test', () => act<SavedAs>('tests/saveChat', { id }));
+    // One result is made to differ, so that there is one to accept.
+    const path = join(folder, TESTS_FOLDER, file);
+    writeFileSync(path, readFileSync(path, 'utf8').replace('Checkout fails', 'Checkout works'));
     await job('load that test’s page', () => show({ view: 'tests', test: file }, 'topic 0'));
     const { revision } = await act<TestFile>('tests/read', { file });
-    const status = async () => (await act<TestListing[]>('tests/list'))[0]?.status;
     await job('run that test, with its page open', async () => {
       await act('tests/run', { file, revision });
-      await until(async () => (await status()) !== 'running');
+      await until(async () => (await act<TestListing[]>('tests/list'))[0]?.status !== 'running');
     });
-    if ((await status()) !== 'passed') throw new Error('The saved chat did not pass as a test.');
+    const { steps } = await act<TestResult>('tests/result', { file });
+    const step = steps.findIndex(({ newResult }) => newResult === 'offered');
+    await job('accept a new result in it', () => act('tests/accept', { file, revision, step }));
     await page.goto('about:blank');
+    await job('branch the chat at its end', () => act('chat/fork', { id }));
     await job('delete the chat', () => act('chat/delete', { id }));
     await command(['test'], '1 test passed');
+  });
+}
+
+export function measureLargeResult(browser: Browser, megabytes: number, note: NoteJob): Promise<void> {
+  return withProject(browser, [searchTool], note, async ({ job, act, until }) => {
+    const [server, kind, given] = ['records', 'tool', { megabytes }];
+    const { result } = await job('get it', async () => {
+      let run = await act<Run>('explorer/start', { item: { server, kind, name: tool }, arguments: given });
+      await until(async () => {
+        run = await act<Run>('explorer/run', { id: run.id });
+        return run.status !== 'running';
+      });
+      return run;
+    });
+    const request = { server, kind, answer: { id: result?.id }, call: { tool, arguments: given } };
+    await job('show it as each client’s model gets it', async () => {
+      for (const client of MODEL_CLIENTS) await act('explorer/resultForModel', { ...request, client });
+    });
   });
 }
