@@ -61,7 +61,7 @@ export function summarize({ tools, instructions }: ReturnType<typeof predict>): 
         ? line(result, [result.content, result.isError])
         : line(definition, definition.forModel && { ...definition.forModel, tokens: undefined }),
     ]),
-    ...instructions.map((told) => [`${told.server}: instructions`, line(told, told.text)]),
+    ...instructions.map((passed) => [`${passed.server}: instructions`, line(passed, passed.text)]),
   ]);
 }
 

@@ -85,3 +85,15 @@ test('ask --as keeps the rules in their usual spelling, whatever the client call
   );
   expect(JSON.parse(stdout)).toMatchObject({ status: 'done', toolCalls: [{ server: 's', tool: 'find-ids' }] });
 });
+
+test('a call that the client cuts prints no piece of a secret', async () => {
+  const key = 'q8Zr3Lx7Vn2Kd9Wt5Hb4Mc6Yp1Gs0Jf'.repeat(4);
+  const project = testProject();
+  const results = { count: { content: [{ type: 'text', text: `${key} `.repeat(2000) }] } };
+  const { entry } = givenServer(project, { ...UNEVEN, results });
+  const config = project.writeServers({ s: { ...entry, env: { API_KEY: key } } });
+  const { stdout, stderr } = await project.run(['--config', config, 'call', 's', 'count', '--as', 'codex']);
+  expect([stdout, stderr]).toEqual([expect.stringContaining('tokens truncated'), expect.stringContaining('12,000')]);
+  expect(stdout).toContain('••••');
+  expect(stdout).not.toContain(key.slice(0, 8));
+});

@@ -1,6 +1,7 @@
 /** What `--as CLIENT` adds to the commands. */
 import type { Tool } from '@modelcontextprotocol/client';
-import { callableTool, clientOf, compareAnswer, compareConnection } from '../agent/profiles/offered-tools';
+import { callableTool, callFacts, clientOf, compareConnection } from '../agent/profiles/offered-tools';
+import { compareResultToShow } from '../agent/profiles/profiles';
 import { CLIENT_NAMES, type Difference, inWords } from '../contract/clients';
 import type { JsonObject } from '../contract/values/json';
 import type { Connection } from '../mcp/connection';
@@ -63,11 +64,14 @@ export function calledAs(
   call: { tool: Tool; arguments: JsonObject },
   result: JsonObject,
 ): Outcome {
-  const { content, isError, fate, differences } = compareAnswer(connection, call, { result });
+  const { content, maskedContent, isError, fate, differences } = compareResultToShow(
+    clientOf(connection),
+    { result },
+    callFacts(connection, call),
+    context.workspace.secrets,
+  );
   for (const line of linesAbout(differences)) note(context, `${nameOf(connection)}: ${line}`);
-  // Masked first, as the client may cut the result in the middle of a secret.
-  const shown = compareAnswer(connection, call, { result: context.workspace.secrets.mask(result) }).content;
-  const lines = shown.map((part) =>
+  const lines = maskedContent().map((part) =>
     part.type === 'text' ? part.text : `[${part.mimeType}, ${Buffer.byteLength(part.data, 'base64')} bytes]`,
   );
   return {

@@ -1,15 +1,14 @@
 /** What a server costs a model: its tools in every request, and each result. */
-import type { Tool } from '@modelcontextprotocol/client';
 import { answerForModel } from '../agent/content/attachments';
 import { partsForModel, tokensIn, withinTokens } from '../agent/content/model-content';
 import { resultLimit } from '../agent/loop/limits';
-import { compareResult, type ListedServer } from '../agent/profiles/profiles';
+import { compareResult, compareResultToShow, type ListedServer, listedCall } from '../agent/profiles/profiles';
 import { serverTool } from '../agent/tools/server-tool';
 import type { Environment } from '../config/launch/server-spec';
-import { MODEL_CLIENTS, type ModelClient } from '../contract/clients';
+import { MODEL_CLIENTS } from '../contract/clients';
 import type { ResultForModel, ResultRequest, ToolCost } from '../contract/explorer/cost';
 import { estimateTokens } from '../contract/models/tokens';
-import { type JsonObject, objectOr } from '../contract/values/json';
+import { objectOr } from '../contract/values/json';
 import type { Connection } from '../mcp/connection';
 import { pace } from '../mcp/waiting';
 import type { Secrets } from '../secrets/secrets';
@@ -29,50 +28,36 @@ export async function toolCosts({ name, catalogue }: Connection): Promise<ToolCo
 
 const media = (mimeType: string) => ({ type: 'media' as const, mimeType });
 
-/** A client may cut a result in the middle of a secret, so the parts to show come from a result that was masked first. */
+/** By the same steps as in a chat. The figures are those of the real result, and the parts those of the masked one. */
 export async function describeForModel(
   { store, env, secrets }: { store: Store; env: Environment; secrets: Secrets },
-  request: ResultRequest,
+  { kind, answer, call, limit, client: named }: ResultRequest,
   listed: ListedServer,
 ): Promise<ResultForModel> {
-  const result = objectOr('id' in request.answer ? store.payloads.read(request.answer.id) : request.answer.value);
-  const real = await passToModel(result, env, request, listed);
-  await pace();
-  const masked = secrets.mask(result);
-  return masked === result ? real : { ...real, parts: (await passToModel(masked, env, request, listed)).parts };
-}
-
-/** By the same steps as in a chat. A tool that is no longer listed is taken to be an ordinary one. */
-async function passToModel(
-  result: JsonObject,
-  env: Environment,
-  { kind, answer, call, limit, client: named }: ResultRequest,
-  { server, modern, tools }: ListedServer,
-): Promise<ResultForModel> {
+  const result = objectOr('id' in answer ? store.payloads.read(answer.id) : answer.value);
   const client = named ?? 'plugboard';
-  const tool: Tool | undefined =
-    call && (tools.findLast(({ name }) => name === call.tool) ?? { name: call.tool, inputSchema: { type: 'object' } });
-  const passedBy = (each: ModelClient) =>
-    tool && compareResult(each, { result }, { server, modern, tool, arguments: objectOr(call?.arguments) });
+  const facts = call && listedCall(listed, call.tool, objectOr(call.arguments));
   await pace();
-  const passed = passedBy(client);
+  const passed = facts && compareResultToShow(client, { result }, facts, secrets);
   await pace();
   const others = named && 'value' in answer ? MODEL_CLIENTS : [];
-  const fates = Object.fromEntries(others.map((each) => [each, passedBy(each)?.fate]));
+  const fates = Object.fromEntries(others.map((each) => [each, facts && compareResult(each, { result }, facts).fate]));
   const whole = passed ? partsForModel(passed.content) : answerForModel(kind, result);
-  const facts = {
+  const figures = {
     tokens: tokensIn(whole),
     isError: passed?.isError ?? result.isError === true,
     differences: passed?.differences ?? [],
     fates: { ...fates, [client]: passed?.fate },
   };
-  // Plugboard's limit, and what its model APIs take of media, say nothing of another client.
-  if (passed && client !== 'plugboard' && limit === undefined) {
-    const parts = passed.content.map((part) => (part.type === 'text' ? part : media(part.mimeType)));
-    return { ...facts, parts };
-  }
   await pace();
-  const { content, cut } = withinTokens(whole, limit ?? resultLimit(env, Infinity, tool && serverTool(server, tool)));
+  const masked = passed?.maskedContent();
+  // Plugboard's limit, and what its model APIs take of media, say nothing of another client.
+  if (masked && client !== 'plugboard' && limit === undefined)
+    return { ...figures, parts: masked.map((part) => (part.type === 'text' ? part : media(part.mimeType))) };
+  await pace();
+  const most = limit ?? resultLimit(env, Infinity, facts && serverTool(facts.server, facts.tool));
+  const { content } = withinTokens(masked ? partsForModel(masked) : answerForModel(kind, secrets.mask(result)), most);
   const parts = content.map((block) => (block.type === 'text' ? block : media(block.source.media_type)));
-  return { ...facts, parts, keptTokens: cut?.keptTokens };
+  await pace();
+  return { ...figures, parts, keptTokens: withinTokens(whole, most).cut?.keptTokens };
 }

@@ -33,7 +33,7 @@ export function withoutResult(outcome: ChatCallOutcome, error: Text): CompletedC
 }
 
 /** What the model gets of an answer, within `limit` tokens. What the client did to it is among the findings. */
-export function toldOf({ content, isError, differences }: ComparedResult, limit: number) {
+export function contentAndFindings({ content, isError, differences }: ComparedResult, limit: number) {
   const findings = differences.flatMap(({ code, fate, message, fix }): Finding[] =>
     fate === 'whole' ? [] : [{ code, severity: 'warning', summary: message, fix }],
   );
@@ -50,7 +50,7 @@ export function withResult(
   return {
     outcome: result.isError === true ? 'tool_error' : 'ok',
     result: payloads.pack(result as CallToolResult),
-    ...(passed ? toldOf(passed, limit) : withinTokens(resultForModel(result), limit)),
+    ...(passed ? contentAndFindings(passed, limit) : withinTokens(resultForModel(result), limit)),
   };
 }
 

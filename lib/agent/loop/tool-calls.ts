@@ -14,12 +14,20 @@ import type { AgentContext } from '../context';
 import { messages } from '../messages';
 import type { Subject } from '../permissions/grants';
 import { allowAlways, covers, insistsOnApproval } from '../permissions/policy';
-import { compareAnswer } from '../profiles/offered-tools';
+import { callFacts, clientOf } from '../profiles/offered-tools';
+import { compareResultToShow, type ServerAnswer } from '../profiles/profiles';
 import { READ_RESOURCE } from '../tools/own-tools';
 import { suggestions } from '../tools/rule-problems';
 import { parseRule } from '../tools/rules';
 import type { Toolbox } from '../tools/toolbox';
-import { type CompletedCall, splitForLog, toldOf, withArgumentsNote, withoutResult, withResult } from './call-results';
+import {
+  type CompletedCall,
+  contentAndFindings,
+  splitForLog,
+  withArgumentsNote,
+  withoutResult,
+  withResult,
+} from './call-results';
 import { resultLimit } from './limits';
 import { callOwnTool, resourceRequest } from './own-tool-calls';
 import type { RequestedCall } from './reply';
@@ -110,13 +118,13 @@ export class ToolCalls {
     const tool = toolbox.byName.get(call.name);
     const limit = resultLimit(env, capabilities.contextTokens, tool);
     const connection = toolbox.servers.find(({ name }) => name === tool?.server)?.connection;
-    const passed = (answer: { result: JsonObject } | { error: RpcError }) => {
+    const passed = (answer: ServerAnswer) => {
       if (!tool || !connection) return undefined;
-      const facts = { tool: tool.source, arguments: call.arguments };
-      const real = compareAnswer(connection, facts, answer);
-      // A client may cut through a secret, and the piece that is left could not be masked where the request is shown.
+      const facts = callFacts(connection, { tool: tool.source, arguments: call.arguments });
+      const { maskedContent, ...real } = compareResultToShow(clientOf(connection), answer, facts, secrets);
+      // The model's request is shown too, where only whole secrets can be masked.
       const isCut = real.differences.some(({ code }) => code === 'result_cut' || code === 'result_in_file');
-      return isCut ? { ...real, content: compareAnswer(connection, facts, secrets.mask(answer)).content } : real;
+      return isCut ? { ...real, content: maskedContent() } : real;
     };
     const complete: Complete = (result) => ({
       ...withResult(chat.log.payloads, result, limit, passed({ result: result as JsonObject })),
@@ -127,7 +135,7 @@ export class ToolCalls {
 
     const { rpcError, ...ended } = await this.#execute(toolbox, call, complete);
     const refusal = rpcError && passed({ error: rpcError });
-    const executed = refusal ? { ...ended, ...toldOf(refusal, limit) } : ended;
+    const executed = refusal ? { ...ended, ...contentAndFindings(refusal, limit) } : ended;
     const isFromServer = executed.result && (tool || call.name === READ_RESOURCE);
     const completed = noteEdit(isFromServer ? executed : masked(executed));
     if (!this.#pausesAt(call, 'after')) return completed;

@@ -25,9 +25,9 @@ test("a chat that acts as a client gives its model that client's tools and resul
   expect(toolNames()).toEqual(['mcp__s__find-ids', 'mcp__s__count']);
   expect(lastTurn()[0].content).toEqual([{ type: 'text', text: '{"ids":[1,2]}' }]);
   expect(chat.outcomes().sort()).toEqual(['not_run', 'ok']);
-  expect(chat.events('result').flatMap(({ findings = [] }) => findings.map(({ code }) => code))).toContain(
+  expect(chat.events('result').flatMap(({ findings = [] }) => findings.map(({ code }) => code))).toEqual([
     'text_dropped',
-  );
+  ]);
   expect((await chat.act('tools')).servers[0].tools[0]).toMatchObject({
     visibility: 'lost',
     why: { en: expect.stringContaining('城市') },

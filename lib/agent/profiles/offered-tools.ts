@@ -7,13 +7,20 @@ import { sentences } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
 import type { Hub } from '../../mcp/hub';
-import type { RpcError } from '../../mcp/json-rpc';
 import { mapInSlices } from '../../mcp/waiting';
 import { wellFormedJson } from '../content/model-content';
 import { schemaForModel } from '../tools/schema';
 import { definitionTokens, type ServerTool, serverTool } from '../tools/server-tool';
 import { plugboard } from './plugboard';
-import { compareResult, compareServer, compareServerInSlices, type ListedServer, PROFILES } from './profiles';
+import type { CallFacts } from './profile';
+import {
+  compareResult,
+  compareServer,
+  compareServerInSlices,
+  type ListedServer,
+  PROFILES,
+  type ServerAnswer,
+} from './profiles';
 
 const API_NAME = /^[\w-]{1,64}$/;
 
@@ -35,10 +42,17 @@ export function compareConnection(connection: Connection, client = clientOf(conn
 export function compareAnswer(
   connection: Connection,
   call: { tool: Tool; arguments: JsonObject },
-  answer: { result: JsonObject } | { error: RpcError },
+  answer: ServerAnswer,
   client = clientOf(connection),
 ): ComparedResult {
-  return compareResult(client, answer, { ...call, server: connection.name, modern: connection.modern });
+  return compareResult(client, answer, callFacts(connection, call));
+}
+
+export function callFacts(
+  { name: server, modern }: Connection,
+  call: { tool: Tool; arguments: JsonObject },
+): CallFacts {
+  return { ...call, server, modern };
 }
 
 /** The definition of a tool, if the server lists it. Throws if the client's model would have no such tool to call. */

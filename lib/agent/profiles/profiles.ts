@@ -13,6 +13,7 @@ import type {
 import type { JsonObject } from '../../contract/values/json';
 import type { RpcError } from '../../mcp/json-rpc';
 import { pace } from '../../mcp/waiting';
+import type { Secrets } from '../../secrets/secrets';
 import { definitionTokens } from '../tools/server-tool';
 import { claudeCode } from './claude-code';
 import { codex } from './codex';
@@ -60,12 +61,12 @@ export interface ListedServer extends ServerFacts {
 
 function withInstructions(client: ClientId, tools: ComparedTool[], instructions?: string): ComparedServer {
   const profile = PROFILES[client];
-  const told = instructions ? profile.instructions(instructions) : undefined;
+  const passed = instructions ? profile.instructions(instructions) : undefined;
   return {
     client,
     measuredOn: profile.measuredOn,
     tools,
-    ...(told && { instructions: { text: told.text, ...compared(told.differences, profile) } }),
+    ...(passed && { instructions: { text: passed.text, ...compared(passed.differences, profile) } }),
   };
 }
 
@@ -102,14 +103,31 @@ export async function compareServerInSlices(client: ClientId, { tools, instructi
   return withInstructions(client, await comparing, instructions);
 }
 
+/** A call of a tool by its name. One that is no longer listed is taken to be an ordinary one. */
+export function listedCall({ server, modern, tools }: ListedServer, name: string, args: JsonObject): CallFacts {
+  const tool: Tool = tools.findLast((each) => each.name === name) ?? { name, inputSchema: { type: 'object' } };
+  return { server, modern, tool, arguments: args };
+}
+
+export type ServerAnswer = { result: JsonObject } | { error: RpcError };
+
 /** What a client's model gets of a server's answer to one call. */
-export function compareResult(
-  client: ClientId,
-  answer: { result: JsonObject } | { error: RpcError },
-  call: CallFacts,
-): ComparedResult {
+export function compareResult(client: ClientId, answer: ServerAnswer, call: CallFacts): ComparedResult {
   const profile = PROFILES[client];
   const { differences, ...passed } =
     'result' in answer ? profile.result(answer.result, call) : profile.rpcError(answer.error, call);
   return { ...passed, ...compared(differences, profile) };
+}
+
+/**
+ * The same, for content that a person will see. A client may cut through a secret, and the piece that is left could not
+ * be masked afterwards, so `maskedContent` gives what the client makes of an answer that was masked first.
+ */
+export function compareResultToShow(client: ClientId, answer: ServerAnswer, call: CallFacts, secrets: Secrets) {
+  const real = compareResult(client, answer, call);
+  function maskedContent() {
+    const masked = secrets.mask(answer);
+    return (masked === answer ? real : compareResult(client, masked, call)).content;
+  }
+  return { ...real, maskedContent };
 }

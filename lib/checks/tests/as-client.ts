@@ -23,9 +23,9 @@ export async function clientCheck(connection: Connection, name: string, args: Js
         { summary: sentences([{ en: `${client.en} loses the result.`, zh: `${client.zh} 会丢失该结果。` }, ...why]) },
       ];
     }
-    const told = content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
-    const isTold = (text: string) => told.includes(text) || told.includes(JSON.stringify(text).slice(1, -1));
-    return (fate === 'whole' ? [] : expected.filter((text) => !isTold(text))).map((text) => {
+    const seen = content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+    const isSeen = (text: string) => seen.includes(text) || seen.includes(JSON.stringify(text).slice(1, -1));
+    return (fate === 'whole' ? [] : expected.filter((text) => !isSeen(text))).map((text) => {
       const quoted = JSON.stringify(text);
       const missing = {
         en: `In ${client.en}, the model does not get ${quoted}.`,

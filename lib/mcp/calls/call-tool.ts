@@ -84,7 +84,8 @@ export async function callTool(server: LiveServer, call: Call, name: string, arg
     return result;
   }
   report(emptyResult(name, result));
-  report(textBeyondData(name, result));
+  // A measured client's own profile says what it drops.
+  if ((server.attempt.context.actingAs ?? 'bare') === 'bare') report(textBeyondData(name, result));
   const patienceMs = result.structuredContent === undefined ? UNLIKELY_SCHEMA_MS : CATCH_UP_MS;
   const { outputSchema } = definition ?? (await within(patienceMs, catalogue.lookUpTool(name))) ?? {};
   if (outputSchema) report((await import('./check-output')).checkOutput(name, outputSchema, result));

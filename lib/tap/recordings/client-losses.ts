@@ -1,6 +1,5 @@
 /** What a recording's client kept from its model. No message shows that, so it comes from the client's measured profile. */
-import type { Tool } from '@modelcontextprotocol/client';
-import { compareResult, type ListedServer } from '../../agent/profiles/profiles';
+import { compareResult, type ListedServer, listedCall } from '../../agent/profiles/profiles';
 import { asFinding, listedLosses } from '../../checks/doctor/clients';
 import { isLoss, type MeasuredClient } from '../../contract/clients';
 import type { Finding } from '../../contract/servers/servers';
@@ -42,12 +41,10 @@ export class ClientLosses {
 
   noteResult(
     client: MeasuredClient,
-    { server, modern, tools }: ListedServer,
-    call: { name: string; arguments: JsonObject; result: JsonObject },
+    listed: ListedServer,
+    { name, arguments: args, result }: { name: string; arguments: JsonObject; result: JsonObject },
   ): void {
-    const { name, result } = call;
-    const tool: Tool = tools.findLast((each) => each.name === name) ?? { name, inputSchema: { type: 'object' } };
-    const { differences } = compareResult(client, { result }, { server, modern, tool, arguments: call.arguments });
+    const { differences } = compareResult(client, { result }, listedCall(listed, name, args));
     for (const loss of differences.filter(isLoss))
       this.#ofResults.set(`${loss.code} ${name}`, asFinding(client, false, loss, name));
   }

@@ -29,7 +29,7 @@ const MOST_NAMED = 8;
 const CANCELLED = 'notifications/cancelled';
 
 /** What a model reads, so that a coding agent can mend the server that it is calling. */
-const TOLD = {
+const FOR_MODEL = {
   broken: 'The server cannot start, so this request did not run. Save a fix and try again: it restarts by itself.',
   crashed: 'The server ended during this request, which may have run and is not repeated. The next one restarts it.',
   restarted:
@@ -141,7 +141,7 @@ class WatchingTap {
     this.#watch.close();
     const ending = await this.#server.ended;
     if (this.#state !== 'down') {
-      if (!wasAsked && ending.code !== 0) this.#failSent(this.#explain(ending).told);
+      if (!wasAsked && ending.code !== 0) this.#failSent(this.#explain(ending).explanation);
       this.#recording.event(endingEvent(ending, wasAsked));
     }
     await exitAs(ending, this.#recording);
@@ -176,7 +176,7 @@ class WatchingTap {
       if (isRequest(message) && message.method !== LISTEN) this.#sent.set(id, item);
       this.#server.send(line);
     } else if (message.method === LISTEN) this.#tell(this.#session.acknowledge(id));
-    else if (isRequest(message)) this.#tell(this.#session.standIn(message, `${TOLD.broken}\n\n${failure}`));
+    else if (isRequest(message)) this.#tell(this.#session.standIn(message, `${FOR_MODEL.broken}\n\n${failure}`));
   }
 
   #cancel(line: string, id: string): void {
@@ -243,15 +243,15 @@ class WatchingTap {
     this.#recording.event({ kind: 'lifecycle', phase, text, staysOpen: true });
   }
 
-  #explain(ending: Ending): { cause: string; told: string } {
+  #explain(ending: Ending): { cause: string; explanation: string } {
     const { cause, stderr } = this.#server.explain(ending, concealer(this.#command));
-    return { cause, told: stderr ? `${cause}\n\nIts stderr:\n${stderr}` : cause };
+    return { cause, explanation: stderr ? `${cause}\n\nIts stderr:\n${stderr}` : cause };
   }
 
   #noteFailure(ending: Ending): string {
-    const { cause, told } = this.#explain(ending);
+    const { cause, explanation } = this.#explain(ending);
     this.#report('failed', cause === ending.text.en ? ending.text : verbatim(cause));
-    return told;
+    return explanation;
   }
 
   /** Answers what an ended process has left open. `failure` is why it ended, unless the tap ended it. */
@@ -261,8 +261,8 @@ class WatchingTap {
     const willRestart = this.#state === 'draining';
     if (willRestart) this.#held.unshift(...left.filter(({ message }) => isRepeatable(message)));
     for (const { message } of left.filter((item) => !willRestart || !isRepeatable(item.message))) {
-      const told = isRepeatable(message) ? TOLD.broken : TOLD.crashed;
-      this.#tell(this.#session.standIn(message, failure === undefined ? TOLD.restarted : `${told}\n\n${failure}`));
+      const what = isRepeatable(message) ? FOR_MODEL.broken : FOR_MODEL.crashed;
+      this.#tell(this.#session.standIn(message, failure === undefined ? FOR_MODEL.restarted : `${what}\n\n${failure}`));
     }
     for (const id of this.#session.listens.keys()) this.#tell(this.#session.acknowledge(id));
     for (const [known, { id, from }] of this.#questions) {
@@ -311,7 +311,7 @@ class WatchingTap {
     }
     const hasCrashed = server.hasExited;
     const ending = await server.stop();
-    this.#failSent(hasCrashed ? this.#explain(ending).told : undefined);
+    this.#failSent(hasCrashed ? this.#explain(ending).explanation : undefined);
   }
 
   /** Gives what went wrong, if the new process cannot serve. */
