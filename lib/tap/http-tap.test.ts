@@ -169,3 +169,25 @@ test('foreign hosts and origins are refused, no key is lent, and a server that i
   const response = await send({ path: '/mcp' });
   expect([response.statusCode, await text(response)]).toEqual([502, expect.stringContaining('could not be reached')]);
 });
+
+test('a recording says why its client cannot use the server, until it can', async () => {
+  let status = 404;
+  const { send, server, recordings } = await tapped((_, response) =>
+    response.writeHead(status).end(status === 200 ? '{"jsonrpc":"2.0","id":1,"result":{}}' : 'No'),
+  );
+  async function findings() {
+    const [listed] = await recordings.list();
+    return listed && (await recordings.open(listed.id)).details().findings.map(({ summary }) => summary.en);
+  }
+  async function expectAfter(answer, headers, ...words) {
+    status = answer;
+    await text(await send({ method: 'POST', headers }, '{"jsonrpc":"2.0","id":1,"method":"ping"}'));
+    await expect.poll(findings).toEqual(words.map((each) => expect.stringContaining(each)));
+  }
+  await expectAfter(404, {}, 'HTTP 404');
+  await expectAfter(401, {}, '401 to a request without');
+  await expectAfter(403, { authorization: 'Bearer k3y-0123456789' }, '403 to a request with an');
+  await expectAfter(200, {});
+  server.close().closeAllConnections();
+  await expectAfter(200, {}, 'could not reach');
+});

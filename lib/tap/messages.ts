@@ -1,5 +1,5 @@
 import { finding } from '../contract/servers/servers';
-import { type Messages, plural, type Text } from '../contract/text';
+import { type Messages, plural, sentences, type Text } from '../contract/text';
 
 export const messages = {
   started: (command: string) => ({ en: `The tap started ${command}.`, zh: `旁路已启动 ${command}。` }),
@@ -92,6 +92,10 @@ export const setupMessages = {
   },
 } satisfies Messages;
 
+const STARTS_ELSEWHERE = {
+  en: "If it starts in your terminal, it may lack a variable here: Codex and Gemini CLI do not pass on your shell's tokens unless the server's entry names them.",
+  zh: '如果它在终端中能启动，这里可能缺少某个环境变量：除非服务器的配置中写明，Codex 和 Gemini CLI 不会传递 shell 中的令牌。',
+};
 const LISTS_IN_CHINESE: Record<string, string> = { tools: '工具', prompts: '提示词', resources: '资源' };
 
 /** What a recording can show to be wrong between its client and its server. */
@@ -128,11 +132,73 @@ export const findings = {
       en: `The server refused this client's initialize: ${reason}`,
       zh: `服务器拒绝了此客户端的 initialize 请求：${reason}`,
     }),
-  serverFailed: (how: Text) =>
-    finding('server_failed', 'error', how, {
-      en: 'The trace has what it wrote before that.',
-      zh: '可在跟踪中查看它此前的输出。',
-    }),
+  handshakeUnanswered: finding(
+    'handshake_unanswered',
+    'error',
+    {
+      en: "The connection ended before the server had answered the client's handshake.",
+      zh: '服务器尚未回应客户端的握手，连接就已结束。',
+    },
+    {
+      en: 'A client waits only so long for a server to start. Answer first and do slow work later, or raise its timeout.',
+      zh: '客户端等待服务器启动的时间有限。请先回应握手、再做耗时的工作，或调大客户端的超时时间。',
+    },
+  ),
+  /** `cause` is a line of its stderr. */
+  serverFailed: (how: Text, cause: string | undefined, hasServed: boolean) =>
+    finding(
+      'server_failed',
+      'error',
+      cause === undefined ? how : { en: `${how.en} It wrote: ${cause}`, zh: `${how.zh}其输出：${cause}` },
+      sentences([
+        { en: 'The trace has what it wrote before that.', zh: '可在跟踪中查看它此前的输出。' },
+        ...(hasServed ? [] : [STARTS_ELSEWHERE]),
+      ]),
+    ),
+  unreachable: (cause: string) =>
+    finding(
+      'unreachable',
+      'error',
+      { en: `The tap could not reach the server: ${cause}`, zh: `旁路无法连接到服务器：${cause}` },
+      { en: "Check that it is running at the tap's --url.", zh: '请确认服务器正在旁路的 --url 所指的地址上运行。' },
+    ),
+  unauthorized: (status: number, wasSent: boolean) =>
+    finding(
+      'unauthorized',
+      'error',
+      {
+        en: `The server answered HTTP ${status} to a request ${wasSent ? 'with' : 'without'} an Authorization header.`,
+        zh: `服务器对${wasSent ? '带有' : '不带'} Authorization 请求头的请求返回了 HTTP ${status}。`,
+      },
+      wasSent
+        ? {
+            en: "Check that the token in the client's config is current, and has the scopes that the server needs.",
+            zh: '请确认客户端配置中的令牌仍然有效，并具有服务器所需的权限范围。',
+          }
+        : setupMessages.signIn,
+    ),
+  httpRefused: (status: number) =>
+    finding(
+      'http_refused',
+      'error',
+      {
+        en: `The server answered HTTP ${status}, so the client has not connected.`,
+        zh: `服务器返回了 HTTP ${status}，因此客户端未能连接。`,
+      },
+      {
+        en: "Check the path and the transport in the client's config. The trace has the server's answer.",
+        zh: '请检查客户端配置中的路径和传输方式。可在跟踪中查看服务器的响应。',
+      },
+    ),
+  pagesUnread: finding(
+    'pages_unread',
+    'warning',
+    {
+      en: 'The list of tools has a further page that the client has not asked for, so its model lacks those tools.',
+      zh: '工具列表还有下一页，但客户端没有请求，因此其模型得不到那些工具。',
+    },
+    { en: 'Return all tools in one page, without nextCursor.', zh: '请在一页中返回全部工具，不要使用 nextCursor。' },
+  ),
   cancelled: (name: string) =>
     finding(
       'call_cancelled',

@@ -140,8 +140,8 @@ export const messages = {
     zh: `一个测试最多只能有 ${most.toLocaleString('en')} 个步骤。`,
   }),
   leftOut: (count: number, names: string) => ({
-    en: `${plural(count, 'call')} that no server answered ${count === 1 ? 'is' : 'are'} not in the test: ${names}.`,
-    zh: `有 ${count} 个调用没有得到服务器的回答，未写入测试：${names}。`,
+    en: `${plural(count, 'call')} with no result to expect again ${count === 1 ? 'is' : 'are'} not in the test: ${names}.`,
+    zh: `有 ${count} 个调用没有可供再次预期的结果，未写入测试：${names}。`,
   }),
   onlyLive: {
     en: 'It expects no call, which only a live run can check.',

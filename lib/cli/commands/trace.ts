@@ -50,7 +50,7 @@ async function saveTest(context: Context, recording: Recording, file: string): P
   const names = [...new Set(leftOut.map(({ name }) => name))].join(', ');
   const lines = [
     `Saved ${plural(source.calls.length, 'call')} in ${file}.`,
-    leftOut.length > 0 && `Left out ${plural(leftOut.length, 'call')} with no result from the server: ${names}.`,
+    leftOut.length > 0 && `Left out ${plural(leftOut.length, 'call')} with no result to expect again: ${names}.`,
     takenOut.length > 0 && takenOutWords(takenOut).en,
     !configuredAs && `The test calls a server named ${server}. Add one to .mcp.json before you run it.`,
   ];
@@ -71,7 +71,8 @@ export async function run(context: Context): Promise<Outcome> {
   }
   try {
     const recording = await recordings.open(id);
-    for (const { code, summary } of recording.details().findings) note(context, `plugboard: ${code}: ${summary.en}`);
+    for (const { code, summary, fix } of recording.details().findings)
+      note(context, `plugboard: ${code}: ${summary.en}${fix ? `\n  Fix: ${fix.en}` : ''}`);
     return await (options.saveTest === undefined
       ? print(context, recording)
       : saveTest(context, recording, options.saveTest));

@@ -11,6 +11,7 @@ const KINDS = new Map<unknown, RecordedCallView['kind']>([
   ['prompts/get', 'prompt'],
 ]);
 const MOST_OPEN = 10_000;
+const METHOD_NOT_FOUND = -32601;
 
 /** A call points at its frames in the trace, so that nothing large is held twice. */
 export interface Call {
@@ -29,9 +30,10 @@ export interface Call {
   ms: number;
   answers?: Answer[];
   byTap?: boolean;
+  /** The server asked a question of a kind that the client does not take. */
+  hasUnsupportedQuestion?: boolean;
 }
 
-/** Roots are no answer of a person's, and a saved test does not give them. */
 function answerIn(response: Json | undefined): Answer[] {
   const { action, content, role } = objectOr(response);
   if (action === 'accept') return [{ action, ...(content && { content: objectOr(content) }) }];
@@ -67,7 +69,7 @@ export class Calls {
     }
     entry.callId = call.id;
     if (isRequest(message)) this.#byEntry.set(entry, call);
-    else if (isOwn) this.#resume(call, [message.error ? { action: 'decline' } : message.result], time, entry.method);
+    else if (isOwn) this.#answer(call, message, entry, time);
     else this.#reply(call, objectOr(message.result), entry, time, byTap);
     return call;
   }
@@ -110,13 +112,21 @@ export class Calls {
     return call;
   }
 
+  #answer(call: Call, { result, error }: JsonObject, { method }: Entry, time: number): void {
+    const isUnsupported = objectOr(error).code === METHOD_NOT_FOUND;
+    // Roots are no answer of a person's, and a saved test does not give them.
+    const isForPerson = method !== 'roots/list' && method !== 'ping';
+    call.hasUnsupportedQuestion ||= isForPerson && isUnsupported;
+    this.#resume(call, isForPerson && !isUnsupported ? [error ? { action: 'decline' } : result] : [], time);
+  }
+
   #forgetGivenUp(): void {
     for (const call of this.#running) if (call.latest.status !== 'pending') this.#running.delete(call);
   }
 
-  #resume(call: Call, responses: (Json | undefined)[], time: number, method?: string): void {
+  #resume(call: Call, responses: (Json | undefined)[], time: number): void {
     call.resumedAt ??= time;
-    const answers = method === 'roots/list' || method === 'ping' ? [] : responses.flatMap(answerIn);
+    const answers = responses.flatMap(answerIn);
     if (answers.length > 0) call.answers = [...(call.answers ?? []), ...answers];
   }
 

@@ -5,6 +5,7 @@ import { shorten } from '../../contract/values/shorten';
 import { findings as serverFindings } from '../../mcp/findings';
 import { findings } from '../messages';
 import { isHandshake, isRequest, LISTS, metaOf } from '../protocol';
+import { Breakdown } from './breakdown';
 import type { Frame, ReadEvent } from './reader';
 
 const LONGEST_NAME = 200;
@@ -44,6 +45,10 @@ export class Conversation {
   readonly declared: { client: Declaration; server: Declaration } = { client: {}, server: {} };
   readonly catalogue: Catalogue = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
   instructions?: string;
+  /** The names of the tools that were not on the list's first page. */
+  onLaterPages = new Set<string>();
+  #hasUnreadPage = false;
+  readonly #breakdown = new Breakdown();
   readonly #findings = new Map<string, Finding>();
   /** The client's handshakes and requests for lists that await their replies. */
   readonly #asked = new Map<string, JsonObject>();
@@ -52,29 +57,29 @@ export class Conversation {
 
   get findings(): Finding[] {
     const outdated = [...this.#isOutdated].flatMap(([list, is]) => (is ? findings.notListedAgain(list) : []));
-    return [...this.#findings.values(), ...outdated];
+    const unread = this.#hasUnreadPage ? [findings.pagesUnread] : [];
+    return [...this.#breakdown.findings, ...this.#findings.values(), ...unread, ...outdated];
   }
 
   /** `tool` is the one that the event is part of a call to. */
   note(event: ReadEvent, tool?: string): void {
-    if (event.kind === 'frame' && !event.view) {
+    if (event.kind === 'frame' && event.view) return;
+    this.#breakdown.note(event);
+    if (event.kind === 'frame') {
       if (event.direction === 'out') this.#fromClient(event);
       else this.#fromServer(event, tool);
-    } else if (event.kind === 'stdout') this.add(serverFindings.strayOutput(shorten(event.text, 120)));
+    } else if (event.kind === 'stdout') this.#add(serverFindings.strayOutput(shorten(event.text, 120)));
     else if (event.kind === 'outdated') this.#isOutdated.set(event.list, true);
     else if (event.kind === 'gap') {
-      this.add(findings.gap);
+      this.#add(findings.gap);
       // The client may have listed again in what is missing.
+      this.#hasUnreadPage = false;
       for (const list of this.#isOutdated.keys()) this.#isOutdated.set(list, false);
     } else if (event.kind === 'definitions') Object.assign(this.catalogue, event.definitions);
-    else if (event.kind === 'lifecycle' && event.phase === 'failed')
-      this.#findings.set('failed', findings.serverFailed(event.text));
-    else if (event.kind === 'lifecycle' && event.phase === 'connected' && event.staysOpen)
-      this.#findings.delete('failed');
   }
 
   /** The first of a kind about one subject is kept. */
-  add(finding: Finding, subject = finding.tool): void {
+  #add(finding: Finding, subject = finding.tool): void {
     const name = `${finding.code} ${subject}`;
     if (!this.#findings.has(name) && this.#findings.size < MOST_FINDINGS) this.#findings.set(name, finding);
   }
@@ -88,6 +93,7 @@ export class Conversation {
     else if (metaOf(params, 'protocolVersion'))
       declare(client, ...['clientInfo', 'protocolVersion', 'clientCapabilities'].map((name) => metaOf(params, name)));
     const list = LISTS.get(method);
+    if (list?.field === 'tools') this.#hasUnreadPage = false;
     if (list && list.field === list.capability) this.#isOutdated.set(list.capability, false);
     if ((list || isHandshake(method)) && this.#asked.size < MOST_WAITING) this.#asked.set(`${scope} ${id}`, message);
   }
@@ -111,19 +117,28 @@ export class Conversation {
     const list = LISTS.get(request.method);
     // A change that was announced while the request was on its way is in this reply.
     if (list && list.field === list.capability && message.result) this.#isOutdated.set(list.capability, false);
-    if (list) this.#noteList(list.field, request, result[list.field]);
+    if (list) this.#noteList(list.field, request, result);
     else if (message.result) {
       const version = result.protocolVersion ?? metaOf(request.params, 'protocolVersion');
       declare(this.declared.server, result.serverInfo ?? metaOf(result, 'serverInfo'), version, result.capabilities);
       if (typeof result.instructions === 'string') this.instructions = result.instructions;
     } else if (request.method === 'initialize')
-      this.add(findings.handshakeRefused(shorten(String(error.message), 2 * LONGEST_NAME)));
+      this.#add(findings.handshakeRefused(shorten(String(error.message), 2 * LONGEST_NAME)));
   }
 
-  #noteList(field: keyof Catalogue, request: JsonObject, items: Json | undefined): void {
-    if (!Array.isArray(items)) return;
-    const earlier: unknown[] = objectOr(request.params).cursor === undefined ? [] : this.catalogue[field];
-    if (earlier.length < MOST_LISTED) this.catalogue[field] = earlier.concat(items.filter(isJsonObject)) as never;
+  #noteList(field: keyof Catalogue, request: JsonObject, { [field]: page, nextCursor }: JsonObject): void {
+    if (!Array.isArray(page)) return;
+    const isFirst = objectOr(request.params).cursor === undefined;
+    const [earlier, items]: [unknown[], JsonObject[]] = [
+      isFirst ? [] : this.catalogue[field],
+      page.filter(isJsonObject),
+    ];
+    if (field === 'tools') this.#hasUnreadPage = !!nextCursor;
+    if (earlier.length >= MOST_LISTED) return;
+    this.catalogue[field] = earlier.concat(items) as never;
+    if (field !== 'tools') return;
+    if (isFirst) this.onLaterPages = new Set();
+    else for (const { name } of items) this.onLaterPages.add(String(name));
   }
 
   #checkQuestion(question: JsonObject, tool: string | undefined): void {
@@ -133,6 +148,6 @@ export class Conversation {
   }
 
   #lacks(capability: string, tool: string | undefined): void {
-    this.add(findings.missingCapability(capability, tool), `${capability} ${tool}`);
+    this.#add(findings.missingCapability(capability, tool), `${capability} ${tool}`);
   }
 }

@@ -37,6 +37,8 @@ export interface WholeCall extends Omit<RecordedCallView, 'arguments' | 'result'
   arguments: JsonObject;
   result?: JsonObject;
   rpcError?: Json;
+  /** Not if the tap answered it, or if the server asked what this client cannot answer and Plugboard can. */
+  isRepeatable: boolean;
 }
 
 const namedTools = new WeakMap<Tool[], Tool[]>();
@@ -240,13 +242,14 @@ export class Recording {
       rpcError: error ?? undefined,
       answers,
       byTap,
+      isRepeatable: !byTap && !call.hasUnsupportedQuestion,
     };
   }
 
   #view(call: Call): RecordedCallView {
     const kept = this.#largeViews.get(call);
     if (kept) return kept;
-    const { arguments: given, result, rpcError, ...rest } = this.#whole(call);
+    const { arguments: given, result, rpcError, isRepeatable: _, ...rest } = this.#whole(call);
     const view = {
       ...rest,
       arguments: this.#pack(`${call.id} arguments`, given),

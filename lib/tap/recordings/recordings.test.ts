@@ -7,6 +7,7 @@ import { fixtureServer } from '../../testing/project';
 import { commandOf, recordingsOf, sdkClient, startTap, tapTransport } from '../../testing/tap';
 import { testProject } from '../../testing/workspace';
 import { BUDGET, recordingsFolder } from './files';
+import { testSourceOf } from './to-test';
 import { RecordingWriter } from './writer';
 
 const lineOf = (message) => Buffer.from(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
@@ -293,4 +294,52 @@ test('a client that does not list again after a change is a finding, until it do
   expect(codesOf(await recorded(list(1), changed))).toEqual(['not_listed_again']);
   expect(codesOf(await recorded(list(1), changed, list(2)))).toEqual([]);
   expect(codesOf(await recorded(changed))).toEqual([]);
+});
+
+test('a page of tools that the client never asked for is a finding', async () => {
+  const first = [
+    ['client', { id: 1, method: 'tools/list' }],
+    ['server', { id: 1, result: { tools: [{ name: 'a' }], nextCursor: '2' } }],
+  ];
+  const second = [
+    ['client', { id: 2, method: 'tools/list', params: { cursor: '2' } }],
+    ['server', { id: 2, result: { tools: [{ name: 'b' }] } }],
+  ];
+  expect(codesOf(await recorded(...first))).toEqual(['pages_unread']);
+  expect(codesOf(await recorded(...first, ...second))).toEqual([]);
+});
+
+test('a server that ends as it starts is quoted, and one that is ended before it answers is named', async () => {
+  async function findingsOf(source, end) {
+    const project = testProject();
+    const tap = startTap(project, ['--', process.execPath, '-e', source], { CAL_TOKEN: 'k3y-0123456789' });
+    await end(tap);
+    const { workspace, newest } = recordingsOf(project);
+    return workspace.secrets.mask((await newest()).details().findings);
+  }
+  const failing = "console.error('Starting\\nBad token', process.env.CAL_TOKEN); process.exitCode = 1";
+  expect(await findingsOf(failing, (tap) => tap.end())).toMatchObject([
+    {
+      summary: { en: expect.stringMatching(/code 1\. It wrote: Bad token ••••\w{8}$/) },
+      fix: { en: expect.stringContaining('variable') },
+    },
+  ]);
+  const givesUp = (tap) => {
+    tap.initialize().catch(() => {});
+    return tap.end();
+  };
+  expect(await findingsOf('process.stdin.resume()', givesUp)).toMatchObject([{ code: 'handshake_unanswered' }]);
+});
+
+test('a question that the client does not take is not a refusal by a person, and its call makes no step', async () => {
+  const asking = (id, name, code) => [
+    ['client', callOf(id, name)],
+    ['server', { id, method: 'sampling/createMessage', params: {} }],
+    ['client', { id, error: { code, message: 'No' } }],
+    ['server', { id, result: { ...said('No'), isError: true } }],
+  ];
+  const recording = await recorded(...asking(1, 'unsupported', -32601), ...asking(2, 'declined', -1));
+  const { source, leftOut } = await testSourceOf(recording);
+  expect(source.calls).toMatchObject([{ name: 'declined', answers: [{ action: 'decline' }] }]);
+  expect(leftOut).toMatchObject([{ name: 'unsupported', answers: undefined }]);
 });

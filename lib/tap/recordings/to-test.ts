@@ -5,8 +5,8 @@ import { PlugboardError } from '../../contract/errors';
 import type { Recording, WholeCall } from './recording';
 
 /**
- * These calls of a recording, or all, as `recordTest` takes them. Only a server's own result can be expected of it
- * again, so the other calls are `leftOut`.
+ * These calls of a recording, or all, as `recordTest` takes them. Those whose result cannot be expected again are
+ * `leftOut`.
  */
 export async function testSourceOf(
   recording: Recording,
@@ -19,7 +19,7 @@ export async function testSourceOf(
   const leftOut: WholeCall[] = [];
   for (const call of await recording.wholeCalls(callIds)) {
     const { kind, result, answers } = call;
-    if (result && !call.byTap)
+    if (result && call.isRepeatable)
       calls.push({ server, kind, name: call.name, arguments: call.arguments, result, answers });
     else leftOut.push(call);
   }

@@ -119,7 +119,11 @@ test('while the code is broken, calls name the file, line and cause, and the too
   expect((await tap.request('resources/read', { uri: 'a://b' })).error.message).toContain('server.mjs:3');
   expect((await tap.request('tools/list')).result.tools).toHaveLength(1);
   const { newest } = recordingsOf(project);
-  await expect.poll(async () => (await newest()).details().findings).toMatchObject([{ code: 'server_failed' }]);
+  await expect
+    .poll(async () => (await newest()).details().findings)
+    .toMatchObject([
+      { code: 'server_failed', summary: { en: expect.stringMatching(/SyntaxError: .* \(server\.mjs:3\)$/) } },
+    ]);
 
   save(legacy({ version: 22 }));
   expect((await tell()).version).toBe(22);

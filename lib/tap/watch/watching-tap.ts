@@ -1,5 +1,5 @@
 import type { spawn } from 'node:child_process';
-import { type Text, verbatim } from '../../contract/text';
+import type { Text } from '../../contract/text';
 import { type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
 import { spawnerFor } from '../../mcp/stdio/process-tree';
 import { within } from '../../mcp/waiting';
@@ -238,8 +238,8 @@ class WatchingTap {
     this.#recording.event({ kind: 'frame', direction: 'in', text, byTap: true });
   }
 
-  #report(phase: 'starting' | 'connected' | 'failed', text: Text): void {
-    say(text.en);
+  #report(phase: 'starting' | 'connected' | 'failed', text: Text, said = text.en): void {
+    say(said);
     this.#recording.event({ kind: 'lifecycle', phase, text, staysOpen: true });
   }
 
@@ -250,7 +250,7 @@ class WatchingTap {
 
   #noteFailure(ending: Ending): string {
     const { cause, explanation } = this.#explain(ending);
-    this.#report('failed', cause === ending.text.en ? ending.text : verbatim(cause));
+    this.#report('failed', ending.text, cause);
     return explanation;
   }
 
