@@ -13,6 +13,7 @@ export const fateNames: Record<Fate, Text> = {
 export const causeNames: Partial<Record<string, Text>> = {
   malformed_tool: { en: 'malformed', zh: '格式有误' },
   list_refused: { en: 'list refused', zh: '整个列表被拒' },
+  later_page: { en: 'not on page 1', zh: '不在第一页' },
   app_only_shown: { en: 'meant for an app', zh: '本应仅供应用' },
   needs_tasks: { en: 'calls fail', zh: '调用会失败' },
   name_collision: { en: 'name taken', zh: '名称冲突' },

@@ -224,6 +224,7 @@ export const CORPUS: Record<string, GivenServer> = {
   ...Object.fromEntries(
     Object.entries(MALFORMED).map(([name, fault]) => [name, { tools: [tool('sound'), tool('faulty', fault)] }]),
   ),
+  paged: { tools: [tool('first'), tool('second'), tool('third'), tool('faulty', { title: null })], pageSize: 2 },
   results: giving(RESULTS),
   modern: { ...giving(CHECKED_RESULTS), modern: true },
 };

@@ -20,11 +20,13 @@ export interface Prediction {
 }
 
 export function predict(client: RealClient, servers: Record<string, GivenServer>) {
-  const compared = Object.entries(servers).map(([server, { tools, results = {}, instructions, modern = false }]) => {
+  const compared = Object.entries(servers).map(([server, sends]) => {
+    const { tools, results = {}, instructions, modern = false, pageSize = Infinity } = sends;
     const facts = { server, modern };
     // The real server's JSON has no undefined fields either.
     const sent = JSON.parse(JSON.stringify(tools));
-    const view = compareServer(client, { ...facts, tools: sent, instructions });
+    const onLaterPages = new Set<string>(sent.slice(pageSize).map(({ name }) => name));
+    const view = compareServer(client, { ...facts, tools: sent, instructions, onLaterPages });
     const predictions = view.tools.map((definition, index): Prediction => {
       const given = definition.forModel && results[definition.tool];
       const answer = given && (given.rpcError ? { error: given.rpcError } : { result: given });

@@ -79,6 +79,8 @@ export interface GivenServer {
   instructions?: string;
   /** Whether it speaks protocol 2026-07-28 too, or only that. */
   modern?: boolean | 'only';
+  /** How many tools one page of its list has. By default, all. */
+  pageSize?: number;
 }
 
 export interface ClientRun {

@@ -118,6 +118,11 @@ export class Connection {
     return listed ? (this.#context.amendCatalogue?.(this.name, listed) ?? listed) : NOTHING;
   }
 
+  /** It changes only together with the list of tools. */
+  get toolsOnLaterPages(): ReadonlySet<string> | undefined {
+    return this.#life.state.live?.catalogue.onLaterPages('tools');
+  }
+
   summary(): ServerSummary {
     const { live, stderr, ...state } = this.#life.state;
     const { tools, resources, resourceTemplates, prompts } = this.catalogue;

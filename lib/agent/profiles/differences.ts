@@ -1,7 +1,6 @@
 /** Everything that a client can do to a tool or a result, in words, with what the server's author can do about it. */
 import type { Difference, Fate } from '../../contract/clients';
-import type { Text } from '../../contract/text';
-import { firstFew } from '../../contract/text';
+import { firstFew, plural, type Text } from '../../contract/text';
 import { shorten } from '../../contract/values/shorten';
 
 const MOST_NAMED = 6;
@@ -51,6 +50,16 @@ export const ofTool = {
         zh: `${quoted(tool)} 的 ${field} 格式有误，因此该服务器的所有工具都被丢弃。`,
       },
       FOLLOW_SPEC,
+    ),
+  laterPage: (tools: number) =>
+    rule(
+      'later_page',
+      'lost',
+      {
+        en: `Only the first page of tools/list is read, which leaves out ${plural(tools, 'tool')}.`,
+        zh: `只会读取 tools/list 的第一页，因此有 ${tools} 个工具被丢弃。`,
+      },
+      { en: 'Return all tools in one page, without nextCursor.', zh: '请在一页中返回全部工具，不要使用 nextCursor。' },
     ),
   appOnly: rule('app_only', 'lost', {
     en: 'The tool is kept from the model, as its _meta.ui.visibility asks.',

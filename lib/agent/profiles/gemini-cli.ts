@@ -16,6 +16,7 @@ import { ofResult, ofTool } from './differences';
 import {
   type CallFacts,
   found,
+  type ListFacts,
   lazyMap,
   lostTool,
   type PassedResult,
@@ -63,13 +64,15 @@ function faultOf(tool: Tool): string | undefined {
 
 const needsTasks = (tool: Tool) => objectOr(objectOr(tool).execution).taskSupport === 'required';
 
-function passTools(tools: Tool[], server: string): Iterable<PassedTool> {
-  for (const tool of tools) {
+function passTools(tools: Tool[], { server, onLaterPages = new Set() }: ListFacts): Iterable<PassedTool> {
+  const read = tools.filter((tool) => !onLaterPages.has(tool.name));
+  for (const tool of read) {
     const fault = faultOf(tool);
     if (fault) return lazyMap(tools, () => lostTool(ofTool.listRefused(String(tool.name), fault)));
   }
-  const holders = new Map(tools.map((tool) => [nameFor(server, tool.name), tool]));
+  const holders = new Map(read.map((tool) => [nameFor(server, tool.name), tool]));
   return lazyMap(tools, (tool) => {
+    if (onLaterPages.has(tool.name)) return lostTool(ofTool.laterPage(onLaterPages.size));
     const name = nameFor(server, tool.name);
     const holder = holders.get(name) ?? tool;
     if (holder !== tool) return lostTool(ofTool.nameTaken(name, holder.name));
@@ -170,7 +173,7 @@ function withParsedText(result: JsonObject): JsonObject {
 
 export const geminiCli: Profile = {
   measuredOn: '0.72.0',
-  tools: (tools, { server }) => passTools(tools, server),
+  tools: passTools,
   instructions: (text) => ({ text, differences: [] }),
   result(sent, call) {
     const { tool } = call;

@@ -30,7 +30,13 @@ export const clientOf = ({ actingAs }: Connection): ClientId => actingAs ?? 'plu
 
 export function listedBy(connection: Connection): ListedServer {
   const { name: server, instructions, modern = false } = connection.details();
-  return { server, modern, instructions, tools: connection.catalogue.tools };
+  return {
+    server,
+    modern,
+    instructions,
+    tools: connection.catalogue.tools,
+    onLaterPages: connection.toolsOnLaterPages,
+  };
 }
 
 /** A connection's tools and instructions, as a client's model would get them. By default, the client that it acts as. */

@@ -9,6 +9,11 @@ export interface ServerFacts {
   modern: boolean;
 }
 
+export interface ListFacts extends ServerFacts {
+  /** The names of the tools that were not on the first page of `tools/list`. */
+  onLaterPages?: ReadonlySet<string>;
+}
+
 export interface CallFacts extends ServerFacts {
   tool: Tool;
   arguments: JsonObject;
@@ -31,7 +36,7 @@ export interface Profile {
   /** The client's version, on which `npm run clients` confirmed every rule. */
   measuredOn?: string;
   /** One for each tool, in the same order. It takes the whole list because one tool can displace others. */
-  tools(tools: Tool[], server: ServerFacts): Iterable<PassedTool>;
+  tools(tools: Tool[], server: ListFacts): Iterable<PassedTool>;
   instructions(text: string): { text: string; differences: Difference[] };
   result(result: JsonObject, call: CallFacts): PassedResult;
   rpcError(error: RpcError, call: CallFacts): PassedResult;

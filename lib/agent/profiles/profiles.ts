@@ -19,7 +19,7 @@ import { claudeCode } from './claude-code';
 import { codex } from './codex';
 import { geminiCli } from './gemini-cli';
 import { plugboard } from './plugboard';
-import { type CallFacts, lazyMap, type Profile, type ServerFacts } from './profile';
+import { type CallFacts, type ListFacts, lazyMap, type Profile } from './profile';
 
 export const PROFILES: Record<ClientId, Profile> = {
   plugboard,
@@ -41,7 +41,7 @@ function compared(all: Difference[], { measuredOn }: Profile): Compared {
 }
 
 /** Whether each tool reaches the client's model whole, changed or not at all, with the differences and their fixes. */
-function compareTools(client: ClientId, tools: Tool[], facts: ServerFacts): Iterable<ComparedTool> {
+function compareTools(client: ClientId, tools: Tool[], facts: ListFacts): Iterable<ComparedTool> {
   const profile = PROFILES[client];
   return lazyMap(profile.tools(tools, facts), ({ forModel, differences }, index) => {
     const { name = '', description, inputSchema = {} } = forModel ?? {};
@@ -54,7 +54,7 @@ function compareTools(client: ClientId, tools: Tool[], facts: ServerFacts): Iter
   });
 }
 
-export interface ListedServer extends ServerFacts {
+export interface ListedServer extends ListFacts {
   tools: Tool[];
   instructions?: string;
 }

@@ -14,7 +14,7 @@ function checker(given) {
       ...ofClients.map(({ severity, client, code, tool = '' }) => `${severity} ${client} ${code} ${tool}`.trim()),
     ];
   }
-  return { project, losses };
+  return { project, config, losses };
 }
 
 test('what a client loses is a warning, and an error once that client is named', async () => {
@@ -66,4 +66,12 @@ test("check adds what clients lose of its tests' results", async () => {
   expect(await losses('check', '--client', 'gemini-cli')).toEqual(
     expect.arrayContaining([1, 'error gemini-cli text_not_an_object count', 'warning codex text_dropped find-ids']),
   );
+});
+
+test('the pages that a client does not read are one finding, and their tools cannot be called as that client', async () => {
+  const tools = ['a', 'b', 'c'].map((name) => ({ name, inputSchema: { type: 'object' } }));
+  const { project, config, losses } = checker({ tools, pageSize: 1 });
+  expect(await losses('doctor', '--client', 'gemini-cli')).toEqual([1, 'error gemini-cli later_page']);
+  const { stderr } = await project.run(['call', 's', 'b', '--as', 'gemini-cli', '--config', config]);
+  expect(stderr).toContain('leaves out 2 tools');
 });

@@ -3,7 +3,14 @@ import type { Tool } from '@modelcontextprotocol/client';
 import { compareAnswer, listedBy } from '../../agent/profiles/offered-tools';
 import { compareServerInSlices, type ListedServer, PROFILES } from '../../agent/profiles/profiles';
 import type { ServerSpec } from '../../config/launch/server-spec';
-import { CLIENT_NAMES, type Difference, isLoss, MEASURED_CLIENTS, type OtherClient } from '../../contract/clients';
+import {
+  CLIENT_NAMES,
+  type Compared,
+  type Difference,
+  isLoss,
+  MEASURED_CLIENTS,
+  type OtherClient,
+} from '../../contract/clients';
 import type { Finding } from '../../contract/servers/servers';
 import type { Text } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
@@ -27,9 +34,11 @@ export function definitionLosses(connection: Connection, client: OtherClient, is
 
 export async function listedLosses(listed: ListedServer, client: OtherClient, isNamed: boolean): Promise<Finding[]> {
   const { tools, instructions } = await compareServerInSlices(client, listed);
-  const refusal = tools[0]?.differences.find(({ code }) => code === 'list_refused');
-  const ofServer = [...(refusal ? [refusal] : []), ...(instructions?.differences ?? [])];
-  return [{ tool: undefined, differences: ofServer }, ...(refusal ? [] : tools)].flatMap(({ tool, differences }) =>
+  // What the list as a whole causes is one finding, however many tools it costs.
+  const isOfList = ({ differences: [why] }: Compared) => why?.code === 'list_refused' || why?.code === 'later_page';
+  const ofServer = [tools.find(isOfList), instructions].flatMap((each) => each?.differences ?? []);
+  const others = tools.filter((tool) => !isOfList(tool));
+  return [{ tool: undefined, differences: ofServer }, ...others].flatMap(({ tool, differences }) =>
     differences.filter(isLoss).map((difference) => asFinding(client, isNamed, difference, tool)),
   );
 }

@@ -18,6 +18,8 @@ const MOST_ITEMS = 200_000;
 
 export interface Listing {
   items: JsonObject[];
+  /** The names or URIs of those that were not on the first page. */
+  onLaterPages: Set<string>;
   findings: Finding[];
   /** A request failed, so the items may not be all. */
   failed?: boolean;
@@ -29,9 +31,9 @@ export type FetchPage = (method: string, params?: JsonObject) => Promise<JsonObj
 export async function fetchList(name: ListName, modern: boolean, fetchPage: FetchPage): Promise<Listing> {
   const { method, identity } = LISTS[name];
   const items = new Map<string, JsonObject>();
-  const cursors = new Set<string>();
+  const [cursors, onLaterPages] = [new Set<string>(), new Set<string>()];
   const [found, duplicates]: [Finding[], Finding[]] = [[], []];
-  const listing = (more: Finding[]) => ({ items: [...items.values()], findings: [...more, ...found] });
+  const listing = (more: Finding[]) => ({ items: [...items.values()], onLaterPages, findings: [...more, ...found] });
   let position = 0;
   try {
     for (let cursor: string | undefined; ; ) {
@@ -42,7 +44,10 @@ export async function fetchList(name: ListName, modern: boolean, fetchPage: Fetc
         const id = isJsonObject(item) ? item[identity] : undefined;
         if (typeof id !== 'string' || id === '') found.push(findings.unnamedItem(method, position, identity));
         else if (items.has(id)) duplicates.push(findings.duplicateItem(method, id));
-        else items.set(id, item as JsonObject);
+        else {
+          items.set(id, item as JsonObject);
+          if (cursor !== undefined) onLaterPages.add(id);
+        }
       }
       // 2026-07-28 makes an empty cursor a cursor. Older servers end a list with one.
       if (typeof nextCursor !== 'string' || (nextCursor === '' && !modern)) return listing(duplicates);

@@ -22,6 +22,7 @@ const MANY_TOKENS = 20_000;
 
 interface ListState {
   findings: Finding[];
+  onLaterPages: Set<string>;
   loading?: Promise<void>;
   /** One more load, for changes announced during the present one. */
   queued?: Promise<void>;
@@ -58,7 +59,7 @@ async function reviewTools(listing: Listing, server: LiveServer): Promise<Listin
     }
   });
   if (items.length > MANY_TOOLS || tokens > MANY_TOKENS) found.unshift(findings.tooManyTools(items.length, tokens));
-  return { items, findings: found, tokens };
+  return { ...listing, items, findings: found, tokens };
 }
 
 /** What a connected server offers, kept up to date. */
@@ -69,7 +70,7 @@ export class LiveCatalogue {
   readonly #server: LiveServer;
   readonly #onChange: () => void;
   readonly #lists = Object.fromEntries(
-    LIST_NAMES.map((name): [ListName, ListState] => [name, { findings: [], chained: 0 }]),
+    LIST_NAMES.map((name): [ListName, ListState] => [name, { findings: [], onLaterPages: new Set(), chained: 0 }]),
   ) as Record<ListName, ListState>;
   #tools = new Map<unknown, JsonObject>();
 
@@ -80,6 +81,10 @@ export class LiveCatalogue {
 
   get findings(): Finding[] {
     return LIST_NAMES.flatMap((name) => this.#lists[name].findings);
+  }
+
+  onLaterPages(name: ListName): ReadonlySet<string> {
+    return this.#lists[name].onLaterPages;
   }
 
   /** A tool's definition, if the tools have been listed. */
@@ -163,10 +168,13 @@ export class LiveCatalogue {
     });
     list.expiresAt = listing.failed ? 0 : expiresAt;
     // An old list is more use than part of a new one.
-    if (listing.failed && list.loaded) listing.items = this.current[name] as JsonObject[];
+    if (listing.failed && list.loaded)
+      listing = { ...listing, items: this.current[name] as JsonObject[], onLaterPages: list.onLaterPages };
     const reviewed = name === 'tools' ? await reviewTools(listing, server) : undefined;
     listing = reviewed ?? listing;
-    const isSame = await areSameInSlices<unknown>(listing.items, this.current[name], isDeepStrictEqual);
+    const isSame =
+      listing.onLaterPages.size === list.onLaterPages.size &&
+      (await areSameInSlices<unknown>(listing.items, this.current[name], isDeepStrictEqual));
     if (reviewed) {
       this.toolTokens = reviewed.tokens;
       this.#tools = new Map(reviewed.items.map((tool) => [tool.name, tool]));
@@ -174,6 +182,7 @@ export class LiveCatalogue {
     const found = listing.findings.slice(0, MOST_FINDINGS_PER_LIST);
     if (isSame && isDeepStrictEqual(found, list.findings)) return;
     list.findings = found;
+    list.onLaterPages = listing.onLaterPages;
     if (!isSame) this.current = { ...this.current, [name]: listing.items };
     this.#onChange();
   }

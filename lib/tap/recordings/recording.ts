@@ -97,12 +97,12 @@ export class Recording {
 
   /** The same, as a client's profile takes it. */
   get listed(): ListedServer {
-    const { catalogue, declared, instructions } = this.#conversation;
+    const { catalogue, declared, instructions, onLaterPages } = this.#conversation;
     // Nothing has checked a recorded list.
     const tools = namedTools.get(catalogue.tools) ?? catalogue.tools.filter((tool) => typeof tool?.name === 'string');
     namedTools.set(catalogue.tools, tools);
     const server = this.#summary.configuredAs ?? this.#summary.server;
-    return { server, modern: isModern(declared.client.protocolVersion ?? ''), tools, instructions };
+    return { server, modern: isModern(declared.client.protocolVersion ?? ''), tools, instructions, onLaterPages };
   }
 
   /** Reads what the tap has added. The project may have gained or lost its server meanwhile. */

@@ -307,6 +307,7 @@ test('a page of tools that the client never asked for is a finding', async () =>
   ];
   expect(codesOf(await recorded(...first))).toEqual(['pages_unread']);
   expect(codesOf(await recorded(...first, ...second))).toEqual([]);
+  expect((await recorded(...first, ...second)).listed.onLaterPages).toEqual(new Set(['b']));
 });
 
 test('a server that ends as it starts is quoted, and one that is ended before it answers is named', async () => {

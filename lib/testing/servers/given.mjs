@@ -1,10 +1,16 @@
 // A stdio server that sends exactly what the JSON file in its first argument holds: `{ tools, results, instructions,
-// modern }`. It asks for roots, and appends every message that it receives to that file's name plus `.received`.
+// modern, pageSize }`. It asks for roots, and appends every message that it receives to that file's name plus `.received`.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
 const [file] = process.argv.slice(2);
-const { tools = [], results = {}, instructions, modern = false } = JSON.parse(readFileSync(file, 'utf8'));
+const {
+  tools = [],
+  results = {},
+  instructions,
+  modern = false,
+  pageSize = Infinity,
+} = JSON.parse(readFileSync(file, 'utf8'));
 const serverInfo = { name: 'given', version: '1.0.0' };
 const about = { capabilities: { tools: {} }, instructions };
 const cached = { ttlMs: 0, cacheScope: 'private' };
@@ -24,7 +30,11 @@ function answer({ method, params }) {
     return complete({ supportedVersions: ['2026-07-28'], ...about, _meta }, cached);
   }
   if (method === 'ping') return complete({});
-  if (method === 'tools/list') return complete({ tools }, cached);
+  if (method === 'tools/list') {
+    const start = Number(params?.cursor ?? 0);
+    const end = start + pageSize;
+    return complete({ tools: tools.slice(start, end), ...(end < tools.length && { nextCursor: `${end}` }) }, cached);
+  }
   if (method !== 'tools/call') return { error: { code: -32601, message: 'Method not found' } };
   const given = results[params.name] ?? { content: [{ type: 'text', text: `Ran ${params.name}` }] };
   return given.rpcError ? { error: given.rpcError } : complete(given);
