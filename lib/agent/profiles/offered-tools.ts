@@ -1,7 +1,7 @@
 /** The one path from a connection to a chat's model: the client's profile, and then what a model API needs. */
 
 import type { Tool } from '@modelcontextprotocol/client';
-import { CLIENT_NAMES, type ClientId, type ComparedResult, type ComparedTool, inWords } from '../../contract/clients';
+import { CLIENT_NAMES, type ClientId, type ComparedTool, inWords } from '../../contract/clients';
 import { PlugboardError } from '../../contract/errors';
 import { sentences } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
@@ -13,14 +13,7 @@ import { schemaForModel } from '../tools/schema';
 import { definitionTokens, type ServerTool, serverTool } from '../tools/server-tool';
 import { plugboard } from './plugboard';
 import type { CallFacts } from './profile';
-import {
-  compareResult,
-  compareServer,
-  compareServerInSlices,
-  type ListedServer,
-  PROFILES,
-  type ServerAnswer,
-} from './profiles';
+import { compareServer, compareServerInSlices, type ListedServer, PROFILES } from './profiles';
 
 const API_NAME = /^[\w-]{1,64}$/;
 
@@ -44,16 +37,7 @@ export function compareConnection(connection: Connection, client = clientOf(conn
   return compareServer(client, listedBy(connection));
 }
 
-/** The same for the answer to a call of one of its tools. */
-export function compareAnswer(
-  connection: Connection,
-  call: { tool: Tool; arguments: JsonObject },
-  answer: ServerAnswer,
-  client = clientOf(connection),
-): ComparedResult {
-  return compareResult(client, answer, callFacts(connection, call));
-}
-
+/** A call of one of its tools, as a profile takes it. */
 export function callFacts(
   { name: server, modern }: Connection,
   call: { tool: Tool; arguments: JsonObject },

@@ -1,7 +1,7 @@
 /** What other clients lose of a server. It is a warning, and an error for a client that the person has named. */
 import type { Tool } from '@modelcontextprotocol/client';
-import { compareAnswer, listedBy } from '../../agent/profiles/offered-tools';
-import { compareServerInSlices, type ListedServer, PROFILES } from '../../agent/profiles/profiles';
+import { callFacts, listedBy } from '../../agent/profiles/offered-tools';
+import { compareResult, compareServerInSlices, type ListedServer, PROFILES } from '../../agent/profiles/profiles';
 import type { ServerSpec } from '../../config/launch/server-spec';
 import {
   CLIENT_NAMES,
@@ -70,7 +70,7 @@ export function resultLosses(
   named: OtherClient[],
 ): Finding[] {
   return MEASURED_CLIENTS.flatMap((client) =>
-    compareAnswer(connection, call, { result }, client)
+    compareResult(client, { result }, callFacts(connection, call))
       .differences.filter(isLoss)
       .map((difference) => asFinding(client, named.includes(client), difference, call.tool.name)),
   );

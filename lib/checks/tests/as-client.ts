@@ -1,4 +1,5 @@
-import { callableTool, clientOf, compareAnswer } from '../../agent/profiles/offered-tools';
+import { callableTool, callFacts, clientOf } from '../../agent/profiles/offered-tools';
+import { compareResult } from '../../agent/profiles/profiles';
 import { CLIENT_NAMES, inWords } from '../../contract/clients';
 import { sentences } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
@@ -16,7 +17,8 @@ export async function clientCheck(connection: Connection, name: string, args: Js
   const client = CLIENT_NAMES[clientOf(connection)];
   return (result: JsonObject, expected: string[]): Mismatch[] => {
     if (!tool) return [];
-    const { content, fate, differences } = compareAnswer(connection, { tool, arguments: args }, { result });
+    const call = callFacts(connection, { tool, arguments: args });
+    const { content, fate, differences } = compareResult(clientOf(connection), { result }, call);
     const why = differences.filter((each) => each.fate !== 'whole').map(inWords);
     if (fate === 'lost') {
       return [

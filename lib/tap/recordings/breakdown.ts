@@ -32,10 +32,10 @@ export class Breakdown {
     }
   }
 
-  #noteFrame({ direction, message }: Frame): void {
+  #noteFrame({ direction, message, byTap }: Frame): void {
     if (direction === 'out') this.#awaitsHandshake ||= isHandshake(message.method);
     else if (message.method === undefined) this.#awaitsHandshake = false;
-    if (direction === 'out' || message.result === undefined) return;
+    if (direction === 'out' || byTap || message.result === undefined) return;
     this.#hasServed = true;
     this.#ofRequest = undefined;
   }

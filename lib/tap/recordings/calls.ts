@@ -1,6 +1,7 @@
 import type { Answer } from '../../contract/questions';
 import type { RecordedCallView } from '../../contract/recordings';
 import { type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
+import { METHOD_NOT_FOUND } from '../../mcp/json-rpc';
 import type { Entry } from '../../mcp/trace/entry';
 import { isRequest } from '../protocol';
 import type { Frame } from './reader';
@@ -11,7 +12,6 @@ const KINDS = new Map<unknown, RecordedCallView['kind']>([
   ['prompts/get', 'prompt'],
 ]);
 const MOST_OPEN = 10_000;
-const METHOD_NOT_FOUND = -32601;
 
 /** A call points at its frames in the trace, so that nothing large is held twice. */
 export interface Call {
