@@ -46,7 +46,7 @@ test('call --as prints what the model gets, and calls no tool that the client lo
   expect(await run('call', 's', 'find-ids', '--as', 'claude-code')).toMatchObject({
     code: 0,
     stdout: '{"ids":[1,2]}\n',
-    stderr: expect.stringContaining('says something that its structured content does not. Claude Code'),
+    stderr: expect.stringMatching(/\nClaude Code: The model gets the structured content and not the text.*\n$/),
   });
   expect(await run('call', 's', 'count', '--as', 'gemini-cli')).toMatchObject({
     code: 1,

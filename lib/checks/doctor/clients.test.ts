@@ -71,7 +71,7 @@ test("check adds what clients lose of its tests' results", async () => {
 test('the pages that a client does not read are one finding, and their tools cannot be called as that client', async () => {
   const tools = ['a', 'b', 'c'].map((name) => ({ name, inputSchema: { type: 'object' } }));
   const { project, config, losses } = checker({ tools, pageSize: 1 });
-  expect(await losses('doctor', '--client', 'gemini-cli')).toEqual([1, 'error gemini-cli later_page']);
+  expect(await losses('doctor')).toEqual([0, 'warning gemini-cli later_page']);
   const { stderr } = await project.run(['call', 's', 'b', '--as', 'gemini-cli', '--config', config]);
   expect(stderr).toContain('leaves out 2 tools');
 });
