@@ -71,7 +71,7 @@ export function withVariables(given: ServerEntry): { entry: ServerEntry; secrets
   return { entry, secrets };
 }
 
-export const dataDirOf = (options: TapOptions) => resolve(options.dataDir ?? defaultDataDir());
+const dataDirOf = (options: TapOptions) => resolve(options.dataDir ?? defaultDataDir());
 
 /** Digests as every project of this data directory makes them, so that any reader can mask what the tap saw. */
 export function digester(options: TapOptions): (value: string) => string {

@@ -44,7 +44,7 @@ export interface About {
 }
 
 /** The bytes of a stream, or an `event`, which is a `TapEvent` as JSON. */
-export const CHANNELS = ['client', 'server', 'stderr', 'event'] as const;
+const CHANNELS = ['client', 'server', 'stderr', 'event'] as const;
 export type Channel = (typeof CHANNELS)[number];
 
 export type TapEvent =
