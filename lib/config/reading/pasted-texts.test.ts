@@ -65,7 +65,7 @@ test.each([
   ['Amp', { theme: 'dark', 'amp.mcpServers': { a: local } }, { a: local }],
   ['a dev container', { name: 'x', customizations: { vscode: { mcp: { servers: { a: local } } } } }, { a: local }],
   ['a package.json', { name: 'x', repository: { url }, bugs: { url } }, {}],
-  ['a relative Windows path', 'node dist\\index.js', { server: { command: 'node', args: ['dist\\index.js'] } }],
+  ['a relative Windows path', 'node dist\\index.js', { project: { command: 'node', args: ['dist\\index.js'] } }],
   [
     'a Windows program',
     '.venv\\Scripts\\python.exe \\\\nas\\a\\notes.py $env:KEY',

@@ -142,9 +142,11 @@ function readServer(
   { name, line, raw }: RawDocument['servers'][number],
   projectDir: string,
   taken: Set<string | undefined>,
+  { pasted }: ReadOptions,
 ): ReadServer {
   const located = (entry: ServerEntry) => {
-    const chosen = name ?? freeName(suggestName(entry), (candidate) => taken.has(candidate));
+    const folder = pasted ? basename(projectDir) : undefined;
+    const chosen = name ?? freeName(suggestName(entry, folder), (candidate) => taken.has(candidate));
     taken.add(chosen);
     return { name: chosen, named: name !== undefined, line, raw };
   };
@@ -173,7 +175,7 @@ export function readConfig(text: string, projectDir: string, options: ReadOption
   );
   const taken = new Set(found.map(({ name }) => name));
   const byName = new Map<string, ReadServer>();
-  for (const server of found.map((raw) => readServer(raw, projectDir, taken))) {
+  for (const server of found.map((raw) => readServer(raw, projectDir, taken, options))) {
     const earlier = byName.get(server.name);
     if (earlier) problems.push({ server: server.name, line: earlier.line, text: messages.duplicate(server.line) });
     byName.set(server.name, server);

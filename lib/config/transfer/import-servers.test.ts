@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { sep } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { EXPORT_CLIENTS } from '../../contract/servers/config';
@@ -42,6 +43,23 @@ test('another client’s config is found, previewed, and added in a form that Cl
   expect(spec('notes').launch).toMatchObject({ args: [`${project.dir}/a`, '7'], env: { API_KEY: 'k1', TOKEN: 't' } });
   expect(await add(act, { found: file })).toEqual(['notes-2']);
   await expect(act('preview', { found: project.write('other.json', '{}') })).rejects.toThrow(/No server/);
+});
+
+test('a pasted path into the project holds wherever the project is', async () => {
+  const { project, act, saved, spec } = testConfig();
+  const args = [project.path('notes.mjs'), `--data=${project.dir}`, `${project.dir}-shared`];
+  await add(act, { text: JSON.stringify({ command: 'node', args }) });
+  expect(saved().notes.args).toEqual([
+    `\${CLAUDE_PROJECT_DIR:-.}${sep}notes.mjs`,
+    '--data=${CLAUDE_PROJECT_DIR:-.}',
+    args[2],
+  ]);
+  expect(spec('notes').launch.args).toEqual(args);
+});
+
+test('a pasted command that names nothing is named after its folder', () => {
+  const nameIn = (folder) => readConfig('node server.mjs', folder, { pasted: true }).servers[0].name;
+  expect(['/code/warehouse-mcp', '/code/mcp-server'].map(nameIn)).toEqual(['warehouse', 'server']);
 });
 
 test('what was previewed is not added once its .env values have changed', async () => {

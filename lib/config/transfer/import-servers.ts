@@ -18,7 +18,7 @@ import { asProblem, readConfig } from '../reading/read-config';
 import { readConfigText } from '../reading/text-file';
 import { mapSlots, splitAtPlaceholders } from '../variables/entry-slots';
 import { expandEntry } from '../variables/expand-entry';
-import { reference, replaceReferences } from '../variables/references';
+import { asPathStart, reference, replaceReferences } from '../variables/references';
 import { homeFolder, type Variables } from '../variables/sources';
 import { takeFreeName } from './server-names';
 
@@ -100,6 +100,12 @@ export function portable({ name, entry }: NamedEntry): ServerEntry {
   );
 }
 
+/** The file is committed. With the folder's own path in it, a checkout elsewhere would run this folder's code, or none. */
+function withoutProjectPath(entry: ServerEntry, projectDir: string): ServerEntry {
+  const folder = asPathStart(projectDir, '(?<=^|=)');
+  return mapSlots(entry, (text) => text.replace(folder, () => reference('workspaceFolder')));
+}
+
 /** What adding these servers would write and start. Nothing is written or started yet. */
 export function previewServers(
   config: ProjectConfig,
@@ -113,7 +119,7 @@ export function previewServers(
   const mover = new SecretMover(snapshot, secrets);
   const previews = servers.map((server) => {
     const name = takeFreeName(server.name, taken);
-    const entry = portable({ ...server, name });
+    const entry = portable({ name, entry: withoutProjectPath(server.entry, config.options.projectDir) });
     const expansion = expandEntry({ name, entry }, snapshot.sources);
     const { moves } = mover.move({ name, entry });
     return { ...secrets.preview(name, entry, expansion), moves, values: secrets.values(entry) };

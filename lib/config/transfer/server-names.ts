@@ -34,9 +34,12 @@ function fromCommand(words: string[]): string | undefined {
     .findLast((part) => !FILLER.test(part));
 }
 
-/** A name for a server that came without one: `memory` for `npx -y @modelcontextprotocol/server-memory`. */
-export function suggestName({ url, command = '', args = [] }: ServerEntry): string {
-  return (url ? fromUrl(url) : fromCommand([command, ...args])) || 'server';
+/**
+ * A name for a server that came without one: `memory` for `npx -y @modelcontextprotocol/server-memory`. A command that
+ * tells nothing, such as `node server.mjs`, is named after the project's folder, if that is given.
+ */
+export function suggestName({ url, command = '', args = [] }: ServerEntry, folder = ''): string {
+  return (url ? fromUrl(url) : fromCommand([command, ...args]) || fromCommand([folder])) || 'server';
 }
 
 export function freeName(wanted: string, isTaken: (name: string) => boolean, separator = '-'): string {
