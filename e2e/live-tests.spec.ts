@@ -22,7 +22,7 @@ test('a live test shows a wrong choice of tool, and a better description mends i
   });
   project.write(
     'mcp-tests/close.yaml',
-    'prompt: Get rid of ISS-3\nsteps: [{ server: tracker, tool: close_issue, arguments: { id: ISS-3 } }]',
+    `name: ${'An issue is closed. '.repeat(12)}\nprompt: Get rid of ISS-3\nsteps: [{ server: tracker, tool: close_issue, arguments: { id: ISS-3 } }]`,
   );
   try {
     await open({ servers: { tracker: tracker.entry }, env: model.env, at: { view: 'tests', test: 'close.yaml' } });
@@ -51,6 +51,10 @@ test('a live test shows a wrong choice of tool, and a better description mends i
 
     await start.click();
     await expect(results.getByRole('status')).toHaveText('Failed');
+    await expect(main.getByRole('link', { name: /^Not run An issue .* Live Failed$/ })).toBeVisible();
+    // A long name is cut, and leaves the buttons on its line.
+    const title = await main.getByRole('heading', { name: /^An issue/ }).boundingBox();
+    expect((await main.getByRole('button', { name: 'Delete' }).boundingBox()).y).toBeLessThan(title.y + title.height);
     await expect(own).toContainText('0 of 4 runs passed');
     await expect(own).toContainText('95% interval 0% to 49%');
     await expect(own.getByRole('listitem')).toHaveText(['delete_issue in place of close_issue 4']);

@@ -18,19 +18,18 @@ import { toastError } from '../ui/toast';
 import { messages } from './check-messages';
 import {
   byKind,
-  countsOf,
   ItemLink,
   itemGrid,
   Paged,
   SeverityBadge,
   Subjects,
+  severitiesIn,
   tallyOf,
   WorstCount,
 } from './finding-rows';
 import { messages as words } from './messages';
 import { FoldRow, NoServers, SectionPage, ServerHeading, StatusIcon } from './section';
 
-const severitiesIn = (findings: Finding[]) => countsOf(findings.map(({ severity }) => severity));
 const runDoctor = (server?: string) => api('tests/runDoctor', { server }).catch(toastError);
 
 function KindRow({ server, findings }: { server: string; findings: [Finding, ...Finding[]] }) {

@@ -38,6 +38,8 @@ export function countsOf(kinds: (keyof Counts)[]): Counts {
   return Object.fromEntries(byKind(kinds, String).map(([kind, all]) => [kind, all.length]));
 }
 
+export const severitiesIn = (findings: Finding[]) => countsOf(findings.map(({ severity }) => severity));
+
 /** As in "1 error · 2 warnings", worst first. */
 export function tallyOf(counts: Counts): string {
   return (Object.keys(tallies) as (keyof Counts)[])

@@ -17,7 +17,7 @@ import { Link } from '../ui/link';
 import { ErrorNotice, Notice } from '../ui/notice';
 import { toastError } from '../ui/toast';
 import { messages } from './check-messages';
-import { countsOf, tallyOf } from './finding-rows';
+import { severitiesIn, tallyOf } from './finding-rows';
 import { messages as words } from './messages';
 import { messages as probeWords } from './probe/messages';
 import { CopyCommand, NoServers, SectionPage, StatusIcon } from './section';
@@ -128,7 +128,7 @@ function PartRow({ part, check }: { part: CheckPart; check?: CheckState | null }
 function ProbeRow() {
   const { data = [] } = useQuery('probe/states', {});
   const reports = data.flatMap(({ report }) => report ?? []);
-  const counts = countsOf(reports.flatMap(({ findings }) => findings.map(({ severity }) => severity)));
+  const counts = severitiesIn(reports.flatMap(({ findings }) => findings));
   const calls = reports.reduce((sum, report) => sum + report.calls, 0);
   const isWhole = data.every(({ report }) => report && !report.unfinished);
   const ended = counts.error ? 'failed' : calls === 0 ? 'notRun' : isWhole ? 'passed' : 'stopped';

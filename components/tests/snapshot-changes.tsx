@@ -3,7 +3,7 @@ import { Camera, CheckCheck, GitCompareArrows, RotateCw } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { type DiffState, isAcceptable } from '@/lib/contract/checks';
 import type { ServerSummary } from '@/lib/contract/servers/servers';
-import { type Change, standingOf } from '@/lib/contract/snapshots';
+import { type Change, itemOf, standingOf } from '@/lib/contract/snapshots';
 import type { Address } from '../client/address';
 import { api } from '../client/api';
 import { useTask } from '../client/hooks';
@@ -23,7 +23,6 @@ import { messages } from './check-messages';
 import { byKind, countsOf, ItemLink, itemGrid, Paged, Subjects, tallyOf, WorstCount } from './finding-rows';
 import { FoldRow, NoServers, SectionPage, ServerHeading, StatusIcon } from './section';
 
-const itemOf = ({ tool, resource, prompt }: Change) => tool ?? resource ?? prompt;
 const kindsIn = (changes: Change[]) => countsOf(changes.map(standingOf));
 
 function addressOf(server: string, { tool, resource, prompt }: Change): Address {

@@ -2,6 +2,7 @@ import clsx from 'clsx';
 import { GitCompareArrows, ListChecks, type LucideIcon, Plus, Radar, Stethoscope, Table2 } from 'lucide-react';
 import { type ComponentType, type ReactNode, useState } from 'react';
 import { VList } from 'virtua';
+import type { LiveSession } from '@/lib/contract/live-tests';
 import { TESTS_FOLDER } from '@/lib/contract/saved-tests';
 import type { Text } from '@/lib/contract/text';
 import { type Address, useAddress } from '../client/address';
@@ -9,6 +10,7 @@ import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { ClientsStatus, ClientsTable } from '../clients/clients-table';
 import { messages as clientWords } from '../clients/messages';
+import { Badge } from '../ui/badge';
 import { IconButton } from '../ui/button';
 import { CoveredLine } from '../ui/cover';
 import { Link } from '../ui/link';
@@ -59,10 +61,21 @@ function Entry({ to, current, children }: { to: Address; current: boolean; child
   );
 }
 
+function LiveStatus({ status }: { status?: LiveSession['status'] }) {
+  if (!status) return null;
+  return (
+    <Badge className="[&>svg]:size-3">
+      {t(messages.live)}
+      <StatusIcon status={status} />
+    </Badge>
+  );
+}
+
 export function TestsView() {
   const chosen = useAddress('test');
   const tab = useAddress('tab');
   const { data: tests, error } = useQuery('tests/list', {});
+  const { data: live } = useQuery('live/statuses', {});
   const [adding, setAdding] = useState(false);
   const named = sections.find((each) => each.tab === tab);
   const section = chosen === undefined ? (named ?? sections[0]) : undefined;
@@ -94,9 +107,10 @@ export function TestsView() {
           {({ file, name, status }) => (
             <Entry key={file} to={{ view: 'tests', test: file }} current={file === chosen}>
               <StatusIcon status={status} />
-              <span title={file} className="truncate">
+              <span title={file} className="flex-1 truncate">
                 <CoveredLine text={name} />
               </span>
+              <LiveStatus status={live?.[file]} />
             </Entry>
           )}
         </VList>

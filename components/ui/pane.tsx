@@ -20,7 +20,7 @@ export function PaneHeader({ title, onBack, children }: PaneHeaderProps) {
         onClick={onBack}
         className="-ml-1.5 @2xl/centre:hidden"
       />
-      {title !== undefined && <h2 className="max-w-[calc(100%-2rem)] truncate text-base font-semibold">{title}</h2>}
+      {title !== undefined && <h2 className="max-w-fit grow-999 basis-40 truncate text-base font-semibold">{title}</h2>}
       {children}
     </div>
   );

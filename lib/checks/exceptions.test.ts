@@ -36,6 +36,10 @@ test.each([
   expect(kindOf(`MCP error -32603: Error: ${messageOf(mistake)}`)).toBe('passed_on');
 });
 
+test('knows what fetch says of a text that is no URL', async () => {
+  expect(kindOf(await fetch('soon').catch(({ message }) => message))).toBe('passed_on');
+});
+
 test.each([
   "Error executing tool find: 'NoneType' object has no attribute 'lower'",
   "Error executing tool find: 'status'",

@@ -27,6 +27,8 @@ export interface UnhandledException {
    * - `suspected`: there is a sign of one, but the tool may have meant it. This should fail nothing.
    */
   kind: 'passed_on' | 'withheld' | 'suspected';
+  /** What failed on bad data. The words for that change with the data, while the fault is the same. */
+  operation?: string;
 }
 
 const LINES_READ = 400;
@@ -73,18 +75,26 @@ const PROGRAM_FAULT = anyOf(
   /is not a char boundary|attempt to \w+ (?:with overflow|by zero)/,
 );
 
-/** What a runtime says of bad data. A tool that adds words of its own has caught it, and is refusing. */
-const BAD_DATA = anyOf(
-  /^(?:Invalid time value$|Invalid regular expression: \/|URI malformed$|Invalid code point |Invalid time zone specified)/,
-  /^(?:Unexpected end of JSON input|Unexpected token .* JSON|".*" is not valid JSON|.* in JSON at position \d)/,
-  /^(?:Cannot convert .* to a BigInt|The number .* cannot be converted to a BigInt|Invalid currency code )/,
-  /^(?:Invalid character$|The string to be decoded is not correctly encoded)/,
-  /^(?:invalid literal for int\(\)|could not convert string to float|Invalid isoformat string|time data '.*' does not match)/,
-  /^(?:(?:float |integer )(?:division|modulo)(?: or modulo)? by zero$|math (?:domain|range) error$|date value out of range$)/,
-  /^(?:Expecting value: line \d|range\(\) arg 3 must|empty separator$|substring not found$|Python int too large)/,
-  /^(?:'.*'|-?\d+|None) is not in list$/,
-  /^(?:strconv\.\w+: parsing |For input string: "|No value present$|The input string '.*' was not in a correct format)/,
-);
+/**
+ * What a runtime says of bad data, by the operation that failed. A tool that adds words of its own has caught it, and
+ * is refusing.
+ */
+const BAD_DATA = {
+  time: /^(?:Invalid time value$|Invalid isoformat string|time data '.*' does not match|date value out of range$)/,
+  locale: /^(?:Invalid time zone specified|Invalid currency code )/,
+  pattern: /^Invalid regular expression: \//,
+  url: /^(?:URI malformed$|Failed to parse URL from|Invalid URL '.*': No scheme supplied|Request URL is missing an 'http)/,
+  json: /^(?:Unexpected end of JSON input|Unexpected token .* JSON|".*" is not valid JSON|.* JSON at position \d|Expecting value: line \d)/,
+  encoding: /^(?:Invalid code point |Invalid character$|The string to be decoded is not correctly encoded)/,
+  number: anyOf(
+    /^(?:Cannot convert .* to a BigInt|The number .* cannot be converted to a BigInt|Python int too large)/,
+    /^(?:invalid literal for int\(\)|could not convert string to float|strconv\.\w+: parsing |For input string: ")/,
+    /^The input string '.*' was not in a correct format/,
+  ),
+  division: /^(?:float |integer )(?:division|modulo)(?: or modulo)? by zero$/,
+  range: /^(?:math (?:domain|range) error$|range\(\) arg 3 must|empty separator$)/,
+  search: /^(?:substring not found|(?:'.*'|-?\d+|None) is not in list|No value present)$/,
+};
 
 /** .NET's words for reading a value as the wrong type. They name no parameter, but do say what was expected. */
 const WRONG_ELEMENT = /^The requested operation requires an element of type '\w+', but the target element has type /;
@@ -135,8 +145,8 @@ export function unhandledException(call: CallEvidence): UnhandledException | und
     const echo = words && (/([\w$]+)'? is not defined/.exec(words)?.[1] ?? words);
     return echo !== undefined && !sent.some((text) => text.includes(echo));
   };
-  const found = (kind: UnhandledException['kind'], line: string | undefined) =>
-    line === undefined ? undefined : { kind, line: shorten(line.trim(), LONGEST_QUOTE) };
+  const found = (kind: UnhandledException['kind'], line: string | undefined, operation?: string) =>
+    line === undefined ? undefined : { kind, line: shorten(line.trim(), LONGEST_QUOTE), operation };
 
   const stderr = linesOf((call.stderr ?? []).slice(-LINES_READ).join('\n'));
   const uncaught = stderr.find(saying(UNCAUGHT));
@@ -157,8 +167,9 @@ export function unhandledException(call: CallEvidence): UnhandledException | und
 
   const message = reply.replace(SDK_OPENING, '').trim().replace(CATCH_ALL_OPENING, '');
   const [opening = ''] = linesOf(message);
-  const isPassedOn = saying(BAD_DATA)(opening) || isMissingKey(message, sent);
-  const passedOn = lines.find(saying(PROGRAM_FAULT)) ?? (isPassedOn ? first : undefined);
+  const [operation] = Object.entries(BAD_DATA).find(([, words]) => saying(words)(opening)) ?? [];
+  if (operation) return found('passed_on', first, operation);
+  const passedOn = lines.find(saying(PROGRAM_FAULT)) ?? (isMissingKey(message, sent) ? first : undefined);
   if (passedOn !== undefined) return found('passed_on', passedOn);
   // These are Python's words, but also those of many a calculator in another language.
   if (message === 'division by zero') return found(SDK_OPENING.test(reply) ? 'passed_on' : 'suspected', first);

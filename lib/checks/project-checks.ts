@@ -14,13 +14,26 @@ import {
 import { errorInfo, PlugboardError } from '../contract/errors';
 import { TESTS_FOLDER, type TestResult } from '../contract/saved-tests';
 import type { Finding } from '../contract/servers/servers';
-import { type Change, type SnapshotDiff, type SnapshotWritten, type Standing, standingOf } from '../contract/snapshots';
+import {
+  type Change,
+  itemOf,
+  type SnapshotDiff,
+  type SnapshotWritten,
+  type Standing,
+  standingOf,
+} from '../contract/snapshots';
 import { unlessAborted } from '../mcp/waiting';
 import type { Store } from '../store/open-store';
 import { runCheck } from './check';
 import { examine, runDoctor } from './doctor/doctor';
 import { snapshotFileOf, snapshotsIn } from './snapshot/snapshot-files';
-import { acceptSnapshot, diffSnapshots, type SnapshotOptions, specsToCheck } from './snapshot/snapshots';
+import {
+  acceptSnapshot,
+  diffSnapshots,
+  orphanSnapshots,
+  type SnapshotOptions,
+  specsToCheck,
+} from './snapshot/snapshots';
 import type { ProjectTests } from './tests/project-tests';
 import { fileStamp } from './tests/test-files';
 import { specOf } from './tests/test-servers';
@@ -53,7 +66,7 @@ function diffPart(diffs: SnapshotDiff[]): CheckState['diff'] {
   const problems = diffs.flatMap(({ server, changes }) =>
     changes
       .filter((each) => changeFails({}, each))
-      .map(({ tool, resource, prompt, summary }) => ({ place: placeOf(server, tool ?? resource ?? prompt), summary })),
+      .map((change) => ({ place: placeOf(server, itemOf(change)), summary: change.summary })),
   );
   const withoutSnapshot = diffs.filter(({ file }) => !file).map(({ server }) => server);
   return { compared: diffs.length - withoutSnapshot.length, withoutSnapshot, counts, ...firstOf(problems) };
@@ -123,10 +136,8 @@ export class ProjectChecks {
 
   /** Each server that is switched on, and each snapshot that has lost its server. */
   changes(): DiffState[] {
-    const { projectDir, config } = this.#options;
-    const snapshots = snapshotsIn(projectDir);
-    const claimed = new Set(config.specs().map(({ name }) => snapshotFileOf(name)));
-    const orphans = snapshots.filter(({ file }) => !claimed.has(file));
+    const snapshots = snapshotsIn(this.#options.projectDir);
+    const orphans = orphanSnapshots(this.#options);
     const isChecking = this.#check?.status === 'running' && !this.#check.diff;
     return [...this.#servers(), ...orphans.map(({ server }) => server)].map((server) => {
       const { file } = snapshots.find((each) => each.server === server || each.file === snapshotFileOf(server)) ?? {};

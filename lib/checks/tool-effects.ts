@@ -3,6 +3,8 @@ import { objectOr } from '../contract/values/json';
 
 const DESTROYS = /^(?:delete|drop|remove|destroy|purge|erase|wipe|truncate|kill|terminate|uninstall|revoke|overwrite)$/;
 const CREATES = /^(?:create|add|insert|new)$/;
+/** Such a tool gives another id at each call, but of something that was already there. */
+const TAKES = /^(?:next|pop|claim|take|dequeue|random|oldest)$/;
 const EDITS = /^(?:update|edit|set|write|save|move|rename|send)$/;
 /** A name such as `preview_delete` or `can_remove` only talks about the deed. */
 const READS =
@@ -29,6 +31,8 @@ export function thingCreatedBy({ name }: Tool): string | undefined {
   const end = words.findIndex((word) => PREPOSITION.test(word));
   return words.slice(0, end < 0 ? undefined : end).findLast((word) => !CREATES.test(word));
 }
+
+export const nameSaysTakes = (tool: Tool) => wordsOf(tool.name).some((word) => TAKES.test(word));
 
 export const nameSaysDestroys = (tool: Tool) => nameSays(DESTROYS, tool);
 

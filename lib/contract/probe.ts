@@ -1,6 +1,6 @@
 import type { Finding } from './servers/servers';
 import type { Text } from './text';
-import type { JsonObject } from './values/json';
+import type { Json, JsonObject } from './values/json';
 
 /** Which tools to call. Names narrow `read_only`, and stand alone under `named`. */
 export interface ProbeRequest {
@@ -44,6 +44,8 @@ export type ProbeCode =
 export interface ProbeCall {
   tool: string;
   arguments: JsonObject;
+  /** The id that it gave out, if that may be another next time and a later call uses it. `at` is as in a test's `save`. */
+  made?: { id: Json; at: string | { pattern: string } };
 }
 
 export interface ProbeFinding extends Finding {

@@ -58,6 +58,7 @@ const queryTopics = {
   'explorer/watch': ['explorer:watches', 'servers'],
 
   'live/state': ['live', 'tests'],
+  'live/statuses': ['live', 'tests'],
 
   'models/choices': ['models'],
   'models/describe': ['models'],

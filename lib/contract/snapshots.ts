@@ -25,6 +25,8 @@ export function standingOf({ kind, code }: Change): Standing {
   return code === 'server_unavailable' || code === 'snapshot_unreadable' ? 'uncompared' : kind;
 }
 
+export const itemOf = ({ tool, resource, prompt }: Change) => tool ?? resource ?? prompt;
+
 /** How a server differs from its snapshot. */
 export interface SnapshotDiff {
   server: string;

@@ -20,14 +20,11 @@ import { ErrorNotice, Notice } from '../../ui/notice';
 import { ProgressBar } from '../../ui/progress';
 import { toastError, toastTakenOut } from '../../ui/toast';
 import { messages as checkWords } from '../check-messages';
-import { byKind, countsOf, ItemLink, Paged, SeverityBadge, Subjects, tallyOf, WorstCount } from '../finding-rows';
+import { byKind, ItemLink, Paged, SeverityBadge, Subjects, severitiesIn, tallyOf, WorstCount } from '../finding-rows';
 import { messages as words } from '../messages';
 import { FoldRow, NoServers, SectionPage, ServerHeading, StatusIcon } from '../section';
 import { faultNames, messages } from './messages';
 import { PlanDialog } from './plan-dialog';
-
-const severitiesIn = (states: ProbeState[]) =>
-  countsOf(states.flatMap(({ report }) => report?.findings.map(({ severity }) => severity) ?? []));
 
 function save({ server, startedAt }: ProbeState, findings: number[]): void {
   api('probe/save', { server, startedAt, findings }).then(
@@ -182,7 +179,7 @@ function ServerProbe({ server: { name, status, counts }, state }: { server: Serv
   const facts =
     state && report
       ? [
-          tallyOf(severitiesIn([state])),
+          tallyOf(severitiesIn(report.findings)),
           t(messages.calls(report.calls)),
           `${t(messages.seed)} ${report.seed}`,
           formatWhen(state.startedAt),
@@ -228,7 +225,7 @@ export function ProbeStatus() {
   return data.some(({ running }) => running) ? (
     <StatusIcon status="running" />
   ) : (
-    <WorstCount counts={severitiesIn(data)} />
+    <WorstCount counts={severitiesIn(data.flatMap(({ report }) => report?.findings ?? []))} />
   );
 }
 

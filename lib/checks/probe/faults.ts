@@ -41,8 +41,9 @@ function causeIn(line: string, values: JsonObject): string {
     .replace(/\bnull\b|\bundefined\b|[-\d.]+|Received .*|interface \{\} is .*/g, '');
 }
 
-function exceptionFault({ kind, line }: UnhandledException, values: JsonObject, isInvalid: boolean): Fault {
-  const fault = { code: 'unhandled_exception', fix: messages.exceptionFix, cause: causeIn(line, values) } as const;
+function exceptionFault({ kind, line, operation }: UnhandledException, values: JsonObject, isInvalid: boolean): Fault {
+  const cause = operation ?? causeIn(line, values);
+  const fault = { code: 'unhandled_exception', fix: messages.exceptionFix, cause } as const;
   switch (kind) {
     case 'passed_on':
       return { ...fault, severity: 'error', summary: messages.exception(line) };

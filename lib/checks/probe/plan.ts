@@ -40,6 +40,16 @@ function turnOf({ effect, definition, creates }: Target): number {
   return creates ? 1 : effect === 'writes' ? 3 : 4;
 }
 
+/** These go last, or the others would find nothing left. The hint says nothing where every tool that writes has it. */
+export function destroyersAmong(targets: Target[]): Set<Target> {
+  const isMarked = ({ definition }: Target) => objectOr(definition.annotations).destructiveHint === true;
+  const writing = targets.filter(({ effect }) => effect !== 'reads');
+  const hintCounts = !writing.every(isMarked);
+  return new Set(
+    writing.filter((each) => nameSaysDestroys(each.definition) || (hintCounts && isMarked(each) && !each.creates)),
+  );
+}
+
 export async function targetOf(definition: Tool, seed: number, known: JsonObject[]): Promise<Target> {
   const effect = effectOf(definition);
   const options = { seed, known, isReadOnly: effect === 'reads', deletes: nameSaysDestroys(definition) };

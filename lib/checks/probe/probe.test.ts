@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { isPosix } from '../../testing/platform';
@@ -7,6 +7,7 @@ import { createProject, fixtureServer } from '../../testing/project';
 import { startStandIn, toolUse } from '../../testing/stand-in';
 import { testProject, testWorkspace } from '../../testing/workspace';
 import { faultIn } from './faults';
+import { saveFindings } from './save';
 
 function withFlawed(project, { args = [], ...entry } = {}) {
   const env = { CALL_LOG: project.path('calls.log') };
@@ -67,6 +68,24 @@ describe('a server with a fault in most tools', () => {
   }, 60_000);
 });
 
+test('learns from their results which tools make things, whatever their names and order', async () => {
+  const project = testProject();
+  const run = withFlawed(project, { args: ['--depot'] });
+  const { findings, tools } = await run('probe', 'flawed', '--all', '--seed=1', '--save-tests=found');
+  // The words of JSON.parse differ with each cursor, and yet it is one fault.
+  expect(findings).toMatchObject([
+    { tool: 'list_bins', code: 'unhandled_exception' },
+    { tool: 'first_in_bin', after: [{ tool: 'register_bin' }], isRepeatable: true },
+  ]);
+  expect(tools.filter(({ succeeded }) => succeeded === 0).map(({ tool }) => tool)).toEqual(['close']);
+  // The desk and the tickets were there before the probe.
+  expect(JSON.stringify(callsIn(project))).not.toMatch(/[DT]-\d/);
+  // Each bin has a random id, which the saved test takes from its own first step.
+  const [{ steps }] = (await run('test', 'found')).tests;
+  expect(steps).toMatchObject([{ status: 'passed' }, { name: 'first_in_bin', status: 'failed' }]);
+  expect(JSON.stringify(steps[1].failures)).toContain('Cannot read properties');
+});
+
 test('calls only what was asked for and is not excluded', async () => {
   const project = testProject();
   const run = withFlawed(project, { includeTools: ['sound', 'add_note', 'drop_notes'] });
@@ -114,6 +133,19 @@ test('starts from a step of a saved test, but not from one that is meant to fail
   expect(findings).toMatchObject(behindTheCode);
   // The id that the test saves is replaced by one that the probe has made.
   expect(callsIn(project)).toContainEqual({ name: 'assign_note', values: { id: 'N-1', owner: 'sales' } });
+});
+
+test("a finding's test names the project's folder by its variable", () => {
+  const { config, project } = testWorkspace({});
+  const finding = {
+    tool: 'read',
+    arguments: { path: project.dir },
+    severity: 'error',
+    code: 'crash',
+    isRepeatable: true,
+  };
+  const { files } = saveFindings(config, project.path('found'), { server: 'files', findings: [finding] });
+  expect(readFileSync(files[0], 'utf8')).toContain('path: ${env:workspaceFolder}');
 });
 
 test('a warning fails only with --strict', async () => {

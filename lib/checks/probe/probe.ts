@@ -2,7 +2,7 @@ import type { ServerSpec } from '../../config/launch/server-spec';
 import { errorInfo } from '../../contract/errors';
 import type { ProbeCall, ProbedTool, ProbeFinding, ProbeProgress, ProbeReport } from '../../contract/probe';
 import { sentences } from '../../contract/text';
-import { isSameJson, type JsonObject } from '../../contract/values/json';
+import { isSameJson, type Json, type JsonObject } from '../../contract/values/json';
 import { formatPath } from '../../contract/values/path';
 import type { Connection } from '../../mcp/connection';
 import type { Hub } from '../../mcp/hub';
@@ -10,8 +10,8 @@ import { unlessAborted } from '../../mcp/waiting';
 import { type Fault, faultIn } from './faults';
 import { type Input, problemsOf } from './inputs';
 import { messages } from './messages';
-import { type PreparedProbe, type Target, targetOf } from './plan';
-import { SeenValues } from './seen-values';
+import { destroyersAmong, type PreparedProbe, type Target, targetOf } from './plan';
+import { inTypeOf, SeenValues } from './seen-values';
 import { shrinkArguments, shrinkList } from './shrink';
 import { Listener, Subject, type Trial } from './subject';
 
@@ -64,6 +64,7 @@ class Probe {
   readonly #changes: ProbeCall[] = [];
   /** The first successful call of each tool that makes something. */
   readonly #creations = new Map<Target, ProbeCall>();
+  readonly #firstSuccesses = new Map<string, { call: ProbeCall; result: JsonObject }>();
   #restartsMadeUpFor = 0;
   #progress: Omit<ProbeProgress, 'found'>;
 
@@ -87,7 +88,9 @@ class Probe {
     const { plan, targets } = this.#prepared;
     let unfinished: ProbeReport['unfinished'];
     try {
-      for (const target of targets) await this.#probeTool(target);
+      const destroys = destroyersAmong(targets);
+      await this.#probeAsIdsAppear(targets.filter((target) => !destroys.has(target)));
+      for (const target of destroys) await this.#probeTool(target);
       // A restart loses the state that later tools need, so these wait for the end.
       for (const target of targets) await this.#tryOnNewThing(target);
       for (const sighting of this.#sightings) await this.#repeatAfresh(sighting);
@@ -100,8 +103,18 @@ class Probe {
     return { server, seed, timeoutMs, calls, tools, findings: this.#findings(), unfinished };
   }
 
-  async #probeTool(planned: Target): Promise<void> {
-    const tally = { tool: planned.tool, calls: 0, succeeded: 0, omitted: 0 };
+  /** A tool that refuses its first call waits for the others, one of which may make what it needs. */
+  async #probeAsIdsAppear(targets: Target[]): Promise<void> {
+    const known = this.#creations.size;
+    const waiting: Target[] = [];
+    for (const target of targets) if (!(await this.#probeTool(target, { mayWait: true }))) waiting.push(target);
+    if (this.#creations.size > known) return this.#probeAsIdsAppear(waiting);
+    for (const target of waiting) await this.#probeTool(target);
+  }
+
+  /** False if the tool is left for later. */
+  async #probeTool(planned: Target, { mayWait = false } = {}): Promise<boolean> {
+    const tally = this.#tallies.get(planned.tool) ?? { tool: planned.tool, calls: 0, succeeded: 0, omitted: 0 };
     this.#tallies.set(planned.tool, tally);
     const doneBefore = this.#progress.done;
     const setbacks = { crash: 0, hang: 0 };
@@ -120,9 +133,23 @@ class Probe {
       if (code === 'crash' || code === 'hang') setbacks[code]++;
       if (sighting) await this.#record(code === 'crash' ? await this.#findCulprit(sighting, recent) : sighting);
       recent = code === 'crash' ? [] : [input, ...recent].slice(0, MOST_SUSPECTS);
-      if (place === 0 && tally.succeeded === 0 && code !== 'hang') target = await this.#withSeenValues(target, tally);
+      if (place > 0 || code === 'hang') continue;
+      if (tally.succeeded === 0) target = await this.#withSeenValues(target, tally);
+      if (mayWait && !sighting && tally.succeeded === 0 && target === planned) return false;
+      await this.#seeWhetherItCreates(target);
     }
     this.#tell({ done: doneBefore + planned.calls });
+    return true;
+  }
+
+  async #seeWhetherItCreates(target: Target): Promise<void> {
+    const first = this.#firstSuccesses.get(target.tool);
+    if (!first || this.#seen.possiblyMade(target, first.call.arguments, first.result).length === 0) return;
+    const { outcome } = await this.#subject.call(first.call, 0);
+    if (outcome.status !== 'ok') return;
+    this.#changes.push(first.call);
+    if (this.#seen.noteRepeat(target, first.call.arguments, first.result, outcome.result))
+      this.#creations.set(target, first.call);
   }
 
   /** Makes one call, and gives the fault that it shows. */
@@ -136,6 +163,7 @@ class Probe {
     tally.calls++;
     if (trial.outcome.status === 'ok' && !trial.death) {
       if (tally.succeeded++ === 0) {
+        this.#firstSuccesses.set(target.tool, { call, result: trial.outcome.result });
         this.#seen.note(target, trial.outcome.result);
         if (target.creates) this.#creations.set(target, call);
       }
@@ -147,12 +175,22 @@ class Probe {
   /** A process that was restarted may have forgotten what the probe had made. */
   async #createAgain(): Promise<void> {
     if (!this.#subject.isProcess || (this.#subject.isUp && this.#restartsMadeUpFor === this.#subject.restarts)) return;
-    await this.#create();
+    await this.#create([...this.#creations]);
   }
 
-  async #create(): Promise<void> {
-    for (const [target, call] of this.#creations) {
-      const { outcome } = await this.#subject.call(call, 0);
+  /** The creations up to the last one that these arguments need. A later one might fill in what they name. */
+  #creationsFor(values: JsonObject): [Target, ProbeCall][] {
+    const makers = new Set(Object.entries(values).map(([field, value]) => this.#seen.makerOf(field, value)));
+    const all = [...this.#creations];
+    return all.slice(0, all.findLastIndex(([{ tool }]) => makers.has(tool)) + 1);
+  }
+
+  async #create(creations: [Target, ProbeCall][]): Promise<void> {
+    for (const [target, call] of creations) {
+      let { outcome } = await this.#subject.call(call, 0);
+      // What it was made from may be gone, or have another id by now.
+      const [start] = outcome.status === 'ok' ? [] : this.#seen.startsFor(target);
+      if (start) ({ outcome } = await this.#subject.call({ ...call, arguments: start }, 0));
       if (outcome.status === 'ok') this.#seen.note(target, outcome.result);
     }
     this.#restartsMadeUpFor = this.#subject.restarts;
@@ -160,24 +198,18 @@ class Probe {
 
   /**
    * The calls so far have filled in, or used up, the things that they were aimed at. One that was just made still has
-   * its empty fields, which is where a tool that changes it is likeliest to trip.
+   * its empty fields, which is where a tool is likeliest to trip.
    */
   async #tryOnNewThing(target: Target): Promise<void> {
     const { succeeded, omitted } = this.#tallies.get(target.tool) as ProbedTool;
-    if (target.effect === 'reads' || omitted > 0 || succeeded === 0 || this.#seen.startsFor(target).length === 0)
-      return;
+    const creations = this.#creationsFor(this.#seen.startsFor(target)[0] ?? {});
+    if (omitted > 0 || succeeded === 0 || creations.length === 0) return;
     this.#tell({ tool: target.tool, activity: 'calling' });
-    const attempt = async () => {
-      await this.#create();
-      const [start = target.startsFrom] = this.#seen.startsFor(target);
-      const aimed = { ...target, startsFrom: start, usesSeenValues: true };
-      return this.#try(aimed, { arguments: start }, CAREFUL_SETTLE_MS);
-    };
-    const sighting = await attempt();
-    if (!sighting || this.#isKnown(sighting)) return;
-    // Only the id that a fresh server gives out is of use to a saved test.
-    if (this.#subject.isProcess) this.#subject.restartBeforeNextCall();
-    await this.#record((await attempt()) ?? { ...sighting, after: undefined });
+    await this.#create(creations);
+    const [start = target.startsFrom] = this.#seen.startsFor(target);
+    const aimed = { ...target, startsFrom: start, usesSeenValues: true };
+    const sighting = await this.#try(aimed, { arguments: start }, CAREFUL_SETTLE_MS);
+    if (sighting) await this.#record(sighting);
   }
 
   /** A tool that refuses a made-up id would be probed no deeper than its first line. */
@@ -247,21 +279,52 @@ class Probe {
     const isSettled = sighting.after !== undefined && fault.code === 'crash' && !target.usesSeenValues;
     if (!this.#subject.isProcess || fault.severity !== 'error' || fault.code === 'hang' || isSettled) return;
     const showsAfter = async (calls: ProbeCall[]) => {
-      this.#subject.restartBeforeNextCall();
-      for (const call of calls) await this.#subject.call(call, 0);
+      const { after, arguments: values } = await this.#restartAndRepeat(calls, input.arguments);
       this.#tell({ tool: target.tool, activity: 'shrinking' });
-      const again = await this.#try({ ...target, usesSeenValues: false }, input, settleFor(fault));
-      if (again?.fault.code === fault.code) sighting.after = calls;
+      const again = await this.#try(
+        { ...target, usesSeenValues: false },
+        { ...input, arguments: values },
+        settleFor(fault),
+      );
+      if (again?.fault.code === fault.code) Object.assign(sighting, { after, input: again.input });
       return again?.fault.code === fault.code;
     };
     if (await showsAfter([])) return;
     const creations = earlier.filter((call) => [...this.#creations.values()].includes(call));
-    for (const enough of [creations, earlier]) {
+    const needed = this.#creationsFor(input.arguments).map(([, call]) => call);
+    for (const enough of [needed.length < creations.length ? needed : [], creations, earlier]) {
       if (enough.length === 0 || !(await showsAfter(enough))) continue;
       const hasTime = this.#allowance(Infinity);
       return shrinkList(enough, async (calls) => hasTime() && calls.length > 0 && showsAfter(calls));
     }
     sighting.after = undefined;
+  }
+
+  /** A fresh server may give out other ids. Those then take the place of the old, in these calls and in the `last`. */
+  async #restartAndRepeat(
+    calls: ProbeCall[],
+    last: JsonObject,
+  ): Promise<{ after: ProbeCall[]; arguments: JsonObject }> {
+    this.#subject.restartBeforeNextCall();
+    const firsts = new Map<string | undefined, { call: ProbeCall; made: NonNullable<ProbeCall['made']> }>();
+    const renewed = (field: string, old: Json) => {
+      const first = firsts.get(this.#seen.makerOf(field, old));
+      const id = first ? inTypeOf(old, first.made.id) : old;
+      if (first && id !== old) first.call.made = first.made;
+      return id;
+    };
+    const withNewIds = (values: JsonObject) =>
+      Object.fromEntries(Object.entries(values).map(([field, value]) => [field, renewed(field, value)]));
+    const after: ProbeCall[] = [];
+    for (const { tool, arguments: values } of calls) {
+      const call = { tool, arguments: withNewIds(values) };
+      after.push(call);
+      const { outcome } = await this.#subject.call(call, 0);
+      const maker = firsts.has(tool) ? undefined : [...this.#creations.keys()].find((each) => each.tool === tool);
+      const made = maker && outcome.status === 'ok' && this.#seen.madeBy(maker, outcome.result);
+      if (made) firsts.set(tool, { call, made });
+    }
+    return { after, arguments: withNewIds(last) };
   }
 
   #allowance(calls = MOST_SHRINKING_CALLS): () => boolean {

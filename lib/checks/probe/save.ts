@@ -6,7 +6,7 @@ import { workingRedaction } from '../../config/variables/taken-out';
 import type { ProbeCall, ProbeFinding, ProbeReport, SavedFindings } from '../../contract/probe';
 import { stringifyJson } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
-import { toTemplate } from '../tests/references';
+import { KnownValues, variableReference, withProjectFolder } from '../tests/references';
 import { writeTestText } from '../tests/test-files';
 import { printYaml } from '../tests/test-format';
 
@@ -32,25 +32,32 @@ export function saveFindings(
   folder: string,
   { server, findings, timeoutMs }: Pick<ProbeReport, 'server' | 'findings' | 'timeoutMs'>,
 ): SavedFindings {
-  const redaction = workingRedaction(config, (variable) => `\${env:${variable}}`).noteSent(findings);
-  const stepOf = ({ tool, arguments: values }: ProbeCall) => ({
+  const redaction = workingRedaction(config, variableReference).noteSent(findings);
+  const stepOf = ({ tool, arguments: values }: ProbeCall, known: KnownValues) => ({
     server,
     tool,
-    arguments: redaction.apply(toTemplate(values, new Map())),
+    arguments: redaction.apply(withProjectFolder(known.toTemplate(values), config.options.projectDir)),
     // As the probe did. Fixed answers would not do: mending a fault changes whether the tool gets as far as asking.
     declineQuestions: true,
   });
   const files = findings.filter(isTestable).map((finding) => {
     const { tool, code, after = [] } = finding;
+    const known = new KnownValues();
+    const earlier = after.map((call, index) => {
+      const [step, name] = [stepOf(call, known), `id_${index + 1}`];
+      if (call.made) known.set(name, call.made.id);
+      return { ...step, save: call.made && { [name]: call.made.at }, expect: { error: 'allowed' } };
+    });
+    const last = stepOf(finding, known);
     const steps = [
-      ...after.map((call) => ({ ...stepOf(call), expect: { error: 'allowed' } })),
-      { ...stepOf(finding), timeoutMs: code === 'hang' ? timeoutMs : undefined, expect: expectationOf(finding) },
+      ...earlier,
+      { ...last, timeoutMs: code === 'hang' ? timeoutMs : undefined, expect: expectationOf(finding) },
     ];
     const stem = `${server}-${tool}`.replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, LONGEST_STEM);
     const file = join(folder, `${stem}-${code.replaceAll('_', '-')}-${digest(stringifyJson(steps), 6)}.yaml`);
     const aim = code === 'invalid_input_accepted' ? 'is refused as invalid' : 'is answered or refused cleanly';
     // One tool may have several findings of a kind, and a report tells tests apart by their names.
-    const input = shorten(stringifyJson(stepOf(finding).arguments), LONGEST_INPUT_IN_NAME);
+    const input = shorten(stringifyJson(last.arguments), LONGEST_INPUT_IN_NAME);
     if (!existsSync(file)) writeTestText(file, printYaml({ name: `${tool} ${input} ${aim} (${code})`, steps }));
     return file;
   });

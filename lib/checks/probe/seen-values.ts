@@ -1,7 +1,9 @@
-import { type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
-import { leavesOf, observe } from '../tests/observed';
-import { isIdField } from '../tests/references';
-import { thingCreatedBy } from '../tool-effects';
+import type { ProbeCall } from '../../contract/probe';
+import { asText, type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
+import { patternFor } from '../tests/chain-ids';
+import { isLooseStep, leavesOf, observe } from '../tests/observed';
+import { isIdField, isPrefixedId } from '../tests/references';
+import { nameSaysDestroys, nameSaysTakes, thingCreatedBy } from '../tool-effects';
 import { problemsOf } from './inputs';
 import type { Target } from './plan';
 
@@ -13,8 +15,8 @@ const ID_IN_TEXT = /\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[A-Za-z]+[-_]\
 interface Seen {
   name: string;
   value: Json;
-  /** It names something that the probe itself made. */
-  isOwn: boolean;
+  /** The tool with which the probe itself made the thing that it names. */
+  madeBy?: string;
 }
 
 type Leaf = ReturnType<typeof leavesOf>[number];
@@ -29,11 +31,27 @@ function plainName(name: string): string {
 
 const nameOf = ({ path }: Leaf) => plainName(path.at(-1) ?? '');
 
+/** An id that was read from a text may be asked for as a number, and the other way round. */
+export const inTypeOf = (given: Json, id: Json) => (typeof given === 'number' ? Number(id) : String(id));
+
+const placeOf = ({ path }: Leaf) => path.join('.');
+
+/** The values in a result that could name something, the outermost first. */
+function namesIn(result: JsonObject): Leaf[] {
+  const { value, text } = observe(result);
+  if (text.length > LARGEST_READ) return [];
+  const inText = typeof value === 'string' && ID_IN_TEXT.exec(value)?.[0];
+  return leavesOf(inText ? { id: inText } : value)
+    .filter(({ leaf }) => typeof leaf === 'number' || (typeof leaf === 'string' && leaf.length <= LONGEST_VALUE))
+    .sort((a, b) => a.path.length - b.path.length);
+}
+
 /**
- * The value that names what a tool has made: its `id`, or else the field that is named after the thing. The other
+ * The value that names what a tool has made, if its name says that it makes things: its `id`, or else the field that is named after the thing. The other
  * fields, and those that repeat a parameter, may name things of the person's.
  */
-function madeIn(leaves: Leaf[], { definition }: Target): Leaf | undefined {
+function madeIn(leaves: Leaf[], { definition, creates }: Target): Leaf | undefined {
+  if (!creates) return undefined;
   const thing = thingCreatedBy(definition);
   const given = Object.keys(objectOr(objectOr(definition.inputSchema).properties)).map(plainName);
   const isTheThing = (name: string) => thing && name.endsWith(thing) && plainName(definition.name).includes(name);
@@ -48,29 +66,74 @@ function madeIn(leaves: Leaf[], { definition }: Target): Leaf | undefined {
 export class SeenValues {
   readonly #seen: Seen[] = [];
 
-  note(target: Target, result: JsonObject): void {
+  /** Where each tool that has shown that it makes things puts their ids. */
+  readonly #placesOfMade = new Map<string, string>();
+
+  /** The ids in a result that the tool may have made up for a new thing, although its name does not say so. */
+  possiblyMade(target: Target, given: JsonObject, result: JsonObject): Leaf[] {
+    const { effect, definition } = target;
+    const leaves = namesIn(result);
+    if (effect === 'reads' || nameSaysDestroys(definition) || nameSaysTakes(definition) || madeIn(leaves, target))
+      return [];
+    const sent = new Set(leavesOf(given).map(({ leaf }) => asText(leaf)));
+    const isId = ({ leaf, path }: Leaf) => isIdField(path) || isPrefixedId(asText(leaf));
+    return leaves.filter((each) => isId(each) && !each.path.some(isLooseStep) && !sent.has(asText(each.leaf)));
+  }
+
+  /** A tool that gives two ids for the same call makes things, whatever it is called. Says whether this one does. */
+  noteRepeat(target: Target, given: JsonObject, first: JsonObject, second: JsonObject): boolean {
+    const again = new Map(this.possiblyMade(target, given, second).map((each) => [placeOf(each), each.leaf]));
+    const differs = (each: Leaf) => (again.get(placeOf(each)) ?? each.leaf) !== each.leaf;
+    const made = this.possiblyMade(target, given, first).find(differs);
+    if (!made) return false;
+    this.#placesOfMade.set(target.tool, placeOf(made));
+    this.note(target, first);
+    return true;
+  }
+
+  #madeIn(leaves: Leaf[], target: Target): Leaf | undefined {
+    return madeIn(leaves, target) ?? leaves.find((each) => placeOf(each) === this.#placesOfMade.get(target.tool));
+  }
+
+  /** The id of what a call has made, and where a saved test would find it. */
+  madeBy(target: Target, result: JsonObject): ProbeCall['made'] {
+    const made = this.#madeIn(namesIn(result), target);
+    if (!made) return undefined;
     const { value, text } = observe(result);
-    if (text.length > LARGEST_READ) return;
-    const inText = typeof value === 'string' && ID_IN_TEXT.exec(value)?.[0];
-    const leaves = leavesOf(inText ? { id: inText } : value)
-      .filter(({ leaf }) => typeof leaf === 'number' || (typeof leaf === 'string' && leaf.length <= LONGEST_VALUE))
-      .sort((a, b) => a.path.length - b.path.length);
-    const made = target.creates ? madeIn(leaves, target) : undefined;
+    const id = asText(made.leaf);
+    const at = typeof value === 'string' ? patternFor(text, text.search(ID_IN_TEXT), id) : placeOf(made);
+    return at === undefined ? undefined : { id: made.leaf, at };
+  }
+
+  note(target: Target, result: JsonObject): void {
+    const leaves = namesIn(result);
+    const made = this.#madeIn(leaves, target);
     const firsts = new Map(leaves.toReversed().map((each) => [each.path.at(-1), each]));
     for (const each of firsts.values())
-      this.#seen.unshift({ name: nameOf(each), value: each.leaf, isOwn: each === made });
+      this.#seen.unshift({ name: nameOf(each), value: each.leaf, madeBy: each === made ? target.tool : undefined });
     // What `create_loan` calls `id`, another tool may take as `loan`.
     const thing = thingCreatedBy(target.definition);
-    if (made && thing && nameOf(made) !== thing) this.#seen.unshift({ name: thing, value: made.leaf, isOwn: true });
+    if (made && thing && nameOf(made) !== thing)
+      this.#seen.unshift({ name: thing, value: made.leaf, madeBy: target.tool });
+  }
+
+  #fitting(field: string): Seen[] {
+    const named = (wanted: string) => this.#seen.filter(({ name }) => name === wanted);
+    return [...named(plainName(field)), ...(isIdField([field]) ? named('id') : [])];
+  }
+
+  /** The tool with which the probe made the thing that an argument names. */
+  makerOf(field: string, given: Json): string | undefined {
+    return this.#fitting(field).find(({ value, madeBy }) => madeBy && asText(value) === asText(given))?.madeBy;
   }
 
   /** Valid calls like the tool's first, with values that the server has named in place of the made-up ones. */
   startsFor({ definition, effect, startsFrom }: Target): JsonObject[] {
-    const usable = this.#seen.filter(({ isOwn }) => isOwn || effect === 'reads');
     const choices = Object.entries(startsFrom).map(([field, madeUp]) => {
-      const fitting = usable.filter(({ name }) => name === plainName(field) || (name === 'id' && isIdField([field])));
-      const inType = (value: Json) => (typeof madeUp === 'number' ? Number(value) : String(value));
-      const values = new Set(fitting.map(({ value }) => inType(value)).filter((value) => !Number.isNaN(value)));
+      const fitting = this.#fitting(field).filter(({ madeBy }) => madeBy || effect === 'reads');
+      const values = new Set(
+        fitting.map(({ value }) => inTypeOf(madeUp, value)).filter((value) => !Number.isNaN(value)),
+      );
       return [field, [...values, madeUp]] as const;
     });
     const starts = Array.from({ length: MOST_TRIES }, (_, turn) =>

@@ -86,12 +86,17 @@ export function specsToCheck({ config }: { config: ProjectConfig }, server?: str
   return server === undefined ? config.specs().filter(({ state }) => state !== 'disabled') : [specOf(config, server)];
 }
 
+/** The snapshots whose server is no longer in the config. */
+export function orphanSnapshots({ projectDir, config }: SnapshotOptions) {
+  const claimed = new Set(config.specs().map(({ name }) => snapshotFileOf(name)));
+  return snapshotsIn(projectDir).filter(({ file }) => !claimed.has(file));
+}
+
 /** Compares the named server with its snapshot, or else every server and every snapshot. */
 export async function diffSnapshots(options: SnapshotOptions, server?: string): Promise<SnapshotDiff[]> {
   const diffs = await Promise.all(specsToCheck(options, server).map((spec) => diffServer(options, spec)));
-  const claimed = new Set(options.config.specs().map(({ name }) => snapshotFileOf(name)));
   const seesAllServers = server === undefined && !options.config.options.inline;
-  const orphans = seesAllServers ? snapshotsIn(options.projectDir).filter(({ file }) => !claimed.has(file)) : [];
+  const orphans = seesAllServers ? orphanSnapshots(options) : [];
   const removed = orphans.map((orphan) => ({
     ...orphan,
     changes: breaking('server_removed', messages.serverRemoved(orphan.file)),
@@ -117,13 +122,14 @@ export async function acceptSnapshot(options: SnapshotOptions, spec: ServerSpec)
  */
 export async function addMissingSnapshots(options: SnapshotOptions, servers: string[]) {
   const existing = new Set(snapshotsIn(options.projectDir).map(({ file }) => file));
+  const missing = servers.filter((name) => !existing.has(snapshotFileOf(name)));
+  const outcomes = await Promise.allSettled(
+    missing.map(async (name) => acceptSnapshot(options, specOf(options.config, name))),
+  );
   const added = { written: [] as SnapshotWritten[], problems: [] as Text[] };
-  for (const server of servers.filter((name) => !existing.has(snapshotFileOf(name)))) {
-    try {
-      added.written.push(await acceptSnapshot(options, specOf(options.config, server)));
-    } catch (error) {
-      added.problems.push(messages.notWritten(server, errorInfo(error).text));
-    }
+  for (const [index, outcome] of outcomes.entries()) {
+    if (outcome.status === 'fulfilled') added.written.push(outcome.value);
+    else added.problems.push(messages.notWritten(missing[index] as string, errorInfo(outcome.reason).text));
   }
   return added;
 }

@@ -3,13 +3,13 @@ import { literalPattern } from '../../contract/values/payload';
 import { mapInSlices, pace } from '../../mcp/waiting';
 import { looksRandom } from '../../secrets/names-and-shapes';
 import type { Redaction } from '../../secrets/redaction';
-import { leavesOf, type Observed } from './observed';
-import { isIdField, SHORTEST_IN_TEXT, TextFinder } from './references';
+import { isLooseStep, leavesOf, type Observed } from './observed';
+import { isDistinctive, isIdField, isPrefixedId, TextFinder } from './references';
 import type { Step } from './test-format';
 
 type Saves = NonNullable<Step['save']>;
 
-const LOOKS_GENERATED = /^(?=.*\d)[\w-]+$/;
+const LOOKS_GENERATED = /^(?=.*\d)[\w-]{6,}$/;
 const ID_IN_TEXT = String.raw`([\w-]+)`;
 const TOKEN_IN_TEXT = String.raw`([\w.~+/=-]*[\w=-])`;
 
@@ -33,18 +33,17 @@ async function givenValues(sent: Json[], redaction: Redaction): Promise<Map<Json
       const secret = typeof whole === 'string' ? redaction.find(whole, path.at(-1))[0]?.value : undefined;
       const leaf = secret ?? whole;
       const text = asText(leaf);
-      const isLong = text.length >= SHORTEST_IN_TEXT;
-      if (given.has(leaf) || !(isIdField(path) || isLong) || text.length > LONGEST_CHAINED) continue;
+      if (given.has(leaf) || !(isIdField(path) || isDistinctive(text)) || text.length > LONGEST_CHAINED) continue;
       const isToken = secret !== undefined || (looksRandom(text) && !LOOKS_GENERATED.test(text) && !/\s/.test(text));
       const field = /^[A-Za-z]\w*$/.exec(path.at(-1) ?? '')?.[0] ?? 'value';
-      given.set(leaf, { step, field, isToken, isGenerated: isToken || (isLong && LOOKS_GENERATED.test(text)) });
+      given.set(leaf, { step, field, isToken, isGenerated: isToken || LOOKS_GENERATED.test(text) });
     }
   }
   return given;
 }
 
 /** A pattern that picks the value out of a text, by the words that lead up to it. */
-function patternFor(text: string, start: number, wanted: string, { isToken }: Given): Saves[string] | undefined {
+export function patternFor(text: string, start: number, wanted: string, isToken = false): Saves[string] | undefined {
   const lead = /[^\n\d]{0,30}$/.exec(text.slice(Math.max(0, start - 30), start))?.[0] ?? '';
   const pattern = (literalPattern(lead) || '^') + (isToken ? TOKEN_IN_TEXT : ID_IN_TEXT);
   return new RegExp(pattern, 'm').exec(text)?.[1] === wanted ? { pattern } : undefined;
@@ -54,7 +53,8 @@ function patternFor(text: string, start: number, wanted: string, { isToken }: Gi
 export async function chainIds(sent: Json[], results: Observed[], redaction: Redaction) {
   const waiting = await givenValues(sent, redaction);
   const finder = new TextFinder();
-  for (const [leaf, { isGenerated }] of waiting) if (isGenerated && typeof leaf === 'string') finder.add(leaf);
+  for (const [leaf, { isGenerated }] of waiting)
+    if (typeof leaf === 'string' && (isGenerated || isPrefixedId(leaf))) finder.add(leaf);
   const names = new Set<string>();
 
   return mapInSlices(results, ({ value, text }, origin) => {
@@ -70,13 +70,14 @@ export async function chainIds(sent: Json[], results: Observed[], redaction: Red
     }
     for (const { leaf, path } of leavesOf(value)) {
       const given = path.length > 0 ? laterUse(leaf) : undefined;
+      const isId = isIdField(path) || isPrefixedId(asText(leaf));
       // An id in a list was looked up, not made: its position may change while it does not.
-      if (given && (given.isGenerated || (isIdField(path) && !path.some((step) => /^\d+$|[.[\]]/.test(step)))))
-        chain(leaf, given, path.join('.'));
+      if (given && (given.isGenerated || (isId && !path.some(isLooseStep)))) chain(leaf, given, path.join('.'));
     }
     for (const { start, found } of finder.findIn(text)) {
       const given = laterUse(found);
-      if (given) chain(found, given, patternFor(text, start, found, given));
+      if (given && (given.isGenerated || typeof value === 'string'))
+        chain(found, given, patternFor(text, start, found, given.isToken));
     }
     return chained;
   });

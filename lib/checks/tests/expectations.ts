@@ -12,7 +12,7 @@ import { sortedKeys } from '../snapshot/schema-graph';
 import { messages } from './messages';
 import type { Observed } from './observed';
 import { type Expectation, printYaml, type Step } from './test-format';
-import { ANY_SECRET } from './wildcards';
+import { ANY_SECRET, isTime } from './wildcards';
 
 const PATTERN_TIME_MS = 2000;
 const MOST_SHOWN_CHARACTERS = 200_000;
@@ -58,12 +58,13 @@ function kindOf(value: Json | undefined): string {
 }
 
 /**
- * The actual value with the expected one at each ignored path, unless that has gone or is now of another type.
+ * The actual value with the expected one at each ignored path, unless that has gone, is now of another type or is no longer a time.
  * `*` in a path stands for any field or item, and `**` for any depth.
  */
 function withIgnoredPaths(paths: string[][], expected: Json | undefined, actual: Json | undefined): Json | undefined {
   if (paths.some((path) => path.length === 0)) {
-    return expected == null || kindOf(expected) === kindOf(actual) ? expected : actual;
+    const isAlike = isTime(expected) ? isTime(actual) : kindOf(expected) === kindOf(actual);
+    return expected == null || isAlike ? expected : actual;
   }
   if (typeof actual !== 'object' || actual === null || paths.length === 0) return actual;
   const here = paths.flatMap((path) => (path[0] === '**' ? [path, path.slice(1)] : [path]));

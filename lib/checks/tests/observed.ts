@@ -30,6 +30,9 @@ export function leavesOf(value: Json): { leaf: Json; path: string[] }[] {
   return leaves;
 }
 
+/** A place in a list, which may change, or a name that a path cannot spell. */
+export const isLooseStep = (step: string) => /^\d+$|[.[\]]/.test(step);
+
 function parsedIfJson(text: string): Json {
   return (/^\s*[[{]/.test(text) && tryParseJson(text)) || text;
 }

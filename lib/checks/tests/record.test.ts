@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { fixtureServer, publishedServer } from '../../testing/project';
 import { record, replay, testedServers, written } from '../../testing/saved-tests';
 import { testWorkspace } from '../../testing/workspace';
+import { recordTest } from './record';
 import { parseTest } from './test-format';
 
 test('a recording passes on a fresh server, with ids fed forward from JSON and from words', async () => {
@@ -128,4 +129,30 @@ test("a test that names the project's files passes in a copy of the project", as
   copy.write('case.yaml', project.read('case.yaml'));
   expect(copy.read('case.yaml')).toContain('path: ${env:workspaceFolder}');
   expect(await replay(copy)).toMatchObject({ code: 0, stdout: expect.stringContaining('1 of 1 test passed') });
+});
+
+async function recordedSteps(...calls) {
+  const made = calls.map(([given, answer]) => {
+    const text = typeof answer === 'string' ? answer : JSON.stringify(answer);
+    return { server: 's', kind: 'tool', name: 't', arguments: given, result: { content: [{ type: 'text', text }] } };
+  });
+  const { yaml } = await recordTest(testWorkspace({}), { name: 'Case', calls: made });
+  return (await parseTest(yaml)).test.steps;
+}
+
+test('a short id is fed forward whatever its field is called, and stands for itself only as a whole word', async () => {
+  const steps = await recordedSteps(
+    [{}, { loan: 'L-1', shelves: ['S-1'] }],
+    [{ loan: 'L-1', shelf: 'S-1' }, 'Fine F-2 is for L-1, not L-10 or XL-1.'],
+    [{ fine: 'F-2' }, { paidFor: 'L-1' }],
+  );
+  expect(steps).toMatchObject([
+    { save: { loan: 'loan' } },
+    {
+      arguments: { loan: '${loan}', shelf: 'S-1' },
+      save: { fine: { pattern: expect.stringContaining('Fine') } },
+      expect: { equals: 'Fine ${fine} is for ${loan}, not L-10 or XL-1.' },
+    },
+    { arguments: { fine: '${fine}' }, expect: { equals: { paidFor: '${loan}' } } },
+  ]);
 });

@@ -1,6 +1,5 @@
 import type { ProjectConfig } from '../../config/project-config';
 import { assertWithinLimit } from '../../config/reading/text-file';
-import { asPathStart } from '../../config/variables/references';
 import { workingRedaction } from '../../config/variables/taken-out';
 import { PlugboardError } from '../../contract/errors';
 import type { Answer } from '../../contract/questions';
@@ -14,10 +13,10 @@ import { addMissingSnapshots, type SnapshotOptions } from '../snapshot/snapshots
 import { chainIds } from './chain-ids';
 import { messages } from './messages';
 import { leavesOf, type Observed, observe } from './observed';
-import { KnownValues, PROJECT_FOLDER, toTemplate, variableReference } from './references';
+import { KnownValues, toTemplate, variableReference, withProjectFolder } from './references';
 import { assertFree, writeResults, writeTestText } from './test-files';
 import { countTokens, MOST_STEPS, printYaml } from './test-format';
-import { sentValues, volatilePaths, withWildcards } from './volatile';
+import { SentValues, volatilePaths, withWildcards } from './volatile';
 import { ANY_SECRET } from './wildcards';
 
 /** A larger result would make the test hard to read, so it is stored beside it. */
@@ -93,15 +92,12 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
   );
 
   const known = new KnownValues();
+  const sent = new SentValues();
   const { results, keep } = resultKeeper();
-  const projectFolder = asPathStart(config.options.projectDir);
   const takenOutEarlier = new Set<string>();
-  /** A test is committed, so it must also pass where the project has another path. */
   const portable = <Value extends Json>(template: Value, forSecret: (variable: string) => string) =>
-    mapStrings(template, (text) =>
-      text
-        .replace(projectFolder, () => PROJECT_FOLDER)
-        .replace(ESCAPED_VARIABLE, (written, name) => (earlier.includes(name) ? forSecret(name) : written)),
+    mapStrings(withProjectFolder(template, config.options.projectDir), (text) =>
+      text.replace(ESCAPED_VARIABLE, (written, name) => (earlier.includes(name) ? forSecret(name) : written)),
     );
   function needed(variable: string): string {
     takenOutEarlier.add(variable);
@@ -112,7 +108,6 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
     if (isException(result, given)) return { error: 'allowed' };
     const error = result.isError || undefined;
     if (error && result.text === '') return { error };
-    const sent = sentValues(given);
     const template = portable(known.toTemplate(result.value), () => ANY_SECRET);
     const equals = withWildcards(redaction.conceal(template, ANY_SECRET), sent);
     const ignore = volatilePaths(equals, sent);
@@ -121,6 +116,7 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
   let tokens = 0;
   const steps = await mapInSlices(calls, (call, index) => {
     const given = call.arguments as JsonObject;
+    sent.noteStep(given);
     const request = {
       server: call.server,
       [call.kind]: call.kind === 'resource' ? withVariables(call.name) : call.name,

@@ -1,15 +1,31 @@
+import { asPathStart } from '../../config/variables/references';
 import { asText, type Json } from '../../contract/values/json';
+import { mapStrings } from '../../secrets/scan';
 import { mapLeaves } from './observed';
 
 /** `${name}` is a value that a step saved, `${env:NAME}` a variable, and `$${` the two characters themselves. */
 const REFERENCE = /\$\$\{|\$\{((?:env:)?\w+)\}/g;
 const WHOLE_REFERENCE = /^\$\{((?:env:)?\w+)\}$/;
-/** A shorter value, such as the id 1, stands for itself only where it is the whole of a field. */
-export const SHORTEST_IN_TEXT = 6;
+const SHORTEST_IN_TEXT = 6;
+const PREFIXED = String.raw`[A-Z]+[-_][A-Z\d]+|[A-Za-z]+[-_]\d+`;
+const PREFIXED_ID = new RegExp(`^(?:${PREFIXED})$`);
+const PREFIXED_IDS = new RegExp(String.raw`(?<![\w-])(?:${PREFIXED})(?![\w-])`, 'g');
 const ID_FIELD = /(?:^|[_-])(?:id|uuid|guid|handle|cursor)$|[a-z](?:Id|ID|Uuid|Handle|Cursor)$|^ID$/;
 
 export const variableReference = (name: string) => `\${env:${name}}`;
 export const PROJECT_FOLDER = variableReference('workspaceFolder');
+
+/** A test is committed, so it must also pass where the project has another path. */
+export function withProjectFolder<Value extends Json>(template: Value, projectDir: string): Value {
+  const folder = asPathStart(projectDir);
+  return mapStrings(template, (text) => text.replace(folder, () => PROJECT_FOLDER));
+}
+
+/** An id such as `L-1` or `P-X7KQ`. */
+export const isPrefixedId = (text: string) => PREFIXED_ID.test(text);
+
+/** Whether a text means the same wherever it stands. Any other, such as the id 1, does so only in a field for ids. */
+export const isDistinctive = (text: string) => text.length >= SHORTEST_IN_TEXT || isPrefixedId(text);
 
 /** Fills in references. One that is a whole string keeps its value's type. */
 export function fillIn(template: Json, lookUp: (name: string) => Json): Json {
@@ -39,23 +55,28 @@ export class TextFinder {
   readonly #lengths = new Map<string, number[]>();
 
   add(text: string): void {
+    if (!isDistinctive(text)) return;
+    this.#texts.add(text);
     if (text.length < SHORTEST_IN_TEXT) return;
     const head = text.slice(0, SHORTEST_IN_TEXT);
     const lengths = new Set(this.#lengths.get(head)).add(text.length);
-    this.#texts.add(text);
     this.#lengths.set(
       head,
       [...lengths].sort((a, b) => b - a),
     );
   }
 
-  /** From left to right, and at one place the longest first. They may overlap. */
+  /** From left to right, and at one place the longest first. They may overlap. A short one must be a whole word. */
   *findIn(text: string): Generator<{ start: number; found: string }> {
-    for (let start = 0; this.#texts.size > 0 && start + SHORTEST_IN_TEXT <= text.length; start++) {
+    if (this.#texts.size === 0) return;
+    const words = new Map(Array.from(text.matchAll(PREFIXED_IDS), ({ index, 0: word }) => [index, word]));
+    for (let start = 0; start < text.length; start++) {
       for (const length of this.#lengths.get(text.slice(start, start + SHORTEST_IN_TEXT)) ?? []) {
         const found = text.slice(start, start + length);
         if (this.#texts.has(found)) yield { start, found };
       }
+      const word = words.get(start);
+      if (word && word.length < SHORTEST_IN_TEXT && this.#texts.has(word)) yield { start, found: word };
     }
   }
 }
@@ -79,7 +100,7 @@ export class KnownValues {
     return mapLeaves(value, (leaf, path) => {
       const name = this.#names.get(leaf);
       const isWhole = name !== undefined && this.#values.get(name) === leaf;
-      if (isWhole && (asText(leaf).length >= SHORTEST_IN_TEXT || isIdField(path))) return `\${${name}}`;
+      if (isWhole && (isDistinctive(asText(leaf)) || isIdField(path))) return `\${${name}}`;
       return typeof leaf === 'string' && asText(leaf) === leaf ? this.#inText(leaf) : leaf;
     });
   }

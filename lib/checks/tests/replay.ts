@@ -32,7 +32,7 @@ import { mapLeaves, type Observed, observe, refusalAsResult } from './observed';
 import { KnownValues, referenceFiller, variablesIn } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
 import { merged, type Update } from './updates';
-import { loosened, sentValues, volatilePaths, withWildcards } from './volatile';
+import { loosened, SentValues, volatilePaths, withWildcards } from './volatile';
 import { ANY_SECRET, keysAndTokensIn, realExpectation, type SecretsIn, withWildcardsFilled } from './wildcards';
 
 export interface ReplayOptions {
@@ -73,6 +73,7 @@ export class Replay {
   /** Undefined where a step was to save a value and could not. */
   readonly #saved = new Map<string, Json | undefined>();
   readonly #known = new KnownValues();
+  readonly #sent = new SentValues();
   /** The servers that answer a ping. */
   readonly #pinged = new Set<Connection>();
   readonly #down = new Set<Connection>();
@@ -195,6 +196,7 @@ export class Replay {
     const given = this.#fillIn(result.arguments as Json) as JsonObject;
     const request = kind === 'resource' ? { kind, name: String(this.#fillIn(name)) } : { kind, name, arguments: given };
     this.#redaction.noteSent([request, answers]);
+    this.#sent.noteStep(step.arguments ?? {});
     const isActing = kind === 'tool' && connection.actingAs !== undefined;
     const asClient = isActing && (await (await import('./as-client')).clientCheck(connection, name, given));
     const options = {
@@ -269,9 +271,9 @@ export class Replay {
     // A call that has begun to fail is never accepted as the new normal.
     if (!endsAsExpected(expected, observed) || equalityFailures(expected, observed.value).length === 0) return expected;
     const { equals: before = null, ignore: ignored = [] } = written;
-    const sent = sentValues(step.arguments ?? {});
+    const sent = this.#sent;
     const actual = asCompared(expected, observed.value);
-    const fresh = merged(before, expected.equals, actual, this.#asWritten(actual, before, sent));
+    const fresh = merged(before, expected.equals, actual, this.#asWritten(actual, before));
     const isSecondRun = this.#options.justUpdated !== undefined;
     // A time or an id that was checked before is meant to be.
     const checked = new Set(volatilePaths(before, sent));
@@ -296,7 +298,7 @@ export class Replay {
   }
 
   /** A result as a test writes it. A variable that the step already used is put back, however short its value. */
-  #asWritten(actual: Json, before: Json, sent: Set<string>): Json {
+  #asWritten(actual: Json, before: Json): Json {
     let template = this.#redaction.conceal(this.#known.toTemplate(actual), ANY_SECRET);
     for (const name of new Set(variablesIn(JSON.stringify(before)))) {
       const reference = `\${env:${name}}`;
@@ -305,7 +307,7 @@ export class Replay {
       const putBack = (text: string) => text.replace(word, (found) => (value && found === value ? reference : found));
       template = mapLeaves(template, (leaf) => (typeof leaf === 'string' && !exactDigits(leaf) ? putBack(leaf) : leaf));
     }
-    return withWildcards(template, sent);
+    return withWildcards(template, this.#sent);
   }
 
   /** `--update` writes out any key or token that is no secret. */

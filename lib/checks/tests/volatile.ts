@@ -1,25 +1,28 @@
 import { asText, exactDigits, isJsonNumber, isJsonObject, isSameJson, type Json } from '../../contract/values/json';
 import { childOf } from '../../contract/values/path';
 import { looksRandom } from '../../secrets/names-and-shapes';
-import { leavesOf, mapLeaves } from './observed';
+import { isLooseStep, leavesOf, mapLeaves } from './observed';
 import { isIdField } from './references';
-import { ANY, any } from './wildcards';
+import { ANY, any, isTime } from './wildcards';
 
 /** What in a result will differ next time: times, and ids that the server made up. */
 
 const YEAR_S = 365 * 86_400;
+/** A day this near was probably worked out from today, as a due date is. */
+const NEAR_DAYS_MS = 100 * 86_400_000;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
 const UUID = new RegExp(`^${ANY.uuid}$`);
 const REFERENCE = String.raw`\$\{[^}]{0,100}\}`;
 const IN_TEXT = new RegExp(
-  String.raw`${REFERENCE}|(${ANY.uuid})|(${ANY.time})|(?<![\d.])(\d{10,19}(?:\.\d+)?)(?!\d)`,
+  String.raw`${REFERENCE}|(${ANY.uuid})|(?<!\d)(?:(${ANY.time})|(${ANY.date})(?!\d))|(?<![\d.])(\d{10,19}(?:\.\d+)?)(?!\d)`,
   'g',
 );
 /** A whole segment of a URL's path, a value in its query, or a word that is called an id. */
 const ID_PLACE = /(?<=[/=]|\b(?:id|ID|Id)\b["']?:? ?["']?)[\w-]+(?![\w-])/g;
 const ADDRESS_OR_LABEL =
   /\b[a-z][a-z+]{1,15}:\/\/[^\s"'<>)]+|(?<![\w/])\/[\w-]+\/[^\s"'<>)]+|\b(?:id|ID|Id)\b["']?:? ?["']?[\w-]+/g;
-const WORD = new RegExp(String.raw`(${REFERENCE}|\d+(?:\.\d+)?(?![\w-])|[\w-]+)`);
+const DATES = new RegExp(ANY.date, 'g');
+const WORD = new RegExp(String.raw`(${REFERENCE}|${ANY.time}|\d+(?:\.\d+)?(?![\w-])|[\w-]+)`);
 
 /** Seconds, milliseconds, microseconds or nanoseconds since 1970, within a year of now. */
 function isClockReading(digits: string): boolean {
@@ -32,31 +35,45 @@ function looksGenerated(word: string): boolean {
 }
 
 function generalPath(path: string[]): string {
-  return path.map((step) => (/^\d+$|[.[\]]/.test(step) ? '*' : step)).join('.');
+  return path.map((step) => (isLooseStep(step) ? '*' : step)).join('.');
 }
 
-/** The values that a test sends. One that comes back is meant to. */
-export function sentValues(sent: Json): Set<string> {
-  const texts = leavesOf(sent).map(({ leaf }) => asText(leaf));
-  const inside = (text: string) => [...(text.match(IN_TEXT) ?? []), ...(text.match(/[\w-]{8,}/g) ?? [])];
-  return new Set([...texts, ...texts.flatMap(inside)]);
+/** What a step sends, and the days that any step before it has named. A value that comes back is meant to. */
+export class SentValues {
+  readonly #days = new Set<string>();
+  #latest = new Set<string>();
+
+  noteStep(sent: Json): this {
+    const texts = leavesOf(sent).map(({ leaf }) => asText(leaf));
+    const inside = (text: string) => [...(text.match(IN_TEXT) ?? []), ...(text.match(/[\w-]{8,}/g) ?? [])];
+    this.#latest = new Set([...texts, ...texts.flatMap(inside)]);
+    for (const day of texts.flatMap((text) => text.match(DATES) ?? [])) this.#days.add(day);
+    return this;
+  }
+
+  has(text: string): boolean {
+    return this.#latest.has(text) || this.#days.has(text);
+  }
 }
 
-function isVolatileField(leaf: Json, path: string[], sent: Set<string>): boolean {
+/** Milliseconds since 1970, or NaN. Python writes a comma before the fraction of a second. */
+const momentOf = (text: string) => Date.parse(text.replace(/(?<=\d),(?=\d)/, '.').replace(/ at |\s/g, ' '));
+
+function isVolatileField(leaf: Json, path: string[], sent: SentValues): boolean {
   const text = asText(leaf);
   if (path.length === 0 || sent.has(text) || text.startsWith('${')) return false;
-  const isTime = isJsonNumber(leaf) ? isClockReading(text) : TIMESTAMP.test(text) && text.length <= 40;
-  return isIdField(path) || isTime || UUID.test(text);
+  const isMoment = isJsonNumber(leaf) ? isClockReading(text) : TIMESTAMP.test(text) && text.length <= 40;
+  return isIdField(path) || isMoment || UUID.test(text);
 }
 
 /** The fields to `ignore`: those whose whole value is a time or an id. */
-export function volatilePaths(template: Json, sent: Set<string>): string[] {
+export function volatilePaths(template: Json, sent: SentValues): string[] {
   const fields = leavesOf(template).filter(({ leaf, path }) => isVolatileField(leaf, path, sent));
   return [...new Set(fields.map(({ path }) => generalPath(path)))];
 }
 
 /** Puts a wildcard in place of each id and recent time in a text. An old date is data. */
-export function withWildcards(template: Json, sent: Set<string>): Json {
+export function withWildcards(template: Json, sent: SentValues): Json {
   const ids = new Set(
     leavesOf(template).flatMap(({ leaf, path }) => (isIdField(path) && !sent.has(asText(leaf)) ? asText(leaf) : [])),
   );
@@ -64,10 +81,12 @@ export function withWildcards(template: Json, sent: Set<string>): Json {
   return mapLeaves(template, (leaf, path) => {
     if (typeof leaf !== 'string' || exactDigits(leaf) || isVolatileField(leaf, path, sent)) return leaf;
     return leaf
-      .replace(IN_TEXT, (found, uuid, time, digits) => {
-        const isRecent = isClockReading(time ? String(Date.parse(time.replace(',', '.'))) : digits);
-        const kind = uuid ? 'uuid' : !isRecent ? undefined : time ? 'time' : 'number';
-        return kind && !sent.has(found) ? any(kind) : found;
+      .replace(IN_TEXT, (found, uuid, time, date, digits) => {
+        if (sent.has(found)) return found;
+        if (uuid) return any('uuid');
+        if (time) return isClockReading(String(momentOf(time))) ? any('time') : found;
+        if (date) return Math.abs(momentOf(date) - Date.now()) < NEAR_DAYS_MS ? any('date') : found;
+        return isClockReading(digits) ? any('number') : found;
       })
       .replace(ADDRESS_OR_LABEL, (found) => found.replace(ID_PLACE, idOrWord));
   });
@@ -76,17 +95,15 @@ export function withWildcards(template: Json, sent: Set<string>): Json {
 function loosenedText(first: string, second: string): string {
   const [ours, theirs] = [first.split(WORD), second.split(WORD)];
   if (ours.length !== theirs.length) return first;
-  const areNumbers = (...words: (string | undefined)[]) => words.every((word) => /^[\d.]+$/.test(word ?? ''));
-  return ours
-    .map((part, index) =>
-      index % 2 === 0 || part === theirs[index] || part === '${any:time}'
-        ? part
-        : any(areNumbers(part, theirs[index]) ? 'number' : 'id'),
-    )
-    .join('');
+  const loosen = (part: string, other = '') => {
+    if (part === other || part === any('time') || part === any('date')) return part;
+    if (isTime(part) && (isTime(other) || other === any('time'))) return any('time');
+    return any([part, other].every((word) => /^[\d.]+$/.test(word)) ? 'number' : 'id');
+  };
+  return ours.map((part, index) => (index % 2 === 0 ? part : loosen(part, theirs[index]))).join('');
 }
 
-/** The first template, made to fit the second too as far as they differ only in numbers and single words. */
+/** The first template, made to fit the second too as far as they differ only in times, numbers and single words. */
 export function loosened(first: Json, second: Json): { equals: Json; ignore: string[] } {
   const ignore = new Set<string>();
   const equals = mapLeaves(first, (leaf, path) => {

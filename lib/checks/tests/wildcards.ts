@@ -7,13 +7,24 @@ import type { Expectation } from './test-format';
 /** Stands in a test where a secret was, so that the test holds none and passes with anybody's key. */
 export const ANY_SECRET = '<secret>';
 
+const WEEKDAY = '(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}';
+const MONTH = '(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}';
+const DATE = String.raw`(?:\d{4}-\d\d-\d\d|\d{4}/\d\d?/\d\d?|\d\d?[/.]\d\d?[/.]\d{4}|(?:${WEEKDAY},? )?(?:\d\d? ${MONTH}|${MONTH} \d\d?),? \d{4})`;
+const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s[AP]M)?`;
+const ZONE = String.raw`(?:Z| GMT| UTC)?(?: ?[+-]\d{4}|[+-]\d\d:\d\d)?(?: \([A-Z][\w ]{1,40} Time\))?`;
+
 /** What `${any:KIND}` stands for in an expected text. */
 export const ANY = {
   uuid: '[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}',
-  time: String.raw`\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)?(?:Z|[+-]\d\d:?\d\d)?`,
+  time: `(?:${DATE}(?:T|,? | at ))?${CLOCK}${ZONE}`,
+  date: DATE,
   number: String.raw`-?\d+(?:\.\d+)?`,
   id: String.raw`[\w-]{1,500}`,
 };
+
+const TIME = new RegExp(`^${ANY.time}$`);
+
+export const isTime = (value: Json | undefined) => typeof value === 'string' && TIME.test(value);
 
 export const any = (kind: keyof typeof ANY) => `\${any:${kind}}`;
 

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { action } from '../action';
 import { OTHER_CLIENTS } from '../clients';
-import { type LiveState, MOST_VARIANTS } from '../live-tests';
+import { type LiveSession, type LiveState, MOST_VARIANTS } from '../live-tests';
 
 /** A path from the project's tests folder. */
 const file = z.object({ file: z.string().min(1) });
@@ -20,6 +20,8 @@ export const liveChoices = z.object({
 
 export const liveActions = {
   state: action(file).answers<LiveState>(),
+  /** By file, for the list of tests. */
+  statuses: action(z.object({})).answers<Record<string, LiveSession['status']>>(),
   /** Answers once the runs have started. They take the place of this test's earlier ones, and of their chats. */
   start: action(
     file.extend({

@@ -1,4 +1,5 @@
 // A server whose tools each hide a fault behind some input. With --mended, they refuse that input instead.
+import { randomUUID } from 'node:crypto';
 import { appendFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
@@ -43,7 +44,7 @@ const tool = (properties, required, run, more) => ({
 });
 const writes = { annotations: { destructiveHint: false } };
 
-const tools = {
+const notebook = {
   sound: tool({ name: string }, ['name'], ({ name }) => (name.trim() ? says(name) : refuse('The name is blank.'))),
   greet: tool({ name: string, title: string }, ['name'], ({ name, title }) =>
     says(`${isMended ? title : title.trim()} ${name}`),
@@ -110,6 +111,42 @@ const tools = {
   ),
   drop_notes: tool({}, [], () => says(String(notes.clear()))),
 };
+
+/** With --depot: no name says which tools make things, and each is listed before the one that it depends on. */
+const bins = new Map([['main', ['box']]]);
+const tickets = [];
+const data = (value) => says(JSON.stringify(value));
+const binOf = (id) => bins.get(id) ?? refuse('There is no such bin.');
+const depot = {
+  first_in_bin: tool({ bin: string }, ['bin'], ({ bin }) => says(binOf(bin)[0].trim())),
+  weigh_parcel: tool({ parcel: string }, ['parcel'], ({ parcel }) =>
+    [...bins.values()].flat().includes(parcel) ? says('2 kg') : refuse('There is no such parcel.'),
+  ),
+  receive: tool(
+    { bin: string },
+    ['bin'],
+    ({ bin }) => data({ parcel: `P-${binOf(bin).push(`P-${binOf(bin).length + 1}`)}`, bin }),
+    writes,
+  ),
+  register_bin: tool(
+    {},
+    [],
+    () => {
+      const id = randomUUID();
+      bins.set(id, []);
+      return data({ id });
+    },
+    writes,
+  ),
+  list_bins: tool({ cursor: string }, [], ({ cursor }) =>
+    data(cursor ? JSON.parse(Buffer.from(cursor, 'base64')) : [{ bin: 'main' }]),
+  ),
+  empty_bins: tool({}, [], () => says(String(bins.clear())), { annotations: { destructiveHint: true } }),
+  open_desk: tool({}, [], () => data({ desk: 'D-1' }), writes),
+  next_ticket: tool({}, [], () => data({ ticket: `T-${tickets.push(true)}` }), writes),
+  close: tool({ desk: string, ticket: string }, ['desk', 'ticket'], () => refuse('It is not yours.'), writes),
+};
+const tools = process.argv.includes('--depot') ? depot : notebook;
 
 async function call({ name, arguments: values }) {
   if (process.env.CALL_LOG) appendFileSync(process.env.CALL_LOG, `${JSON.stringify({ name, values })}\n`);

@@ -7,6 +7,7 @@ export function liveService(workspace: AgentWorkspace): Service<typeof liveActio
   const sessions = new LiveSessions(workspace);
   return {
     state: ({ file }) => sessions.state(file),
+    statuses: () => sessions.statuses(),
     start: ({ file, revision, ...setup }) => sessions.start(file, revision, setup),
     stop: ({ file }) => sessions.stop(file),
   };

@@ -291,7 +291,10 @@ test('the page keeps the chats out of the list until one is continued, and Stop 
   await expect(act('chat/get', { id: dropped })).rejects.toThrow('no such chat');
 
   const later = testWorkspace({}, { project: workspace.project });
+  const { status } = (await act('live/state', { file })).session;
+  expect(await later.act('live/statuses')).toEqual({ [file]: status });
   workspace.project.write(`mcp-tests/${file}`, `${CLOSE}name: Edited`);
+  expect(await later.act('live/statuses')).toEqual({});
   expect((await later.act('live/state', { file })).session).toMatchObject({ isStale: true, live: [{ runs: 3 }] });
 });
 

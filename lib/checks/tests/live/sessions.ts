@@ -56,13 +56,28 @@ export class LiveSessions {
     if (this.#parsed?.revision !== revision) this.#parsed = { revision, script: scriptAt(path) };
     const script = await this.#parsed.script;
     const stored = this.#running.get(file)?.stored ?? this.#stored.get(file);
-    const wasCutOff = stored?.session.status === 'running' && !this.#isRunning(file);
-    const session = stored && {
-      ...stored.session,
-      ...(wasCutOff && { status: 'stopped' as const, chatId: undefined }),
-      isStale: stored.revision !== revision,
-    };
+    const session = stored && { ...this.#sessionOf(file, stored), isStale: stored.revision !== revision };
     return { script, session };
+  }
+
+  /** How the latest runs went, for each test that has not changed since. */
+  statuses(): Record<string, LiveSession['status']> {
+    const all = new Map([
+      ...this.#stored.entries(),
+      ...[...this.#running].map(([file, { stored }]) => [file, stored] as const),
+    ]);
+    const isCurrent = (file: string, { revision }: Stored) =>
+      !this.#isGone(file) && revision === revisionOf(pathInProject(this.#options.projectDir, file));
+    return Object.fromEntries(
+      [...all]
+        .filter((each) => isCurrent(...each))
+        .map(([file, stored]) => [file, this.#sessionOf(file, stored).status]),
+    );
+  }
+
+  #sessionOf(file: string, { session }: Stored): LiveSession {
+    const wasCutOff = session.status === 'running' && !this.#isRunning(file);
+    return wasCutOff ? { ...session, status: 'stopped', chatId: undefined } : session;
   }
 
   /** Runs only the revision that the person was shown. */
