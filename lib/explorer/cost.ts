@@ -34,7 +34,7 @@ export async function describeForModel(
   { kind, answer, call, limit, client: named }: ResultRequest,
   listed: ListedServer,
 ): Promise<ResultForModel> {
-  const result = objectOr('id' in answer ? store.payloads.read(answer.id) : answer.value);
+  const result = objectOr('id' in answer ? await store.payloads.load(answer.id) : answer.value);
   const client = named ?? 'plugboard';
   const facts = call && listedCall(listed, call.tool, objectOr(call.arguments));
   await pace();

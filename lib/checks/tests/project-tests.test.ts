@@ -30,7 +30,7 @@ async function verdict(act, file) {
 }
 
 test('several runs become one test, which runs on fresh servers, and whose steps are accepted one by one', async () => {
-  const { act, project, hub } = testWorkspace({ todo: exampleServer('todo') });
+  const { act, project, hub, store } = testWorkspace({ todo: exampleServer('todo') });
   const ids = [];
   for (const [name, values] of [
     ['add_todo', { text: 'milk' }],
@@ -42,7 +42,11 @@ test('several runs become one test, which runs on fresh servers, and whose steps
   }
   const { file, snapshots } = await act('tests/saveRun', { id: ids, name: 'Milk is listed' });
   expect([file, snapshots]).toEqual(['milk-is-listed.yaml', ['mcp-tests/todo.snapshot.json']]);
+  const topics = [];
+  store.changes.subscribe((topic) => topics.push(topic));
   expect((await verdict(act, file)).status).toBe('passed');
+  // The page would read every server again for each.
+  expect(topics).not.toContain('servers');
   expect(await act('tests/list')).toEqual([{ file, name: 'Milk is listed', status: 'passed' }]);
   const inUse = await hub.connection('todo').readResource('todo://stats');
   expect(JSON.parse(inUse.contents[0].text).total).toBe(1);

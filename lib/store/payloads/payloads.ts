@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
 import { PlugboardError } from '../../contract/errors';
 import { parseJson, stringifyJson, withinDepth } from '../../contract/values/json';
@@ -79,6 +80,18 @@ export class Payloads {
     try {
       const json = readFileSync(this.#file(id), 'utf8');
       noteGarbage(json.length);
+      return JSON.parse(json);
+    } catch (cause) {
+      throw gone(cause);
+    }
+  }
+
+  /** `read` for a packed value of many megabytes. Other requests are answered up to the moment at which it is parsed. */
+  async load(id: string): Promise<unknown> {
+    try {
+      const json = (await createReadStream(this.#file(id), { encoding: 'utf8' }).toArray()).join('');
+      noteGarbage(json.length);
+      await nextTurn();
       return JSON.parse(json);
     } catch (cause) {
       throw gone(cause);
