@@ -179,3 +179,9 @@ export function unhandledException(call: CallEvidence): UnhandledException | und
   if (lines.some(saying(STACK_FRAME))) return found('suspected', lines.findLast(saying(NAMED_EXCEPTION)) ?? first);
   return found('suspected', uncaught && (fault ?? uncaught));
 }
+
+/** The line of an exception that fails a test. A suspicion fails none. */
+export function certainException(call: CallEvidence): string | undefined {
+  const exception = unhandledException(call);
+  return exception?.kind === 'suspected' ? undefined : exception?.line;
+}

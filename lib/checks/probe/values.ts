@@ -50,7 +50,7 @@ const EXAMPLE_IN_WORDS =
 const boundOf = (value: Json | undefined) =>
   typeof value === 'number' && Math.abs(value) < MACHINE_LIMIT ? value : undefined;
 
-export const fitsShape = (shape: Shape, value: Json) => validateValue(shape, value).problems.length === 0;
+const fitsShape = (shape: Shape, value: Json) => validateValue(shape, value).problems.length === 0;
 
 export function countsOf(least: Json | undefined, most: Json | undefined): { least: number; most?: number } {
   return { least: boundOf(least) ?? 0, most: boundOf(most) };

@@ -8,7 +8,7 @@ import { asText, type Json, type JsonObject } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
 import { mapInSlices } from '../../mcp/waiting';
 import { mapStrings } from '../../secrets/scan';
-import { unhandledException } from '../exceptions';
+import { certainException } from '../exceptions';
 import { addMissingSnapshots, type SnapshotOptions } from '../snapshot/snapshots';
 import { chainIds } from './chain-ids';
 import { messages } from './messages';
@@ -69,12 +69,6 @@ function resultKeeper() {
   return { results, keep };
 }
 
-/** An exception is no result to hold the server to. Its step fails until the tool answers or refuses. */
-function isException({ isError, text }: Observed, given: Json): boolean {
-  const exception = unhandledException({ reply: text, isError, arguments: given });
-  return exception !== undefined && exception.kind !== 'suspected';
-}
-
 /** Writes calls that were made, and what they returned, as the YAML of a test. */
 export async function recordTest({ config }: { config: ProjectConfig }, recording: Recording): Promise<RecordedTest> {
   const { prompts = [], systemPrompt, calls, takenOut: earlier = [] } = recording;
@@ -105,7 +99,9 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
   }
   const withVariables = (value: unknown) => redaction.apply(portable(known.toTemplate(value as Json), needed));
   function expectationFor(result: Observed, given: Json, step: number) {
-    if (isException(result, given)) return { error: 'allowed' };
+    // An exception is no result to hold the server to. Its step fails until the tool answers or refuses.
+    if (certainException({ reply: result.text, isError: result.isError, arguments: given }))
+      return { error: 'allowed' };
     const error = result.isError || undefined;
     if (error && result.text === '') return { error };
     const template = portable(known.toTemplate(result.value), () => ANY_SECRET);

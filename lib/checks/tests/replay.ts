@@ -15,7 +15,7 @@ import type { Connection } from '../../mcp/connection';
 import { describe } from '../../mcp/diagnosis/server-failure';
 import { findings as knownFindings } from '../../mcp/findings';
 import { Redaction } from '../../secrets/redaction';
-import { unhandledException } from '../exceptions';
+import { certainException } from '../exceptions';
 import { malformedResult } from '../schema-issues';
 import { toolChanges } from '../snapshot/changes';
 import {
@@ -228,8 +228,8 @@ export class Replay {
     result.tokens = tokensIn(answerForModel(kind, raw));
     this.#options.onAnswer?.(callId, this.#redaction.conceal(raw, ANY_SECRET));
     const lost = this.#save(step, observed);
-    const exception = unhandledException({ reply: observed.text, isError: observed.isError, stderr, arguments: given });
-    if (exception && exception.kind !== 'suspected') return [{ summary: messages.unhandled(exception.line) }, ...death];
+    const exception = certainException({ reply: observed.text, isError: observed.isError, stderr, arguments: given });
+    if (exception) return [{ summary: messages.unhandled(exception) }, ...death];
     if (lost.length > 0) return [...unmet({ error: step.expect?.error }, observed, 0), ...lost, ...death];
     const brokenPromises = findings.filter(({ severity }) => severity === 'error').map(({ summary }) => ({ summary }));
     // A step that takes any answer still needs one that a client can read.

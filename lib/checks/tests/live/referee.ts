@@ -11,7 +11,7 @@ import type { Text } from '../../../contract/text';
 import { isSameJson, type Json, type JsonObject } from '../../../contract/values/json';
 import type { CallOutcome } from '../../../mcp/calls/outcome';
 import type { Hub } from '../../../mcp/hub';
-import { unhandledException } from '../../exceptions';
+import { certainException } from '../../exceptions';
 import { asCompared, endsAsExpected, type Mismatch, pick, search } from '../expectations';
 import { observe, refusalAsResult } from '../observed';
 import { referenceFiller } from '../references';
@@ -182,8 +182,7 @@ function wrongEnding({ tool, step, arguments: given }: Expected, outcome: CallOu
   const observed = observedIn(outcome);
   if (!observed) return [{ summary: messages.callFailed(tool), actual: outcome.error?.message }];
   const { isError, text } = observed;
-  const exception = unhandledException({ reply: text, isError, stderr: outcome.stderr, arguments: given });
-  const hasThrown = exception !== undefined && exception.kind !== 'suspected';
+  const hasThrown = certainException({ reply: text, isError, stderr: outcome.stderr, arguments: given }) !== undefined;
   if (!hasThrown && endsAsExpected(step.expect ?? {}, observed)) return [];
   return [
     isError || hasThrown
