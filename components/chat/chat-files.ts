@@ -3,7 +3,7 @@ import { PlugboardError } from '@/lib/contract/errors';
 import { navigate } from '../client/address';
 import { api } from '../client/api';
 import { locale, t } from '../client/locale';
-import { saveExport } from '../ui/download';
+import { chooseFile, saveExport } from '../ui/download';
 import { toast, toastError } from '../ui/toast';
 import { messages } from './messages';
 
@@ -31,7 +31,5 @@ async function importChat(file: File): Promise<void> {
 
 /** Asks for an exported chat, and opens it as a new one. */
 export function chooseChatFile(): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', accept: '.json,application/json' });
-  input.addEventListener('change', () => input.files?.[0] && importChat(input.files[0]).catch(toastError));
-  input.click();
+  chooseFile(importChat, '.json,application/json');
 }

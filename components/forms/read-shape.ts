@@ -1,3 +1,4 @@
+import { onFirstUse } from '@/lib/contract/on-first-use';
 import { SCHEMA_TYPES } from '@/lib/contract/schema/keywords';
 import { compilePattern } from '@/lib/contract/schema/pattern';
 import { isJsonObject, type Json, type JsonObject, listOr, objectOr, textOr } from '@/lib/contract/values/json';
@@ -15,14 +16,6 @@ const TYPE_SIGNS = {
   string: ['pattern', 'minLength', 'maxLength', 'format'],
   number: ['minimum', 'maximum'],
 };
-
-function once<Value>(make: () => Value): () => Value {
-  let made: Value | undefined;
-  return () => {
-    made ??= make();
-    return made;
-  };
-}
 
 function typesOf(parts: Parts): string[] {
   const declared = parts
@@ -65,10 +58,10 @@ function objectControl(parts: Parts, resolve: Resolve): Control {
   }
 
   const additional = keyword(parts, 'additionalProperties') ?? keyword(parts, 'unevaluatedProperties');
-  const rest = once(() => read([additional], resolve));
+  const rest = onFirstUse(() => read([additional], resolve));
   const patterned = Object.entries(objectOr(keyword(parts, 'patternProperties'))).map(([pattern, schema]) => ({
     matches: boundedTest(pattern),
-    shape: once(() => read([schema], resolve)),
+    shape: onFirstUse(() => read([schema], resolve)),
   }));
   const other = (name: string) => {
     const fallback = additional === false ? patterned[0] : undefined;
@@ -78,7 +71,8 @@ function objectControl(parts: Parts, resolve: Resolve): Control {
   const required = new Set(parts.flatMap((part) => listOr(part.required)));
   const fields = new Map<string, FieldShape>();
   for (const [name, own] of schemas) {
-    if (!own.includes(false)) fields.set(name, { required: required.has(name), shape: once(() => read(own, resolve)) });
+    if (!own.includes(false))
+      fields.set(name, { required: required.has(name), shape: onFirstUse(() => read(own, resolve)) });
   }
   for (const name of required) {
     if (typeof name === 'string' && !fields.has(name)) fields.set(name, { required: true, shape: () => other(name) });
@@ -106,9 +100,11 @@ function boundedTest(pattern: string): (name: string) => boolean {
 
 function listControl(parts: Parts, resolve: Resolve): Control {
   const items = keyword(parts, 'items');
-  const tuple = listOr(keyword(parts, 'prefixItems') ?? items).map((schema) => once(() => read([schema], resolve)));
+  const tuple = listOr(keyword(parts, 'prefixItems') ?? items).map((schema) =>
+    onFirstUse(() => read([schema], resolve)),
+  );
   const others = parts.map((part) => (Array.isArray(part.items) ? part.additionalItems : part.items));
-  const rest = once(() => read(others, resolve));
+  const rest = onFirstUse(() => read(others, resolve));
   const maxItems = keyword(parts, 'maxItems');
   const closed = others.includes(false) || (tuple.length > 0 && others.every((schema) => schema === undefined));
   const most = typeof maxItems === 'number' ? maxItems : closed ? tuple.length : Infinity;

@@ -1,4 +1,4 @@
-import { isLoopback } from '@/lib/contract/servers/urls';
+import { isLoopback } from '@/lib/contract/servers/http';
 import type { Text } from '@/lib/contract/text';
 import { messages } from './messages';
 

@@ -6,21 +6,16 @@ import { openDialog, useAddress } from '../client/address';
 import { t } from '../client/locale';
 import { useQuery } from '../client/queries';
 import { IconButton } from '../ui/button';
+import { chooseFile } from '../ui/download';
 import { formatWhen } from '../ui/format';
 import { Link } from '../ui/link';
 import { ErrorNotice } from '../ui/notice';
-import { toastError } from '../ui/toast';
 import { listMessages as messages } from './list-messages';
 
 export const titleOf = ({ client, server }: RecordingSummary) => `${client || t(messages.noClient)} → ${server}`;
 
 export function chooseTraceFile(): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file' });
-  input.addEventListener('change', () => {
-    const file = input.files?.[0];
-    if (file) import('../trace/trace-files').then(({ importTrace }) => importTrace(file)).catch(toastError);
-  });
-  input.click();
+  chooseFile(async (file) => (await import('../trace/trace-files')).importTrace(file));
 }
 
 function Row({ recording, current }: { recording: RecordingSummary; current: boolean }) {

@@ -1,7 +1,7 @@
 import clsx from 'clsx';
 import { Braces, ChevronDown, ChevronUp } from 'lucide-react';
 import { type ReactNode, useEffect, useLayoutEffect, useMemo, useRef, useState } from 'react';
-import { literalPattern } from '@/lib/contract/values/payload';
+import { literalPattern } from '@/lib/contract/values/escape';
 import { MOST_MATCHES, PAGE_ROWS, type TextMatch, type TextPage } from '@/lib/contract/values/payload-text';
 import { t } from '../client/locale';
 import { useSignal } from '../client/signal';

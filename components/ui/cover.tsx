@@ -1,8 +1,8 @@
 import clsx from 'clsx';
 import { Eye, EyeOff } from 'lucide-react';
 import { Fragment, type ReactNode, useMemo, useState } from 'react';
-import { textStart } from '@/lib/contract/values/payload';
 import { CONTEXT_LENGTH } from '@/lib/contract/values/payload-text';
+import { textStart } from '@/lib/contract/values/shorten';
 import { endOf, findCredentials, replaceSpans, type Span } from '@/lib/secrets/scan';
 import { t } from '../client/locale';
 import { common } from './messages';

@@ -7,7 +7,7 @@ import { Button } from './button';
 import { copyText } from './copy';
 import { common } from './messages';
 import { ErrorNotice } from './notice';
-import { toastTakenOut } from './toast';
+import { toastError, toastTakenOut } from './toast';
 
 /** Hands the browser a file to download. */
 export function saveFile(name: string, content: BlobPart): void {
@@ -40,4 +40,11 @@ export function TakeAway({ name, text }: { name: string; text: string }) {
       </Button>
     </>
   );
+}
+
+/** Opens the browser's file picker, and shows whatever goes wrong with the file that is chosen. */
+export function chooseFile(read: (file: File) => Promise<void>, accept = ''): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', accept });
+  input.addEventListener('change', () => input.files?.[0] && read(input.files[0]).catch(toastError));
+  input.click();
 }

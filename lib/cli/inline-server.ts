@@ -1,7 +1,7 @@
-import { shellWords } from '../config/reading/read-command';
+import { ASSIGNMENT, shellWords } from '../config/reading/read-command';
 import { errorInfo } from '../contract/errors';
 import type { ServerEntry } from '../contract/servers/config';
-import { withScheme } from '../contract/servers/urls';
+import { withScheme } from '../contract/servers/http';
 import { UsageError } from './command';
 
 /** The options that describe a server which is in no file. */
@@ -13,8 +13,6 @@ export interface InlineServerOptions {
   url?: string;
   header?: string[];
 }
-
-const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
 function wordsOf(line: string): string[] {
   try {

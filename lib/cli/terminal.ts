@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
+import { unicodeEscape } from '../contract/values/escape';
 
 /** Text from a server or a model must not move the cursor, retitle the window or write to the clipboard. */
 export function plainText(text: string): string {
@@ -7,7 +8,7 @@ export function plainText(text: string): string {
 
 /** JSON escapes the C0 controls but not the C1 ones, which some terminals also obey. */
 export function plainJson(json: string): string {
-  return json.replace(/[\u007f-\u009f]/g, (control) => `\\u00${control.charCodeAt(0).toString(16)}`);
+  return json.replace(/[\u007f-\u009f]/g, unicodeEscape);
 }
 
 /**

@@ -12,7 +12,7 @@ import type { ConfigSecrets } from '../config/variables/config-secrets';
 import { type Expansion, expandHome } from '../config/variables/expand-entry';
 import { asPathStart, reference, replaceReferences } from '../config/variables/references';
 import type { ServerEntry } from '../contract/servers/config';
-import { stringifyJson } from '../contract/values/json';
+import { mapValues, stringifyJson } from '../contract/values/json';
 import { DEFAULT_CALL_TIMEOUT_MS } from '../mcp/live-server';
 import { rootsFor } from '../mcp/roots';
 import type { Redaction } from '../secrets/redaction';
@@ -88,7 +88,7 @@ export class ServerWriter {
   #launch(entry: ServerEntry, { spec: { launch }, expansion, transport }: KeptServer): object {
     const { type, url, headers = {}, command = '', args = [], env = {}, cwd = '.' } = entry;
     const each = (values: Record<string, string>, write: (text: string, label: string) => Joined) =>
-      Object.fromEntries(Object.entries(values).map(([name, text]) => [name, write(text, name)]));
+      mapValues(values, write);
     if (launch.transport !== 'stdio') {
       const written = each(headers, (text, name) => this.#text(text, name));
       return { type: transport ?? type ?? likelyType(launch.url), url: this.#text(url ?? ''), headers: written };

@@ -1,4 +1,5 @@
 import { PlugboardError } from '../contract/errors';
+import { unicodeEscape } from '../contract/values/escape';
 import { stringifyJson } from '../contract/values/json';
 import type { Redaction } from '../secrets/redaction';
 import { mapStrings } from '../secrets/scan';
@@ -49,7 +50,7 @@ export function invocationOf(request: Request, redaction: Redaction): Omit<Invoc
 
 /** A `plugboard` command on one line, in which every name and value stays one word. */
 export function commandLine({ command, operands, args, expand, options }: Invocation, shell: Shell): string {
-  const json = args?.replace(CONTROL, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const json = args?.replace(CONTROL, unicodeEscape);
   const flags = Object.entries<string | true | undefined>({ args: json, ...options }).flatMap(([name, value]) =>
     value === undefined ? [] : value === true ? [`--${name}`] : [`--${name}`, value],
   );

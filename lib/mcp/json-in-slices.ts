@@ -1,6 +1,6 @@
 import { appendFile, mkdir, stat, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { endOfString, isJsonObject, type Json, parseJson, stringifyJson } from '../contract/values/json';
+import { endOfString, isJsonObject, type Json, mapValues, parseJson, stringifyJson } from '../contract/values/json';
 import { inPieces, mapInSlices, pace } from './waiting';
 
 // For files of many megabytes. `depth` says how far down the parts are that get handled one at a time: the items of
@@ -26,7 +26,7 @@ async function parseParts(text: string, depth: number): Promise<Json> {
     if (typeof value !== 'object' || value === null) return value;
     if (levelsLeft === 0) return parts[(value as [number])[0]] as Json;
     if (Array.isArray(value)) return value.map((item) => filled(item, levelsLeft - 1));
-    return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, filled(item, levelsLeft - 1)]));
+    return mapValues(value, (item) => filled(item, levelsLeft - 1));
   }
   return filled(parseJson(outline + text.slice(copied)), depth);
 }

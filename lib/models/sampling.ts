@@ -13,7 +13,7 @@ import {
 } from '../contract/models/model';
 import { estimateTokens } from '../contract/models/tokens';
 import { type JsonObject, stringifyJson } from '../contract/values/json';
-import { textStart } from '../contract/values/payload';
+import { textStart } from '../contract/values/shorten';
 import { messages } from './messages';
 import type { Model } from './model';
 

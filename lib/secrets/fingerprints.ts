@@ -1,4 +1,4 @@
-import { literalPattern } from '../contract/values/payload';
+import { literalPattern } from '../contract/values/escape';
 import type { Span } from './scan';
 
 const HEAD = 4;

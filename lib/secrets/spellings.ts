@@ -1,3 +1,4 @@
+import { unescape as unescapeUrl } from 'node:querystring';
 import { tryParseJson } from '../contract/values/json';
 import { AUTHORIZATION_SCHEME, isOrdinary } from './names-and-shapes';
 import { replaceSpans, type Span } from './scan';
@@ -33,20 +34,14 @@ export function piecesOf(secret: string): string[] {
     .split(/[,;:\r\n]\s*|(?<=^[a-z]\w{0,20})\//)
     .map((piece) => piece.replace(/^[\w.-]+=(?=[^=])/, ''))
     .filter((piece) => piece.length >= SHORTEST_PIECE && !isOrdinary(piece) && !/^-----|^\/\//.test(piece));
-  return [...new Set([bare, decoded(bare), ...unquoted(bare), ...pieces])];
+  // A password in an address is written encoded, and used decoded.
+  return [...new Set([bare, unescapeUrl(bare), ...unquoted(bare), ...pieces])];
 }
 
 /** A key inside a setting's JSON is written with escapes, at any depth, and used without them. */
 function unquoted(text: string): string[] {
   const plain = text.includes('\\') ? tryParseJson(`"${text}"`) : undefined;
   return typeof plain === 'string' ? [plain, ...unquoted(plain)] : [];
-}
-
-/** A password in an address is written encoded, and used decoded. */
-function decoded(text: string): string {
-  return text.includes('%')
-    ? (new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get('v') ?? text)
-    : text;
 }
 
 const NEEDLESS_ESCAPE = /\\\\|\\\/|\\u(?!00[01]|0022|005c|d[89a-f])[\da-f]{4}/gi;

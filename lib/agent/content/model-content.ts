@@ -2,8 +2,7 @@ import type { ResultPart } from '../../contract/clients';
 import type { ImageBlock, TextBlock } from '../../contract/models/model';
 import { estimateTokens } from '../../contract/models/tokens';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
-import { textStart } from '../../contract/values/payload';
-import { shorten, wholeWords } from '../../contract/values/shorten';
+import { shorten, textStart, wholeWords } from '../../contract/values/shorten';
 import { IMAGE_LIMITS, imageBlock, inspectImage, isText } from './files';
 
 /** The longest start of the text that is estimated to fit. */

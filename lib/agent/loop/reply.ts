@@ -1,7 +1,7 @@
 import { type CallTarget, noUsage, type ReplyBlock } from '../../contract/chat/events';
 import type { AssistantBlock, ModelDelta, ModelReply, StopReason } from '../../contract/models/model';
 import type { JsonObject } from '../../contract/values/json';
-import { textStart } from '../../contract/values/payload';
+import { textStart } from '../../contract/values/shorten';
 import type { ChatLog } from '../chats/chat-log';
 import { isThinking } from '../chats/history';
 import { textBlock, wellFormedJson } from '../content/model-content';

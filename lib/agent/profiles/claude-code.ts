@@ -8,7 +8,7 @@ import {
   listOr,
   objectOr,
 } from '../../contract/values/json';
-import { textStart } from '../../contract/values/payload';
+import { textStart } from '../../contract/values/shorten';
 import { plainSpelling } from '../tools/names';
 import { pointedAt } from '../tools/schema-root';
 import { isAppOnly } from '../tools/server-tool';

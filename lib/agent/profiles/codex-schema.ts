@@ -8,6 +8,7 @@ import {
   isSameJson,
   type Json,
   type JsonObject,
+  mapValues,
   objectOr,
   stringifyJson,
 } from '../../contract/values/json';
@@ -50,10 +51,6 @@ const INFORMATIVE = new Set(
 const NUMBER_FORMATS: Json[] = ['int32', 'int64', 'float', 'double'];
 
 class Unreadable extends Error {}
-
-function mapValues(object: JsonObject, change: (value: Json, name: string) => Json): JsonObject {
-  return Object.fromEntries(Object.entries(object).map(([name, value]) => [name, change(value, name)]));
-}
 
 /** A copy of a simplified schema, with each schema directly inside it changed. */
 function mapChildren(schema: JsonObject, change: (child: JsonObject) => JsonObject): JsonObject {

@@ -5,6 +5,7 @@ import {
   isSameJson,
   type Json,
   type JsonObject,
+  mapValues,
   objectOr,
   tryParseJson,
   withPlainNumbers,
@@ -47,7 +48,7 @@ function nameFor(server: string, tool: string): string {
 function withNullable(value: Json): Json {
   if (Array.isArray(value)) return value.map(withNullable);
   if (!isJsonObject(value)) return value;
-  const copy = Object.fromEntries(Object.entries(value).map(([name, item]) => [name, withNullable(item)]));
+  const copy = mapValues(value, withNullable);
   const { type } = copy;
   if (!Array.isArray(type) || type.length !== 2 || !type.includes('null')) return copy;
   return { ...copy, type: type.find((name) => name !== 'null') ?? 'null', nullable: true };

@@ -2,6 +2,7 @@ import { fromMarkdown } from 'mdast-util-from-markdown';
 import { totalInput } from '../../contract/chat/events';
 import { takenOutWords } from '../../contract/taken-out';
 import type { Locale, Text } from '../../contract/text';
+import { backticksAround, codeSpan } from '../../contract/values/escape';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
 import type { ChatHead, ChatPart, FileAttachment, FileCall } from './chat-file';
 import { messages } from './messages';
@@ -13,22 +14,10 @@ type Node = ReturnType<typeof fromMarkdown> | ReturnType<typeof fromMarkdown>['c
 
 const escaped = (text: string) => text.replace(/[!-/:-@[-`{-~]/g, '\\$&');
 
-function backticksAround(text: string, fewest: number): string {
-  let longest = fewest - 1;
-  for (const [run] of text.matchAll(/`+/g)) longest = Math.max(longest, run.length);
-  return '`'.repeat(longest + 1);
-}
-
 /** Any text as a code block, which nothing in the text can close. */
 export function fenced(text: string, language = 'text'): string {
   const fence = backticksAround(text, 3);
   return `${fence}${language}\n${text}\n${fence}`;
-}
-
-export function codeSpan(text: string): string {
-  const line = text.replace(/\s+/g, ' ');
-  const ticks = backticksAround(line, 1);
-  return ticks.length > 1 || line === '' ? `${ticks} ${line} ${ticks}` : `\`${line}\``;
 }
 
 /** Words for a heading, with no markup. */

@@ -2,12 +2,13 @@ import fc from 'fast-check';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { expect, test } from 'vitest';
 import { foldEvents } from '../../contract/chat/timeline';
+import { codeSpan } from '../../contract/values/escape';
 import { parseJson, stringifyJson } from '../../contract/values/json';
 import { driveChat, scripted, testChat } from '../../testing/chat';
 import { plainTool, said } from '../../testing/scripted-server';
 import { text, thinking, toolUse } from '../../testing/stand-in';
 import { exportChat } from './export';
-import { codeSpan, fenced, quoted } from './markdown';
+import { fenced, quoted } from './markdown';
 
 const SECRET = 'a-secret-of-this-test';
 const LARGE = `${'word '.repeat(12_000)}${SECRET} end`;

@@ -1,7 +1,7 @@
 import type { RemoteLaunch } from '../../config/launch/server-spec';
 import { createFetch } from '../../config/network/fetch';
+import { isLoopback } from '../../contract/servers/http';
 import type { Finding, ServerDetails } from '../../contract/servers/servers';
-import { isLoopback } from '../../contract/servers/urls';
 import type { JsonObject } from '../../contract/values/json';
 import type { HubOptions } from '../../mcp/attempt';
 import { clientInfoOf, envelope } from '../../mcp/identity';

@@ -6,7 +6,7 @@ import { errorInfo, PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER } from '../../contract/saved-tests';
 import { describeSyntaxProblem, findSyntaxProblem } from '../../contract/schema/json-syntax';
 import type { Text } from '../../contract/text';
-import { type JsonObject, objectOr, withinDepth } from '../../contract/values/json';
+import { type JsonObject, mapValues, objectOr, withinDepth } from '../../contract/values/json';
 import { parseInSlices } from '../../mcp/json-in-slices';
 import { pace } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
@@ -25,7 +25,7 @@ const listOf = (identity: string) => z.array(z.looseObject({ [identity]: z.strin
 const snapshotFile = z.object({
   snapshot: z.literal(FORMAT),
   capabilities: z.looseObject({}),
-  ...Object.fromEntries(Object.entries(IDENTITIES).map(([list, identity]) => [list, listOf(identity)])),
+  ...mapValues(IDENTITIES, listOf),
 });
 
 /** From the project's root. What a file's name cannot hold on some system is escaped, as in a URL. */

@@ -1,5 +1,5 @@
+import { literalPattern } from '../../contract/values/escape';
 import { asText, type Json } from '../../contract/values/json';
-import { literalPattern } from '../../contract/values/payload';
 import { mapInSlices, pace } from '../../mcp/waiting';
 import { looksRandom } from '../../secrets/names-and-shapes';
 import type { Redaction } from '../../secrets/redaction';

@@ -3,6 +3,7 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  mapValues,
   objectOr,
   stringifyJson,
   tryParseJson,
@@ -19,9 +20,7 @@ export interface Observed {
 export function mapLeaves(value: Json, change: (leaf: Json, path: string[]) => Json, path: string[] = []): Json {
   if (Array.isArray(value)) return value.map((item, index) => mapLeaves(item, change, [...path, String(index)]));
   if (!isJsonObject(value)) return change(value, path);
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, mapLeaves(item, change, [...path, name])]),
-  );
+  return mapValues(value, (item, name) => mapLeaves(item, change, [...path, name]));
 }
 
 export function leavesOf(value: Json): { leaf: Json; path: string[] }[] {

@@ -1,5 +1,5 @@
+import { literalPattern } from '../../contract/values/escape';
 import { isJsonObject, type Json } from '../../contract/values/json';
-import { literalPattern } from '../../contract/values/payload';
 import { fieldName } from '../../secrets/scan';
 import type { Observed } from './observed';
 import type { Expectation } from './test-format';

@@ -1,4 +1,4 @@
-import { withScheme } from '../../contract/servers/urls';
+import { withScheme } from '../../contract/servers/http';
 import { inFolder } from '../../tap/server-process';
 import { tapStdio } from '../../tap/stdio-tap';
 import type { TapOptions } from '../../tap/tapped-secrets';

@@ -1,4 +1,5 @@
 import type { NamedEntry, SecretMove, ServerEntry } from '../../contract/servers/config';
+import { isAuthorization } from '../../contract/servers/http';
 import { replaceSpans } from '../../secrets/scan';
 import type { ConfigSnapshot } from '../project-config';
 import { freeName } from '../transfer/server-names';
@@ -12,7 +13,7 @@ const GENERIC_NAME = /^(?:(?:api|access|auth|bearer|client|secret|db|mcp)_?)?(?:
 function wantedName(server: string, slot: Slot, label: string): string {
   const isTelling = slot.field === 'env' && label === slot.label && isVariableName(label) && !GENERIC_NAME.test(label);
   if (isTelling) return label;
-  return scopedName(server, /^authorization$/i.test(label) ? 'token' : label.replace(/^x-/i, ''));
+  return scopedName(server, isAuthorization(label) ? 'token' : label.replace(/^x-/i, ''));
 }
 
 function secretMove(variable: string): SecretMove {

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { ServerEntry } from '../../contract/servers/config';
+import { isHeaderName } from '../../contract/servers/http';
 import type { Diagnosis } from '../../contract/servers/servers';
 import { sentences, type Text } from '../../contract/text';
 import { entryMessages as messages } from '../messages';
@@ -76,7 +77,7 @@ function launchOf({ entry, envFile }: Expansion, sources: VariableSources): Laun
   assertUrl(entry.url);
   const headers = entry.headers ?? {};
   for (const [name, value] of Object.entries(headers)) {
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\x80-\xff]/.test(value.trim()))
+    if (!isHeaderName(name) || /[^\t -~\x80-\xff]/.test(value.trim()))
       throw new PlugboardError('bad_request', messages.badHeader(name));
   }
   return {

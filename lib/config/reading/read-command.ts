@@ -1,7 +1,7 @@
 import { unescape as unescapeQuery } from 'node:querystring';
 import { type ParseEntry, parse } from 'shell-quote';
 import { PlugboardError } from '../../contract/errors';
-import { withScheme } from '../../contract/servers/urls';
+import { withScheme } from '../../contract/servers/http';
 import { isJsonObject, type Json, type JsonObject } from '../../contract/values/json';
 import { syntaxMessages as messages } from '../messages';
 import { isVariableName, reference } from '../variables/references';
@@ -73,7 +73,7 @@ const INSTALL_LINK =
   /^(?:cursor:\/\/\S*|https:\/\/cursor\.com\/\S*install-mcp|vscode(?:-insiders)?:mcp\/install|https:\/\/(?:insiders\.)?vscode\.dev\/redirect\/mcp\/install)\?(\S+)$/;
 /** A line, which goes on where a line break is inside quotes. */
 const SHELL_LINE = /(?:\\.|"(?:\\[\s\S]|[^"\\])*"|'[^']*'|[^\n])+/g;
-const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+export const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 const HEADER = /^([\w-]+)[:=](?!\/\/)\s*(.*)$/s;
 /** A host with a port, or with the usual name or path of a server. No program is named like that. */
 const WITHOUT_SCHEME =

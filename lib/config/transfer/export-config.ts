@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { stringify as stringifyToml } from 'smol-toml';
 import type { ExportClient, ExportedConfig, NamedEntry, ServerEntry } from '../../contract/servers/config';
+import { isAuthorization } from '../../contract/servers/http';
 import type { Text } from '../../contract/text';
 import type { Json, JsonObject } from '../../contract/values/json';
 import { SecretMover } from '../editing/secret-moves';
@@ -116,7 +117,7 @@ function forCodex(entry: ServerEntry, { included, excluded }: ToolLists, project
   let bearer: string | undefined;
   for (const [name, value] of Object.entries(entry.headers ?? {})) {
     const [, scheme, variable] = /^(Bearer )?\$\{(\w+)\}$/.exec(value) ?? [];
-    if (scheme && /^authorization$/i.test(name)) bearer = variable;
+    if (scheme && isAuthorization(name)) bearer = variable;
     else if (variable && !scheme) fromVariables[name] = variable;
     else literal[name] = value;
   }

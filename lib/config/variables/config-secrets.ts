@@ -1,5 +1,5 @@
 import type { ServerEntry, ServerPreview, SettingValue, VariableUse } from '../../contract/servers/config';
-import { isJsonObject, type Json } from '../../contract/values/json';
+import { isJsonObject, type Json, mapValues } from '../../contract/values/json';
 import { holdsNoSecret, isDescribingName, isOrdinary } from '../../secrets/names-and-shapes';
 import { findInSetting, inOrder, mapStrings, type Span } from '../../secrets/scan';
 import { MASK, type Marks, type Secrets, valueOfSetting } from '../../secrets/secrets';
@@ -20,7 +20,7 @@ function mapTexts<Value>(value: Value, change: (text: string, label?: string) =>
   if (Array.isArray(value))
     return value.map((item, index) => mapTexts(item, change, flagBefore(value, index))) as Value;
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, mapTexts(item, change, name)])) as Value;
+  return mapValues(value, (item, name) => mapTexts(item, change, name)) as Value;
 }
 
 /** The secrets in a project's config and variables: which they are, how they are shown, and their way back into the file. */

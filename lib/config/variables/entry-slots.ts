@@ -1,4 +1,5 @@
 import type { ServerEntry } from '../../contract/servers/config';
+import { mapValues } from '../../contract/values/json';
 import { scopedName } from './references';
 
 /** One piece of text in an entry that may hold variables and secrets. */
@@ -6,14 +7,6 @@ export interface Slot {
   field: 'command' | 'args' | 'env' | 'envFile' | 'cwd' | 'url' | 'headers' | 'caFile' | 'oauth' | 'roots';
   /** The variable, header or setting that it is the value of, or the flag that it follows. */
   label?: string;
-}
-
-function mapTexts<Values extends object>(values: Values, change: (text: string, name: string) => string): Values {
-  const pairs = Object.entries(values).map(([name, value]) => [
-    name,
-    typeof value === 'string' ? change(value, name) : value,
-  ]);
-  return Object.fromEntries(pairs);
 }
 
 export function flagBefore(args: unknown[], index: number): string | undefined {
@@ -31,9 +24,12 @@ export function mapSlots(entry: ServerEntry, change: (text: string, slot: Slot) 
     copy.args = entry.args.map((text, index, args) => change(text, { field: 'args', label: flagBefore(args, index) }));
   if (entry.roots) copy.roots = entry.roots.map((text) => change(text, { field: 'roots' }));
   for (const field of ['env', 'headers'] as const) {
-    if (entry[field]) copy[field] = mapTexts(entry[field], (text, label) => change(text, { field, label }));
+    if (entry[field]) copy[field] = mapValues(entry[field], (text, label) => change(text, { field, label }));
   }
-  if (entry.oauth) copy.oauth = mapTexts(entry.oauth, (text, label) => change(text, { field: 'oauth', label }));
+  if (entry.oauth)
+    copy.oauth = mapValues(entry.oauth, (value, label) =>
+      typeof value === 'string' ? change(value, { field: 'oauth', label }) : value,
+    );
   return copy;
 }
 

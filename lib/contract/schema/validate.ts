@@ -1,8 +1,8 @@
 import { dereference, format, type Schema, validate } from '@cfworker/json-schema';
 import type { Text } from '../text';
+import { literalPattern } from '../values/escape';
 import { exactDigits, isJsonObject, type Json, type JsonObject } from '../values/json';
 import { childOf, formatPath, pointerSegments } from '../values/path';
-import { literalPattern } from '../values/payload';
 import { FORMAT_EXAMPLES } from './keywords';
 import { messages } from './messages';
 import { compilePattern, type Spend } from './pattern';

@@ -1,4 +1,4 @@
-import { literalPattern } from './payload';
+import { literalPattern } from './escape';
 
 export const PAGE_ROWS = 128;
 export const MOST_MATCHES = 100_000;

@@ -28,13 +28,3 @@ export interface PayloadPart {
   /** Indents a string that holds JSON. */
   formatted?: boolean;
 }
-
-/** The first characters of a text, never ending in half of one. */
-export function textStart(text: string, length: number): string {
-  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : Math.max(0, length));
-}
-
-/** A pattern source that matches exactly these characters. */
-export function literalPattern(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}

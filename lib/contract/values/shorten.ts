@@ -1,6 +1,9 @@
-import { textStart } from './payload';
-
 const LONGEST_WORD = 500;
+
+/** The first characters of a text, never ending in half of one. */
+export function textStart(text: string, length: number): string {
+  return text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : Math.max(0, length));
+}
 
 /** The start of a text, cut before a word rather than in it: half of a number, an address or a key misleads. */
 export function wholeWords(text: string, length: number): string {

@@ -3,6 +3,7 @@ import type { Departures } from '../../config/editing/server-belongings';
 import type { Environment, ReadyServer } from '../../config/launch/server-spec';
 import { createFetch } from '../../config/network/fetch';
 import { PlugboardError } from '../../contract/errors';
+import { isAuthorization } from '../../contract/servers/http';
 import type { StoredSignIn } from '../../contract/servers/stored';
 import type { Secrets } from '../../secrets/secrets';
 import type { Collection } from '../../store/documents';
@@ -39,7 +40,7 @@ export class Authorizations {
     { name, launch }: ReadyServer,
     send: typeof fetch,
   ): Promise<{ authProvider?: AuthProvider; fetch: typeof fetch }> {
-    if (launch.transport === 'stdio' || Object.keys(launch.headers).some((header) => /^authorization$/i.test(header))) {
+    if (launch.transport === 'stdio' || Object.keys(launch.headers).some(isAuthorization)) {
       this.#flows.delete(name);
       return { fetch: send };
     }

@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { OAuthClientProvider, OAuthDiscoveryState } from '@modelcontextprotocol/client';
 import type { OAuthSettings } from '../../config/launch/server-spec';
-import { isLoopback } from '../../contract/servers/urls';
+import { isLoopback } from '../../contract/servers/http';
 import { ServerFailure } from '../diagnosis/server-failure';
 import type { ClientInformation, Credentials } from './credentials';
 import { messages } from './messages';

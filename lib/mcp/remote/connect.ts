@@ -3,6 +3,7 @@ import { SdkError, SdkErrorCode } from '@modelcontextprotocol/client';
 import type { RemoteLaunch } from '../../config/launch/server-spec';
 import { createFetch } from '../../config/network/fetch';
 import { likelyType } from '../../config/reading/read-entry';
+import { isAuthorization } from '../../contract/servers/http';
 import type { Secrets } from '../../secrets/secrets';
 import type { Attempt, CreateClient, Link } from '../attempt';
 import { type Exchange, neverArrived } from '../diagnosis/remote';
@@ -31,7 +32,7 @@ function withBasicAuth(launch: RemoteLaunch, secrets: Secrets): RemoteLaunch {
   if (!url.username && !url.password) return launch;
   const encoded = Buffer.from(unescapeUrl(`${url.username}:${url.password}`)).toString('base64');
   secrets.learn(encoded, 'basic_credentials');
-  const hasOwn = Object.keys(launch.headers).some((header) => /^authorization$/i.test(header));
+  const hasOwn = Object.keys(launch.headers).some(isAuthorization);
   const headers = hasOwn ? launch.headers : { ...launch.headers, Authorization: `Basic ${encoded}` };
   return { ...launch, url: Object.assign(url, { username: '', password: '' }).href, headers };
 }

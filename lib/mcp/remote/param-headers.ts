@@ -1,7 +1,7 @@
+import { isHeaderName } from '../../contract/servers/http';
 import { exactDigits, isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
 
 const KEYWORD = 'x-mcp-header';
-const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const MIRRORED_TYPES: unknown[] = ['string', 'integer', 'boolean'];
 /** Keywords whose values are data or names, where the word declares nothing. */
 const DATA_KEYWORDS = new Set(['const', 'default', 'enum', 'examples']);
@@ -27,7 +27,7 @@ function* declarations(schema: Json | undefined, path: string[] | undefined): Ge
 export function invalidHeader(inputSchema: Json | undefined): string | undefined {
   const seen = new Set<string>();
   for (const { header, type, path } of declarations(inputSchema, [])) {
-    const isValid = typeof header === 'string' && HEADER_NAME.test(header) && MIRRORED_TYPES.includes(type);
+    const isValid = typeof header === 'string' && isHeaderName(header) && MIRRORED_TYPES.includes(type);
     if (!isValid || !path?.length || seen.has(header.toLowerCase())) return JSON.stringify(header);
     seen.add(header.toLowerCase());
   }

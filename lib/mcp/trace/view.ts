@@ -1,5 +1,5 @@
 import { SEVERE_LEVELS, type TraceFilter, type TraceGroup } from '../../contract/trace';
-import { literalPattern } from '../../contract/values/payload';
+import { literalPattern, unicodeEscape } from '../../contract/values/escape';
 import type { Entry } from './entry';
 import type { EntryLog } from './entry-log';
 
@@ -21,7 +21,7 @@ const groups: Record<TraceGroup, (entry: Entry) => boolean> = {
 /** Finds the words as they are typed and as JSON may spell them. */
 function searchPattern(search: string): RegExp {
   const quoted = JSON.stringify(search).slice(1, -1);
-  const ascii = quoted.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+  const ascii = quoted.replace(/[^ -~]/g, unicodeEscape);
   return new RegExp([...new Set([search, quoted, ascii])].map(literalPattern).join('|'), 'i');
 }
 

@@ -1,4 +1,5 @@
 import type { Locale } from '../../contract/text';
+import { backticksAround, codeSpan } from '../../contract/values/escape';
 import { stringifyJson, tryParseJson } from '../../contract/values/json';
 import { HAN } from '../words/words';
 import type { Filling } from './filling';
@@ -12,20 +13,11 @@ const MOST_LISTED = 12;
 const DENIAL = /^[^\n]{0,30}\b(?:person|user) (?:denied|declined)\b/i;
 const MARKDOWN = /[\n`*_[\]<>#|\\~&]|^\s|^[-+]|^\d+[.)]/;
 
-const backticks = (text: string, fewest: number) =>
-  '`'.repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), fewest));
-
-export function code(text: string): string {
-  const ticks = backticks(text, 1);
-  const padding = ticks.length > 1 ? ' ' : '';
-  return ticks + padding + text.replace(/\s+/g, ' ') + padding + ticks;
-}
-
 /** Somebody else's words, set so that none of them is read as Markdown. */
 function quotation(text: string): string {
   const json = /^[[{]/.test(text) ? tryParseJson(text) : undefined;
   if (json === undefined && !MARKDOWN.test(text)) return `> ${text}`;
-  const fence = backticks(text, 3);
+  const fence = backticksAround(text, 3);
   return json === undefined ? `${fence}\n${text}\n${fence}` : `${fence}json\n${stringifyJson(json, 2)}\n${fence}`;
 }
 
@@ -40,7 +32,7 @@ function firstSentence(description: string, language: Locale): string {
 }
 
 export function report({ result }: Exchange, toolName: string, language: Locale): string {
-  const tool = code(toolName);
+  const tool = codeSpan(toolName);
   const parts = result.content.map((part) =>
     part.type === 'image' ? messages.image[language] : 'text' in part ? part.text : '',
   );
@@ -59,14 +51,14 @@ function formHint({ kind, options }: Field) {
     return messages.oneOf(
       options
         .slice(0, 30)
-        .map((option) => code(String(option)))
+        .map((option) => codeSpan(String(option)))
         .join(', '),
     );
   return { number: messages.aNumber, boolean: messages.yesOrNo, json: messages.someJson }[kind as string];
 }
 
 /** The sentence by which a later turn knows that it is an answer. */
-export const question = (step: Filling, field: Field) => messages.ask(code(step.tool.name), code(field.name));
+export const question = (step: Filling, field: Field) => messages.ask(codeSpan(step.tool.name), codeSpan(field.name));
 
 export function askFor(step: Filling, field: Field, language: Locale): string {
   const hints = [
@@ -79,18 +71,18 @@ export function askFor(step: Filling, field: Field, language: Locale): string {
 
 function exampleOf({ name, fields }: ToolProfile, language: Locale): string {
   const assignments = fields.flatMap((field) => (field.required ? `${field.name}=…` : []));
-  return code([language === 'zh' ? '使用' : 'Use', name, ...assignments].join(' '));
+  return codeSpan([language === 'zh' ? '使用' : 'Use', name, ...assignments].join(' '));
 }
 
 export function askWhetherMeant({ tool, unread }: Filling, language: Locale): string {
-  return messages.didYouMean(unread.map(code).join(', '), code(tool.name), exampleOf(tool, language))[language];
+  return messages.didYouMean(unread.map(codeSpan).join(', '), codeSpan(tool.name), exampleOf(tool, language))[language];
 }
 
 export function help(tools: OfferedTool[], canSearch: boolean, language: Locale): string {
   const [first] = tools;
   const lines = tools.slice(0, MOST_LISTED).map(({ name, description }) => {
     const sentence = firstSentence(description, language);
-    return `- ${code(name)}${sentence && `: ${sentence}`}`;
+    return `- ${codeSpan(name)}${sentence && `: ${sentence}`}`;
   });
   if (tools.length > MOST_LISTED) lines.push(`- ${messages.andMore(tools.length - MOST_LISTED)[language]}`);
   if (canSearch) lines.push(`- ${messages.hiddenTools[language]}`);

@@ -6,6 +6,7 @@ import type {
   ToolUseBlock,
 } from '../../contract/models/model';
 import type { Locale } from '../../contract/text';
+import { codeSpan } from '../../contract/values/escape';
 import type { JsonObject } from '../../contract/values/json';
 import { newToolUseId } from '../wire/reply-builder';
 import { HAN, relatedTerms } from '../words/words';
@@ -14,7 +15,7 @@ import type { Filling } from './filling';
 import { CANCELLATION } from './grammar';
 import { messages } from './messages';
 import { type Plan, planFor, possibleRequests, takeMissingValue } from './plan';
-import { askFor, askWhetherMeant, code, help, question, report } from './replies';
+import { askFor, askWhetherMeant, help, question, report } from './replies';
 import { tokenize } from './tokens';
 import { offeredTool, profileOf } from './tool-profile';
 
@@ -137,8 +138,8 @@ class Conversation {
     const paragraphs = done.map((exchange) =>
       report(exchange, offeredTool({ name: exchange.call.name, input_schema: {} }).name, language),
     );
-    paragraphs.push(...plan.unmatched.map((request) => messages.noToolFor(code(request))[language]));
-    const dropped = new Set([...left.map(({ step }) => step), ...waiting].map(({ tool }) => code(tool.name)));
+    paragraphs.push(...plan.unmatched.map((request) => messages.noToolFor(codeSpan(request))[language]));
+    const dropped = new Set([...left.map(({ step }) => step), ...waiting].map(({ tool }) => codeSpan(tool.name)));
     const [step] = waiting;
     const field = step?.missing[0];
     if (failed && dropped.size) paragraphs.push(messages.skipped([...dropped].join(', '))[language]);

@@ -1,5 +1,5 @@
 import type { WireFormat } from '../../contract/models/settings';
-import { withScheme } from '../../contract/servers/urls';
+import { withScheme } from '../../contract/servers/http';
 
 const AZURE_HOST = /\.(?:openai|cognitiveservices|services\.ai)\.azure\.\w+$/;
 

@@ -1,5 +1,6 @@
 import { PlugboardError } from '../../contract/errors';
 import type { ProviderHeader } from '../../contract/models/settings';
+import { isHeaderName } from '../../contract/servers/http';
 import type { Secrets } from '../../secrets/secrets';
 import { messages } from '../messages';
 import type { Provider } from './providers';
@@ -7,7 +8,6 @@ import type { Provider } from './providers';
 /** A provider's extra headers. An empty value takes out a header that would be sent otherwise. */
 export type ExtraHeaders = Record<string, string>;
 
-const NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const SET_BY_THE_CONNECTION =
   /^(?:host|connection|upgrade|expect|keep-alive|transfer-encoding|content-(?:length|type))$/i;
 
@@ -33,7 +33,7 @@ export function headersFromDraft(draft: ProviderHeader[], kept: ExtraHeaders = {
   const entries = draft.flatMap((header) => {
     const name = header.name.trim().replace(/[:：]$/, '');
     if (!name && !header.value?.trim()) return [];
-    if (!NAME.test(name) || SET_BY_THE_CONNECTION.test(name) || seen.has(name.toLowerCase())) {
+    if (!isHeaderName(name) || SET_BY_THE_CONNECTION.test(name) || seen.has(name.toLowerCase())) {
       throw new PlugboardError('bad_request', messages.badHeaderName(name));
     }
     seen.add(name.toLowerCase());

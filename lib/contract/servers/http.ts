@@ -10,3 +10,7 @@ const LOCAL_HOST =
 export function withScheme(typed: string): string {
   return typed.includes('://') ? typed : `${LOCAL_HOST.test(typed) ? 'http' : 'https'}://${typed}`;
 }
+
+export const isHeaderName = (name: string) => /^[\w!#$%&'*+.^`|~-]+$/.test(name);
+
+export const isAuthorization = (header: string) => /^authorization$/i.test(header);
