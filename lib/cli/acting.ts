@@ -6,8 +6,7 @@ import { CLIENT_NAMES, type Difference, inWords } from '../contract/clients';
 import type { JsonObject } from '../contract/values/json';
 import type { Connection } from '../mcp/connection';
 import { UNDECLARED, WIDER_ROOTS } from '../mcp/findings';
-import { type CommandContext, note, type Outcome } from './command';
-import { inEnglish } from './english';
+import { type CommandContext, inEnglish, note, type Outcome } from './command';
 
 export { callableTool };
 

@@ -1,4 +1,6 @@
 import type { OtherClient } from '../contract/clients';
+import type { Finding } from '../contract/servers/servers';
+import { isJsonObject } from '../contract/values/json';
 import type { Workspace } from '../workspace/workspace';
 import type { InlineServerOptions } from './inline-server';
 import { plainText } from './terminal';
@@ -40,4 +42,14 @@ export class UsageError extends Error {}
 /** Tells the person something on stderr, masked and stripped of terminal escapes. */
 export function note({ workspace }: CommandContext, text: string): void {
   process.stderr.write(`${plainText(workspace.secrets.maskForTerminal(text))}\n`);
+}
+
+/** A copy for `--json`, with each message as its English string. */
+export function inEnglish(value: unknown): unknown {
+  const isText = (part: unknown) => isJsonObject(part) && Object.keys(part).join() === 'en,zh';
+  return JSON.parse(JSON.stringify(value, (_, part) => (isText(part) ? part.en : part)));
+}
+
+export function findingInEnglish<Found extends Finding>({ summary, fix, ...finding }: Found) {
+  return { ...finding, message: summary.en, fix: fix?.en };
 }

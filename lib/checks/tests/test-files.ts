@@ -11,6 +11,7 @@ import { TESTS_FOLDER } from '../../contract/saved-tests';
 import type { JsonObject } from '../../contract/values/json';
 import { writeInSlices } from '../../mcp/json-in-slices';
 import { messages } from './messages';
+import { variablesIn } from './references';
 
 const YAML_FILE = /\.ya?ml$/i;
 const RESULTS_ENDING = '.results.json';
@@ -119,4 +120,18 @@ export function newTestName(projectDir: string, title: string): string {
   const isTaken = (name: string) =>
     ['.yaml', '.yml', RESULTS_ENDING].some((ending) => existsSync(join(projectDir, TESTS_FOLDER, name + ending)));
   return `${freeName(stem, isTaken)}.yaml`;
+}
+
+/** The variables that each of a project's saved tests refers to. It goes by the text, so a test with a typo counts too. */
+export function variablesOfTests(projectDir: string): Map<string, string[]> {
+  const folder = join(projectDir, TESTS_FOLDER);
+  const variables = new Map<string, string[]>();
+  for (const file of testsIn(folder)) {
+    try {
+      variables.set(file, variablesIn(readTestText(join(folder, file))));
+    } catch {
+      // The list of tests reports a file that cannot be read.
+    }
+  }
+  return variables;
 }

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { runCheck } from '../../checks/check';
 import type { Suite } from '../../checks/tests/reports';
-import { changeFails } from '../../contract/checks';
+import { changeFails, type Gate } from '../../contract/checks';
 import { Redaction } from '../../secrets/redaction';
 import type { CommandContext, Outcome } from '../command';
-import { changeLines, type DiffOptions, diffOutcome } from './diff';
+import { changeLines, diffOutcome } from './diff';
 import { type DoctorOptions, doctorOutcome, findingText } from './doctor';
 import { runTests, type TestOptions, testsFolder, writeJunit } from './test';
 
-type CheckOptions = DoctorOptions & DiffOptions & Pick<TestOptions, 'junit'>;
+type CheckOptions = DoctorOptions & Gate & Pick<TestOptions, 'junit'>;
 
 /** One case for each server, which fails if it has any problem. */
 function suiteByServer(name: string, ms: number, servers: [server: string, problems: string[]][]): Suite {

@@ -1,15 +1,13 @@
 import { messages } from '../../checks/snapshot/messages';
 import { snapshotFileOf } from '../../checks/snapshot/snapshot-files';
 import { diffSnapshots } from '../../checks/snapshot/snapshots';
-import { changeFails } from '../../contract/checks';
+import { changeFails, type Gate, isAcceptable } from '../../contract/checks';
 import { PlugboardError } from '../../contract/errors';
 import { CHANGE_KINDS, type SnapshotDiff, type Standing, standingOf } from '../../contract/snapshots';
 import { plural } from '../../contract/text';
 import type { CommandContext, Outcome } from '../command';
 
-export interface DiffOptions {
-  failOn?: 'breaking' | 'any';
-}
+type DiffOptions = Pick<Gate, 'failOn'>;
 
 export function changesInEnglish(diffs: SnapshotDiff[]) {
   return diffs.flatMap(({ server, changes }) =>
@@ -47,7 +45,7 @@ export function diffOutcome(diffs: SnapshotDiff[], options: DiffOptions): Outcom
   const withoutSnapshot = diffs.filter(({ file }) => !file).map(({ server }) => server);
   const failed = changes.some((change) => changeFails(options, change));
   const canBeAccepted = changes.some(
-    (change) => changeFails(options, change) && !/^(?:server|snapshot)_/.test(change.code),
+    (change) => changeFails(options, change) && isAcceptable(change) && standingOf(change) !== 'uncompared',
   );
   const text = () =>
     [

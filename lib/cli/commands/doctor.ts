@@ -4,8 +4,8 @@ import type { OtherClient } from '../../contract/clients';
 import type { Finding } from '../../contract/servers/servers';
 import { plural } from '../../contract/text';
 import type { CommandContext, Outcome } from '../command';
+import { findingInEnglish } from '../command';
 import { chosenSpecs } from '../connect';
-import { findingInEnglish } from '../english';
 
 export interface DoctorOptions {
   strict?: boolean;
@@ -24,7 +24,7 @@ export function paragraph(lines: (string | false | undefined)[]): string {
   return lines.filter(Boolean).join('\n').replaceAll('\n', '\n  ');
 }
 
-export function findingText(finding: ReturnType<typeof findingInEnglish> & { server: string }): string {
+export function findingText(finding: ReturnType<typeof findingInEnglish<ServerFinding>>): string {
   const { server, tool, severity, message, fix } = finding;
   return paragraph([`${severity}: ${[server, tool].filter(Boolean).join(' ')}`, message, fix && `Fix: ${fix}`]);
 }
@@ -37,9 +37,7 @@ export function doctorOutcome(
   servers: number,
   found: ServerFinding[],
 ) {
-  const findings = workspace.secrets
-    .mask(found)
-    .map(({ server, ...finding }) => ({ server, ...findingInEnglish(finding) }));
+  const findings = workspace.secrets.mask(found).map(findingInEnglish);
   const text = () =>
     [...findings.map(findingText), `${plural(servers, 'server')} checked: ${severityCounts(findings)}`].join('\n');
   const failing = findings.filter((finding) => findingFails(options, finding));

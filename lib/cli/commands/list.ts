@@ -3,8 +3,8 @@ import { excerpt } from '../../contract/values/shorten';
 import type { Connection } from '../../mcp/connection';
 import { messages } from '../../mcp/messages';
 import type { CommandContext, Outcome } from '../command';
+import { findingInEnglish, note } from '../command';
 import { listedServers } from '../connect';
-import { findingInEnglish } from '../english';
 
 const LONGEST_ALIGNED_NAME = 40;
 const DESCRIPTION_CHARACTERS = 90;
@@ -61,7 +61,7 @@ export async function run(context: CommandContext): Promise<Outcome> {
     };
   });
   if (context.options.json && servers.some(({ status }) => status === 'untrusted')) {
-    process.stderr.write(`plugboard: ${messages.untrusted.en}\n`);
+    note(context, `plugboard: ${messages.untrusted.en}`);
   }
   return {
     json: { servers },

@@ -3,6 +3,7 @@ import { prepareProbe } from '../../checks/probe/plan';
 import { probe } from '../../checks/probe/probe';
 import { saveFindings } from '../../checks/probe/save';
 import type { ServerSpec } from '../../config/launch/server-spec';
+import { findingFails } from '../../contract/checks';
 import { PlugboardError } from '../../contract/errors';
 import type { ProbeFinding, ProbePlan, ProbeProgress, ProbeReport, SavedFindings } from '../../contract/probe';
 import { takenOutWords } from '../../contract/taken-out';
@@ -10,7 +11,7 @@ import { plural, verbatim } from '../../contract/text';
 import { stringifyJson } from '../../contract/values/json';
 import { foldRuns, shorten } from '../../contract/values/shorten';
 import type { Connection } from '../../mcp/connection';
-import { type CommandContext, note, type Outcome, UsageError } from '../command';
+import { type CommandContext, findingInEnglish, note, type Outcome, UsageError } from '../command';
 import { chosenSpecs } from '../connect';
 import { plainText } from '../terminal';
 import { paragraph, severityCounts } from './doctor';
@@ -155,12 +156,12 @@ export async function run(context: Context): Promise<Outcome> {
   const json = workspace.secrets.mask({
     calls,
     seed,
-    findings: findings.map(({ summary, fix, ...finding }) => ({ ...finding, message: summary.en, fix: fix?.en })),
+    findings: findings.map(findingInEnglish),
     tools: probed,
     skipped: skipped.map(({ tool, reason }) => ({ tool, reason: reason.en })),
     unfinished: unfinished?.en,
     ...saved,
   });
-  const failed = unfinished !== undefined || findings.some(({ severity }) => options.strict || severity === 'error');
+  const failed = unfinished !== undefined || findings.some((finding) => findingFails(options, finding));
   return { json, text: () => reportText(context, report, saved), failed };
 }

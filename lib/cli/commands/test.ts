@@ -9,8 +9,7 @@ import { countRuns } from '../../contract/live-tests';
 import { TESTS_FOLDER, type TestResult } from '../../contract/saved-tests';
 import { takenOutWords } from '../../contract/taken-out';
 import { Redaction } from '../../secrets/redaction';
-import { type CommandContext, note, type Outcome, UsageError } from '../command';
-import { inEnglish } from '../english';
+import { type CommandContext, inEnglish, note, type Outcome, UsageError } from '../command';
 
 export interface TestOptions {
   junit?: string;

@@ -1,4 +1,4 @@
-import { variablesOfTests } from '../../checks/tests/test-variables';
+import { variablesOfTests } from '../../checks/tests/test-files';
 import { ConfigEditor, configText, saveConfigText } from '../../config/editing/config-editor';
 import { Belongings } from '../../config/editing/server-belongings';
 import { configView } from '../../config/project-config';
@@ -40,7 +40,10 @@ export function configService(workspace: AgentWorkspace): Service<typeof configA
   const editor = new ConfigEditor(config, belongings);
   /** Masks go back into the file that they came from. A form may have been open since before a restart. */
   function restored<Value>(value: Value): Value {
-    for (const { raw } of config.snapshot().servers) config.secrets.maskEntry(raw);
+    const { servers, text = '' } = config.snapshot();
+    // Masking the file again, by its values and as text with its comments, tells `restore` what each mask stands for.
+    for (const { raw } of servers) config.secrets.maskEntry(raw);
+    config.secrets.maskText(text);
     return config.secrets.restore(value);
   }
   return {
@@ -50,7 +53,6 @@ export function configService(workspace: AgentWorkspace): Service<typeof configA
     entrySecrets: ({ marks, ...draft }) => draftSecrets(config, draft, asMarks(marks)),
     entryText: ({ entry, typed }) => editor.textOf(entry, typed),
     async save({ storeSecrets, marks, typed, ...draft }) {
-      if (typed !== undefined) config.secrets.maskText(config.snapshot().text ?? '');
       const { name, renamed } = editor.save({ ...restored(draft), typed }, storeSecrets, asMarks(marks));
       await followRenames(config, renamed);
       return { name };
@@ -71,6 +73,7 @@ export function configService(workspace: AgentWorkspace): Service<typeof configA
     addCustomTools: () => ({ name: editor.addCustomTools() }),
     text: () => configText(config),
     async saveText({ text, revision }) {
+      // As in `restored`: the editor may have been open since before a restart.
       configText(config);
       await followRenames(config, saveConfigText(config, belongings, config.secrets.restore(text), revision));
     },
