@@ -102,7 +102,7 @@ export function NumberControl({ shape, value, need, control, onChange }: ValuePr
   );
 }
 
-export function EmptyState({ shape, value }: { shape: Shape; value: Value }) {
+export function EmptyValue({ shape, value }: { shape: Shape; value: Value }) {
   return (
     <span className={clsx('truncate text-xs', value === null ? 'font-mono text-code-literal' : 'text-faint')}>
       {useEmptyWords(shape, value)}
@@ -111,7 +111,7 @@ export function EmptyState({ shape, value }: { shape: Shape; value: Value }) {
 }
 
 export function BooleanControl({ shape, value, need, control, onChange }: ValueProps<'boolean'>) {
-  const state = typeof value === 'boolean' ? undefined : <EmptyState shape={shape} value={value} />;
+  const state = typeof value === 'boolean' ? undefined : <EmptyValue shape={shape} value={value} />;
   if (need !== 'optional') {
     const label = state ?? <span className="font-mono text-xs">{String(value)}</span>;
     return (
@@ -214,7 +214,7 @@ export function Checklist({
           className="min-h-7.5 font-mono text-xs"
         />
       ))}
-      {!Array.isArray(value) && <EmptyState shape={shape} value={value} />}
+      {!Array.isArray(value) && <EmptyValue shape={shape} value={value} />}
       {Array.isArray(value) && value.length === 0 && <span className="text-xs text-faint">{t(messages.items(0))}</span>}
     </fieldset>
   );

@@ -8,7 +8,7 @@ import {
   BooleanControl,
   Checklist,
   ChoiceControl,
-  EmptyState,
+  EmptyValue,
   NumberControl,
   TextControl,
   type ValueProps,
@@ -96,7 +96,7 @@ export function ValueControl({ path, shape, ...props }: ValueProps<Shape['kind']
     <>
       {path.length > 0 && <AddButton path={path} name={control['aria-label']} shape={shape} value={value} />}
       {size === undefined ? (
-        <EmptyState shape={shape} value={value} />
+        <EmptyValue shape={shape} value={value} />
       ) : (
         <span className="truncate text-xs text-faint">
           {t(shape.kind === 'list' ? messages.items(size) : messages.fields(size))}

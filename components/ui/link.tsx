@@ -22,7 +22,7 @@ export function Link({ to, onClick, ...rest }: Omit<ComponentProps<'a'>, 'href'>
   );
 }
 
-export function isWebAddress(url: string | undefined): url is string {
+function isWebAddress(url: string | undefined): url is string {
   return url !== undefined && /^https?:\/\//i.test(url);
 }
 

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isPosix } from '../testing/platform';
-import { commandLine } from './command-line';
+import { plugboardCommand } from './command-line';
 
-const call = (operands, args, shell) => commandLine({ command: 'call', operands, args, options: {} }, shell);
+const call = (operands, args, shell) => plugboardCommand({ command: 'call', operands, args, options: {} }, shell);
 
 if (isPosix) {
   test('a real shell hands over every word as it was', () => {

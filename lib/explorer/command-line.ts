@@ -49,7 +49,7 @@ export function invocationOf(request: Request, redaction: Redaction): Omit<Invoc
 }
 
 /** A `plugboard` command on one line, in which every name and value stays one word. */
-export function commandLine({ command, operands, args, expand, options }: Invocation, shell: Shell): string {
+export function plugboardCommand({ command, operands, args, expand, options }: Invocation, shell: Shell): string {
   const json = args?.replace(CONTROL, unicodeEscape);
   const flags = Object.entries<string | true | undefined>({ args: json, ...options }).flatMap(([name, value]) =>
     value === undefined ? [] : value === true ? [`--${name}`] : [`--${name}`, value],

@@ -18,7 +18,7 @@ interface Handshake {
 }
 
 /** Measured with the profiles in `agent/profiles`. Those that declare roots offer the folder that they work in. */
-export const HANDSHAKES: Record<OtherClient, Handshake> = {
+const HANDSHAKES: Record<OtherClient, Handshake> = {
   'claude-code': { capabilities: { roots: { listChanged: true }, elicitation: ELICITATION } },
   codex: {
     capabilities: {

@@ -1,5 +1,5 @@
 import { PlugboardError } from '../contract/errors';
-import { commandLine, type Invocation } from '../explorer/command-line';
+import { type Invocation, plugboardCommand } from '../explorer/command-line';
 import { messages } from '../explorer/messages';
 import { defaultDataDir } from '../store/data-dir';
 import type { Workspace } from './workspace';
@@ -18,5 +18,5 @@ export function terminalCommand(
     config: configFile,
     'data-dir': dataDir === defaultDataDir() ? undefined : dataDir,
   };
-  return commandLine({ ...invocation, options }, process.platform === 'win32' ? 'powershell' : 'posix');
+  return plugboardCommand({ ...invocation, options }, process.platform === 'win32' ? 'powershell' : 'posix');
 }

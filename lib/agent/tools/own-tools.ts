@@ -5,7 +5,7 @@ import type { ServerTool } from './server-tool';
 
 export const TOOL_SEARCH = 'tool_search';
 export const LOAD_SKILL = 'load_skill';
-export const LIST_RESOURCES = 'list_resources';
+const LIST_RESOURCES = 'list_resources';
 export const READ_RESOURCE = 'read_resource';
 export const OWN_TOOL_NAMES = [TOOL_SEARCH, LOAD_SKILL, LIST_RESOURCES, READ_RESOURCE];
 

@@ -21,7 +21,7 @@ export function fenced(text: string, language = 'text'): string {
 }
 
 /** Words for a heading, with no markup. */
-export function plainLine(text: string): string {
+function plainLine(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>&#~]/g, '\\$&');
 }
 

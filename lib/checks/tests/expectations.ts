@@ -79,7 +79,7 @@ function withIgnoredPaths(paths: string[][], expected: Json | undefined, actual:
   return isJsonObject(actual) ? Object.fromEntries(kept) : kept.map(([, item]) => item);
 }
 
-export function difference(summary: Text, expected: Json, actual: Json): Mismatch[] {
+function difference(summary: Text, expected: Json, actual: Json): Mismatch[] {
   return isSameJson(expected, actual) ? [] : [{ summary, expected, actual }];
 }
 
@@ -95,7 +95,7 @@ function aroundDifference(first: string, second: string): [string, string] {
 }
 
 /** Both sides as text, in a form that makes their difference short. */
-export function asFailure({ summary, ...sides }: Mismatch): Failure {
+function asFailure({ summary, ...sides }: Mismatch): Failure {
   const areTexts = Object.values(sides).every((side) => side === undefined || kindOf(side) === 'string');
   const texts = [sides.expected, sides.actual].map((side) =>
     side === undefined ? undefined : areTexts ? String(side) : printYaml(sortedKeys(side)),

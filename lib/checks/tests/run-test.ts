@@ -32,7 +32,7 @@ export function nameOf(test: SavedTest | undefined, file: string): string {
   return test?.name ?? basename(file).replace(/\.ya?ml$/i, '');
 }
 
-export function serversOf({ steps, tools = [] }: SavedTest): string[] {
+function serversOf({ steps, tools = [] }: SavedTest): string[] {
   return [...new Set([...steps, ...tools].map(({ server }) => server))];
 }
 

@@ -14,7 +14,7 @@ export function workingRedaction(config: ProjectConfig, standIn?: (variable: str
   const { secrets, env, store } = config.options;
   const { stored, dotenv } = config.snapshot().sources;
   const variables = new Map([...config.takenOut.entries(), ...dotenv, ...stored, ...Object.entries(env)]);
-  // The names that tests were given while their values were not kept, each with its secret's mask.
+  // Version 0.1.0 gave tests these names and kept only their secrets' masks, so no other secret may take one.
   const promised = store.documents.collection<string>('test-variables');
 
   function variableFor(value: string, wanted: string): string {

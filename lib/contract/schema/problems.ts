@@ -14,7 +14,7 @@ export interface SchemaProblem {
 }
 
 /** A problem with what is needed to choose between variants. */
-interface Finding extends SchemaProblem {
+interface Candidate extends SchemaProblem {
   types?: Json[];
   values?: Json[];
 }
@@ -24,14 +24,14 @@ type SchemaAt = (keywordLocation: string) => JsonObject;
 
 const SHOWN_VALUES = 8;
 
-function wrongType(path: Path, types: Json[]): Finding {
+function wrongType(path: Path, types: Json[]): Candidate {
   const names = [...new Set(types.map(String))].map((type) =>
     Object.hasOwn(typeNames, type) ? typeNames[type as keyof typeof typeNames] : verbatim(type),
   );
   return { path, keyword: 'type', types, message: messages.type(names) };
 }
 
-function wrongValue(path: Path, values: Json[]): Finding {
+function wrongValue(path: Path, values: Json[]): Candidate {
   const shown = values.slice(0, SHOWN_VALUES).map((value) => stringifyJson(value));
   const list = shown.join(', ') + (values.length > SHOWN_VALUES ? ', …' : '');
   return { path, keyword: 'enum', values, message: values.length === 1 ? messages.const(list) : messages.enum(list) };
@@ -44,7 +44,7 @@ function isMultiple(value: Json | undefined, step: Json): boolean {
   return !/^-?\d+$/.test(digits) || !Number.isSafeInteger(step) || BigInt(digits) % BigInt(Number(step)) === 0n;
 }
 
-function describe(error: OutputUnit, schema: JsonObject, path: Path, value: Json | undefined): Finding[] {
+function describe(error: OutputUnit, schema: JsonObject, path: Path, value: Json | undefined): Candidate[] {
   const { keyword } = error;
   const rule = schema[keyword] ?? null;
   const here = (message: Text) => [{ path, keyword, message }];
@@ -100,28 +100,28 @@ function describe(error: OutputUnit, schema: JsonObject, path: Path, value: Json
 }
 
 /** Reports the variant that the value was most likely meant to be, instead of the faults of all of them. */
-function likeliestVariant(path: Path, variants: Finding[][]): Finding[] {
-  const own = (findings: Finding[]) => findings.filter((finding) => finding.path.length === path.length);
-  const fitting = variants.filter((findings) => !own(findings).some((finding) => finding.types));
+function likeliestVariant(path: Path, variants: Candidate[][]): Candidate[] {
+  const own = (candidates: Candidate[]) => candidates.filter((candidate) => candidate.path.length === path.length);
+  const fitting = variants.filter((candidates) => !own(candidates).some((candidate) => candidate.types));
   if (variants.length === 0) return [{ path, keyword: 'anyOf', message: messages.noVariant }];
   if (fitting.length === 0) {
-    const types = own(variants.flat()).flatMap((finding) => finding.types ?? []);
+    const types = own(variants.flat()).flatMap((candidate) => candidate.types ?? []);
     return [wrongType(path, types)];
   }
-  const tags = fitting.map((findings) =>
-    findings.find((finding) => finding.values && finding.path.length <= path.length + 1),
+  const tags = fitting.map((candidates) =>
+    candidates.find((candidate) => candidate.values && candidate.path.length <= path.length + 1),
   );
   const tagPath = tags[0]?.path;
   if (fitting.length > 1 && tagPath && tags.every((tag) => String(tag?.path) === String(tagPath))) {
     const values = tags.flatMap((tag) => tag?.values ?? []);
     return [wrongValue(tagPath, values)];
   }
-  const distance = (findings: Finding[]) =>
-    findings.reduce(
+  const distance = (candidates: Candidate[]) =>
+    candidates.reduce(
       (sum, { values, path: at }) => sum + (values?.length === 1 && at.length <= path.length + 1 ? 100 : 1),
       0,
     );
-  return fitting.reduce((best, findings) => (distance(findings) < distance(best) ? findings : best));
+  return fitting.reduce((best, candidates) => (distance(candidates) < distance(best) ? candidates : best));
 }
 
 function locate(root: Json, pointer: string): { path: Path; value: Json | undefined } {
@@ -138,18 +138,18 @@ function locate(root: Json, pointer: string): { path: Path; value: Json | undefi
 export function toProblems(errors: OutputUnit[], root: Json, schemaAt: SchemaAt): SchemaProblem[] {
   let next = 0;
 
-  function readUnder(prefix: string): Finding[] {
-    const findings: Finding[][] = [];
+  function readUnder(prefix: string): Candidate[] {
+    const candidates: Candidate[][] = [];
     // The error of a `false` schema has no place in the schema: it belongs with the error before it.
     const belongs = (error: OutputUnit) => error.keyword === 'false' || `${error.keywordLocation}/`.startsWith(prefix);
     for (let error = errors[next]; error && belongs(error); error = errors[next]) {
       next++;
-      findings.push(read(error));
+      candidates.push(read(error));
     }
-    return findings.flat();
+    return candidates.flat();
   }
 
-  function read(error: OutputUnit): Finding[] {
+  function read(error: OutputUnit): Candidate[] {
     const { keyword, keywordLocation } = error;
     const { path, value } = locate(root, error.instanceLocation);
     const schema = keyword === 'false' ? {} : schemaAt(keywordLocation);
@@ -166,7 +166,7 @@ export function toProblems(errors: OutputUnit[], root: Json, schemaAt: SchemaAt)
     if (keyword === 'oneOf' && !error.error.includes('(0 ')) return [{ path, keyword, message: messages.manyVariants }];
     return likeliestVariant(
       path,
-      variants.filter((findings) => findings.length > 0),
+      variants.filter((candidates) => candidates.length > 0),
     );
   }
 

@@ -13,7 +13,7 @@ import { ServerFailure } from '../diagnosis/server-failure';
 import type { Challenge } from './authorized-fetch';
 import type { Credentials } from './credentials';
 import { messages } from './messages';
-import { type Attempt, addressFault, createProvider, newAttempt } from './provider';
+import { addressFault, createProvider, newAttempt, type SignInAttempt } from './provider';
 import { Steps } from './steps';
 
 export interface FlowOptions {
@@ -29,7 +29,11 @@ export interface FlowOptions {
 
 type AuthOptions = Partial<Parameters<typeof auth>[1]>;
 
-function explainFailure(error: unknown, attempt: Attempt, redirectUri: string): NonNullable<SignInState['failure']> {
+function explainFailure(
+  error: unknown,
+  attempt: SignInAttempt,
+  redirectUri: string,
+): NonNullable<SignInState['failure']> {
   if (attempt.refusal) return attempt.refusal.diagnosis;
   if (error instanceof ServerFailure) return error.diagnosis;
   if (isPlugboardError(error)) return { summary: error.text };
@@ -51,7 +55,7 @@ export class Flow {
   readonly #options: FlowOptions;
   readonly #steps: Steps;
   /** Only an attempt that waits for the person. */
-  #waiting?: Attempt;
+  #waiting?: SignInAttempt;
   #failure: SignInState['failure'];
   #renewal?: Promise<boolean>;
 
@@ -126,7 +130,7 @@ export class Flow {
     this.#options.credentials.discard();
   }
 
-  #readCallback({ discovery }: Attempt, asked: URL, callback: URLSearchParams): AuthOptions {
+  #readCallback({ discovery }: SignInAttempt, asked: URL, callback: URLSearchParams): AuthOptions {
     const metadata = discovery?.authorizationServerMetadata;
     const iss = callback.get('iss') ?? undefined;
     const authorizationCode = callback.get('code');
@@ -171,7 +175,7 @@ export class Flow {
     );
   }
 
-  async #authorize(attempt: Attempt, options: AuthOptions): Promise<boolean> {
+  async #authorize(attempt: SignInAttempt, options: AuthOptions): Promise<boolean> {
     const { launch, credentials, fetch, redirectUri = 'http://127.0.0.1/' } = this.#options;
     const server = new URL(launch.url);
     const provider = createProvider({ server, settings: launch.oauth ?? {}, credentials, attempt, redirectUri });
@@ -192,7 +196,7 @@ export class Flow {
   }
 
   /** Keeps a failure for the page to explain, in place of throwing it into the transport. */
-  async #guarded(attempt: Attempt, work: () => Promise<boolean>): Promise<boolean> {
+  async #guarded(attempt: SignInAttempt, work: () => Promise<boolean>): Promise<boolean> {
     this.#failure = undefined;
     try {
       return await work();

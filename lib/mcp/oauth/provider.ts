@@ -7,7 +7,7 @@ import type { ClientInformation, Credentials } from './credentials';
 import { messages } from './messages';
 
 /** What one pass through the flow must remember until its callback. Discovery starts afresh with each. */
-export interface Attempt {
+export interface SignInAttempt {
   state: string;
   /** The present token works, but does not allow enough. */
   forMoreScope: boolean;
@@ -18,7 +18,7 @@ export interface Attempt {
   refusal?: ServerFailure;
 }
 
-export function newAttempt(forMoreScope: boolean): Attempt {
+export function newAttempt(forMoreScope: boolean): SignInAttempt {
   return { state: randomBytes(24).toString('base64url'), forMoreScope };
 }
 
@@ -26,7 +26,7 @@ interface ProviderOptions {
   server: URL;
   settings: OAuthSettings;
   credentials: Credentials;
-  attempt: Attempt;
+  attempt: SignInAttempt;
   redirectUri: string;
 }
 

@@ -19,7 +19,7 @@ function impliedWords({ kind, text, term }: Token): string {
 }
 
 /** The tokens that say which tool is meant: those before a colon, without the values of `name=value`. */
-export function headOf({ tokens }: Clause): Token[] {
+function headOf({ tokens }: Clause): Token[] {
   const end = tokens.findIndex((token, at) => at > 0 && (isColon(token) || tokens[at + 1]?.lower === '='));
   const sql = tokens.slice(end).filter(({ kind }) => kind === 'sql');
   return end < 0 ? tokens : [...tokens.slice(0, end), ...sql];
@@ -98,7 +98,7 @@ export function namedTools(clause: Clause, tools: OfferedTool[]): OfferedTool[] 
 }
 
 /** The clause without "use NAME with". */
-export function withoutName({ message, tokens }: Clause, tool: OfferedTool): Clause {
+function withoutName({ message, tokens }: Clause, tool: OfferedTool): Clause {
   const from = tokens[0]?.start ?? 0;
   const name = message.includes(tool.definition.name, from) ? tool.definition.name : tool.name;
   const start = asOffered(message).indexOf(name, from);
@@ -137,7 +137,7 @@ function nameCoverage(tool: ToolProfile, terms: string[]): number {
 }
 
 /** How well the words suit the tool. Zero if they do not name what it is about, or ask for another kind of action. */
-export function wordScore(tool: ToolProfile, intent: Intent): number {
+function wordScore(tool: ToolProfile, intent: Intent): number {
   const { terms } = intent;
   const agrees = agreement(tool, intent);
   if (agrees === undefined || !namesSubject(tool, terms)) return 0;
@@ -156,7 +156,7 @@ export function wordScore(tool: ToolProfile, intent: Intent): number {
 }
 
 /** Arguments that fit speak for a tool, and values that it has no place for speak against it. */
-export function fitScore(filling: Filling): number {
+function fitScore(filling: Filling): number {
   const { tokens } = filling.clause;
   const colon = tokens.findIndex(isColon);
   const values = tokens.filter(

@@ -51,7 +51,7 @@ export function withoutClosing(tokens: Token[]): Token[] {
 }
 
 /** The prose that a request carries: what is left once the words that ask for the tool are taken from both ends. */
-export function freeText(runs: Token[][], tool: ToolProfile): Token[] {
+function freeText(runs: Token[][], tool: ToolProfile): Token[] {
   const texts = runs.map((run) => {
     const lead = leadOf(run, tool);
     const rest = run.slice(lead.length);
@@ -108,7 +108,7 @@ function isNameWord(tokens: Token[], index: number, tool: ToolProfile): boolean 
 }
 
 /** The phrases that might be names, in their order. `free` says which tokens no other field has taken. */
-export function namesIn(tokens: Token[], free: (token: Token) => boolean, tool: ToolProfile): Name[] {
+function namesIn(tokens: Token[], free: (token: Token) => boolean, tool: ToolProfile): Name[] {
   const runs = runsOf(tokens, (token, index) => free(token) && isNameWord(tokens, index, tool));
   const places = new Map(tokens.map((token, index) => [token, index]));
   const placeOf = (token: Token | undefined) => (token && places.get(token)) ?? -1;

@@ -33,7 +33,7 @@ function asksForTool(token: Token, tool: ToolProfile): boolean {
  * The parts of a request that neither ask for the tool nor became an argument, such as "not" in "mark it as not done".
  * Any of them may turn its meaning around. A tool that only reads may be tried all the same.
  */
-export function unreadParts(step: Filling, tokens = step.clause.tokens): string[] {
+function unreadParts(step: Filling, tokens = step.clause.tokens): string[] {
   if (step.tool.action === 'read') return [];
   // A tool such as `weather` does not say that it reads, but a question to it may have a question's small words.
   const isQuestion = !step.tool.action && intentOf(step.clause).question;
@@ -48,14 +48,14 @@ export function unreadParts(step: Filling, tokens = step.clause.tokens): string[
 }
 
 /** Whether no word asks for what the tool does. Prose takes any words, so "uncheck todo 1" would do as a new todo. */
-export function lacksVerb({ tool, clause, freeTokens }: Filling): boolean {
+function lacksVerb({ tool, clause, freeTokens }: Filling): boolean {
   if (!tool.verb || tool.action === 'read' || clause.tokens.some(isColon)) return false;
   const verbs = [tool.verb];
   return !freeTokens.some((token) => isVerb(token) || closeness(token.term, verbs) > 0);
 }
 
 /** A condition in a request that reads may be meant for a later one that acts. */
-export function holdBackForConditions(steps: Filling[]): void {
+function holdBackForConditions(steps: Filling[]): void {
   const conditions = steps.flatMap((step) => step.freeTokens.filter(({ lower }) => CONDITIONS.has(lower)));
   for (const step of steps) {
     if (step.tool.action !== 'read' && !step.unread.length) step.unread = conditions.map(({ text }) => text);

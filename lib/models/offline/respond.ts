@@ -34,7 +34,7 @@ export interface Turn {
 /** Attachments and the loop's own notes come in tags. */
 const TAGGED = /^\s*<([a-z][\w-]*)[\s>][\s\S]*<\/\1>\s*$/;
 
-export function turnsOf(messages: ModelMessage[]): Turn[] {
+function turnsOf(messages: ModelMessage[]): Turn[] {
   const turns: Turn[] = [];
   const calls = new Map<string, ToolUseBlock>();
   for (const { role, content } of messages) {
@@ -55,7 +55,7 @@ export function turnsOf(messages: ModelMessage[]): Turn[] {
 }
 
 /** The language of the sentence, not of the names in it. Undefined for a bare name or number. */
-export function languageOf(message: string): Locale | undefined {
+function languageOf(message: string): Locale | undefined {
   const words = tokenize(message.slice(0, 500)).filter(({ kind }) => kind === 'word');
   const known = words.filter(({ stop, term }) => stop || relatedTerms(term).size > 1);
   if (!known.length) return words.some(({ text }) => HAN.test(text)) ? 'zh' : undefined;

@@ -90,7 +90,7 @@ function roleOf(spacedName: string): Field['role'] {
   return /\b(?:to|destination|dest|target|new|end|recipient)s?\b/.test(spacedName) ? 'target' : undefined;
 }
 
-export function fieldsOf(root: JsonObject, object = root, parent: Path = []): Field[] {
+function fieldsOf(root: JsonObject, object = root, parent: Path = []): Field[] {
   const requiredNames = listOr(object.required);
   return Object.entries(isJsonObject(object.properties) ? object.properties : {}).flatMap(([name, declared]) => {
     const outer = plainSchema(declared, root);
