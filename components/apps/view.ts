@@ -4,7 +4,7 @@ import { type AppCall, type OpenedApp, VIEW_EVENTS } from '@/lib/contract/apps';
 import { errorInfo } from '@/lib/contract/errors';
 import type { RequestOf } from '@/lib/contract/page-api';
 import { verbatim } from '@/lib/contract/text';
-import { isJsonObject, withPlainNumbers } from '@/lib/contract/values/json';
+import { isJsonObject, objectOr, withPlainNumbers } from '@/lib/contract/values/json';
 import type { Packed } from '@/lib/contract/values/payload';
 import manifest from '@/package.json';
 import { api } from '../client/api';
@@ -154,7 +154,7 @@ export class View {
       if (source !== relay || !isJsonObject(data)) return;
       if (data.method === VIEW_EVENTS.escape) return this.#state.fullScreen.set(false);
       record('in', data);
-      const { uri, directive, sample, message } = isJsonObject(data.params) ? data.params : {};
+      const { uri, directive, sample, message } = objectOr(data.params);
       if (data.method === VIEW_EVENTS.blocked) this.#state.addBlocked(`${uri}`, `${directive}`, `${sample}`);
       if (data.method === VIEW_EVENTS.error) this.#state.addProblem(verbatim(`${message}`));
     };

@@ -4,6 +4,7 @@ import {
   type Json,
   type JsonObject,
   listOr,
+  objectOr,
   parseJson,
   stringifyJson,
 } from '@/lib/contract/values/json';
@@ -34,7 +35,7 @@ export function withValueAt(root: Value, [step, ...rest]: Path, value: Value): V
   if (typeof step === 'number') {
     return listOr(root).toSpliced(step, 1, ...(child === undefined ? [] : [child]));
   }
-  const { [step]: _, ...others } = isJsonObject(root) ? root : {};
+  const { [step]: _, ...others } = objectOr(root);
   return child === undefined ? others : { ...(isJsonObject(root) && root), [step]: child };
 }
 

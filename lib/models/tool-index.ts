@@ -1,4 +1,4 @@
-import { isJsonObject } from '../contract/values/json';
+import { isJsonObject, objectOr } from '../contract/values/json';
 import { HAN, relatedTerms, squashed, termsOf } from './words/words';
 
 export interface SearchableTool {
@@ -42,7 +42,7 @@ function weighTerms({ name, server = '', description = '', inputSchema, searchHi
   add(server, WEIGHTS.server);
   add(typeof description === 'string' && summaryOf(description), WEIGHTS.summary);
   add(description, WEIGHTS.description);
-  const properties = isJsonObject(inputSchema) && isJsonObject(inputSchema.properties) ? inputSchema.properties : {};
+  const properties = objectOr(objectOr(inputSchema).properties);
   add(Object.keys(properties).join(' '), WEIGHTS.parameter);
   for (const property of Object.values(properties).filter(isJsonObject)) {
     add(Array.isArray(property.enum) && property.enum.join(' '), WEIGHTS.parameter);

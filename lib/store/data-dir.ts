@@ -141,3 +141,6 @@ export function keptRandom(file: string): string {
   }
   return readFileSync(file, 'utf8').trim();
 }
+
+/** The key from which masks and fingerprints are made. The tap and every project of a data directory share it. */
+export const maskKeyIn = (dataDir: string) => keptRandom(join(dataDir, 'mask-key'));

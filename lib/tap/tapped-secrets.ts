@@ -8,7 +8,7 @@ import { snakeCase } from '../secrets/names-and-shapes';
 import { findInSetting, replaceSpans, type Span } from '../secrets/scan';
 import { digestOf, fingerprintsOf } from '../secrets/secrets';
 import { replaceFound } from '../secrets/spellings';
-import { defaultDataDir, keptRandom } from '../store/data-dir';
+import { defaultDataDir, maskKeyIn } from '../store/data-dir';
 import type { Destination } from './recordings/writer';
 
 export interface TapOptions {
@@ -75,7 +75,7 @@ const dataDirOf = (options: TapOptions) => resolve(options.dataDir ?? defaultDat
 
 /** Digests as every project of this data directory makes them, so that any reader can mask what the tap saw. */
 export function digester(options: TapOptions): (value: string) => string {
-  const key = keptRandom(join(dataDirOf(options), 'mask-key'));
+  const key = maskKeyIn(dataDirOf(options));
   return (value) => digestOf(key, value);
 }
 

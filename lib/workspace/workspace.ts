@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import type { Environment } from '../config/launch/server-spec';
 import { isFolder } from '../config/paths';
 import { ProjectConfig, type ProjectConfigOptions } from '../config/project-config';
@@ -9,7 +9,7 @@ import { Hub } from '../mcp/hub';
 import { learnCredentials, type Saved } from '../mcp/oauth/credentials';
 import { Traffic } from '../mcp/traffic';
 import { Secrets } from '../secrets/secrets';
-import { defaultDataDir, keptRandom } from '../store/data-dir';
+import { defaultDataDir, maskKeyIn } from '../store/data-dir';
 import { openStore, type Store } from '../store/open-store';
 
 export interface WorkspaceOptions {
@@ -57,7 +57,7 @@ export function openWorkspace(options: WorkspaceOptions) {
   const dataDir = resolve(options.dataDir ?? defaultDataDir());
   const configFile = options.configFile && resolve(options.configFile);
   const store = openStore(dataDir, projectDir);
-  const secrets = new Secrets(keptRandom(join(dataDir, 'mask-key')), store);
+  const secrets = new Secrets(maskKeyIn(dataDir), store);
   learnKeys(secrets, store, env);
   const config = new ProjectConfig({ projectDir, configFile, unsaved, inline, env, attended, store, secrets });
   const traffic = new Traffic(store);

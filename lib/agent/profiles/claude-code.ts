@@ -8,9 +8,9 @@ import {
   listOr,
   objectOr,
 } from '../../contract/values/json';
+import { pointedAt } from '../../contract/values/path';
 import { textStart } from '../../contract/values/shorten';
 import { plainSpelling } from '../tools/names';
-import { pointedAt } from '../tools/schema-root';
 import { isAppOnly } from '../tools/server-tool';
 import { passResult, passRpcError } from './claude-code-results';
 import { ofTool } from './differences';

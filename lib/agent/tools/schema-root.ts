@@ -1,18 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isJsonObject, type Json, type JsonObject, listOr } from '../../contract/values/json';
-import { childOf, pointerSegments } from '../../contract/values/path';
+import { pointedAt } from '../../contract/values/path';
 
 interface Fields {
   properties: Map<string, Json>;
   required: string[];
   /** The required fields of each alternative. */
   choices: string[][];
-}
-
-/** What a local `$ref` points at. */
-export function pointedAt(root: Json, reference: string): Json | undefined {
-  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
-  return pointerSegments(reference).reduce<Json | undefined>(childOf, root);
 }
 
 function mergeProperties(parts: Fields[], combiner: 'allOf' | 'anyOf'): Map<string, Json> {

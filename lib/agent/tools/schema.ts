@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../../config/launch/digest';
 import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
+import { pointedAt } from '../../contract/values/path';
 import { propertyName } from './names';
 import { modernKeywords } from './schema-keywords';
-import { flattenRoot, hasRootUnion, pointedAt } from './schema-root';
+import { flattenRoot, hasRootUnion } from './schema-root';
 
 export type SchemaChange = 'keywords' | 'references' | 'rootUnion' | 'rootType';
 
@@ -31,7 +32,7 @@ function mapEntries(object: Json, change: (name: string, value: Json) => [string
 
 /** Rewrites any input schema, however faulty, into one that model APIs accept. */
 export function schemaForModel(original: unknown): ModelSchema {
-  const root = isJsonObject(original) ? original : {};
+  const root = objectOr(original);
   const realNames = new Map<string, string>();
   const changes = new Set<SchemaChange>();
   const invalidKeywords = new Set<string>();

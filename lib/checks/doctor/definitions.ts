@@ -11,7 +11,7 @@ import {
   textOr,
   withPlainNumbers,
 } from '../../contract/values/json';
-import { childOf, pointerSegments } from '../../contract/values/path';
+import { childOf, pointedAt } from '../../contract/values/path';
 import { mapInSlices } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
 import { hasDoubtfulHint } from '../tool-effects';
@@ -87,7 +87,7 @@ function brokenReferences(schema: unknown): Finding[] {
   );
   const resolves = (reference: string) =>
     /^#(?:\/|$)/.test(reference)
-      ? pointerSegments(reference).reduce<Json | undefined>(childOf, schema as Json) !== undefined
+      ? pointedAt(schema as Json, reference) !== undefined
       : names.has(reference) || names.has(reference.replace(/#.*/, ''));
   return [...references].filter((reference) => !resolves(reference)).map(findings.brokenReference);
 }

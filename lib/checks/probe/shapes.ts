@@ -1,6 +1,6 @@
 import { modernKeywords } from '../../agent/tools/schema-keywords';
-import { pointedAt } from '../../agent/tools/schema-root';
 import { isJsonObject, type Json, type JsonObject, listOr, objectOr } from '../../contract/values/json';
+import { pointedAt } from '../../contract/values/path';
 
 /** One form that a value may take: a schema with a single type, and no references or unions of its own. */
 export type Shape = JsonObject;

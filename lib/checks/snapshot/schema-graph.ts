@@ -1,6 +1,6 @@
 import { digest } from '../../config/launch/digest';
 import { isJsonObject, isSameJson, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
-import { pointerSegments, valueAt } from '../../contract/values/path';
+import { pointedAt, valueAt } from '../../contract/values/path';
 
 /** A schema with its `$ref`s followed, so it may hold itself, and with one spelling for what drafts spell differently. */
 export interface SchemaNode {
@@ -88,8 +88,7 @@ export function readSchema(root: Json): SchemaNode {
   const scope = OPENS_SCOPE.test(text) ? digest(canonical(root)) : undefined;
 
   function target(reference: Json): Json | undefined {
-    const isPointer = scope === undefined && typeof reference === 'string' && /^#(?:\/|$)/.test(reference);
-    return isPointer ? (valueAt(root, pointerSegments(reference)) as Json | undefined) : undefined;
+    return scope === undefined && typeof reference === 'string' ? pointedAt(root, reference) : undefined;
   }
 
   function subschemas(keyword: string, value: Json): [string, Json][] | undefined {

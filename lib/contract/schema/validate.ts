@@ -1,7 +1,7 @@
 import { dereference, format, type Schema, validate } from '@cfworker/json-schema';
 import type { Text } from '../text';
 import { literalPattern } from '../values/escape';
-import { exactDigits, isJsonObject, type Json, type JsonObject } from '../values/json';
+import { exactDigits, isJsonObject, type Json, type JsonObject, objectOr } from '../values/json';
 import { childOf, formatPath, pointerSegments } from '../values/path';
 import { FORMAT_EXAMPLES } from './keywords';
 import { messages } from './messages';
@@ -169,7 +169,7 @@ function check(schema: Json, value: Json, customFormats: string[]): Validation {
       part = /^\$(?:recursive|dynamic)Ref$/.test(step) ? root : target ? lookup[target] : childOf(part, step);
     }
     const original = written.get(part);
-    return isJsonObject(original) ? original : {};
+    return objectOr(original);
   };
   return { problems: toProblems(errors, value, schemaAt).slice(0, MOST_PROBLEMS), unchecked };
 }

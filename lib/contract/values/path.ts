@@ -21,6 +21,12 @@ export function pointerSegments(pointer: string): string[] {
     .map((segment) => percentDecoded(segment).replaceAll('~1', '/').replaceAll('~0', '~'));
 }
 
+/** What a local `$ref` points at. */
+export function pointedAt(root: Json, reference: string): Json | undefined {
+  if (reference !== '#' && !reference.startsWith('#/')) return undefined;
+  return pointerSegments(reference).reduce<Json | undefined>(childOf, root);
+}
+
 function percentDecoded(segment: string): string {
   try {
     return decodeURIComponent(segment);

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject, tryParseJson } from '../../contract/values/json';
+import { type Json, type JsonObject, objectOr, tryParseJson } from '../../contract/values/json';
 import { termsOf } from '../words/words';
 import { LIST_WORDS, NO, NOTHING, spelledNumber, YES } from './grammar';
 import { type Clause, isLiteral, type LiteralKind, runsOf, type Token, tokenize, typedText } from './tokens';
@@ -128,7 +128,7 @@ export class Filling {
     const variants = field ? values.map((value) => new Map([...this.values, [field, value]])) : [];
     return [this.values, ...variants].map((found) => {
       const input = assemble([...found].map(([{ path }, value]) => [path, value]));
-      return { ...(isJsonObject(input) ? input : {}), ...Object.fromEntries(this.given) };
+      return { ...objectOr(input), ...Object.fromEntries(this.given) };
     });
   }
 }

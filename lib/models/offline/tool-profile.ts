@@ -1,6 +1,6 @@
 import type { ModelTool } from '../../contract/models/model';
-import { isJsonObject, type Json, type JsonObject, listOr } from '../../contract/values/json';
-import { childOf, type Path, pointerSegments } from '../../contract/values/path';
+import { isJsonObject, type Json, type JsonObject, listOr, objectOr } from '../../contract/values/json';
+import { childOf, type Path, pointedAt } from '../../contract/values/path';
 import { type SearchableTool, summaryOf } from '../tool-index';
 import { relatedTerms, splitWords, termsOf } from '../words/words';
 import { ACTIONS, type Action } from './grammar';
@@ -59,9 +59,7 @@ function plainSchema(schema: Json | undefined, root: JsonObject, depth = 0): Jso
   const { $ref, anyOf, oneOf, allOf, ...own } = schema;
   const variants = [anyOf, oneOf, allOf].find(Array.isArray);
   const inner =
-    typeof $ref === 'string'
-      ? pointerSegments($ref).reduce<Json | undefined>(childOf, root)
-      : variants?.find((variant) => childOf(variant, 'type') !== 'null');
+    typeof $ref === 'string' ? pointedAt(root, $ref) : variants?.find((variant) => childOf(variant, 'type') !== 'null');
   return { ...plainSchema(inner, root, depth + 1), ...own };
 }
 
@@ -92,7 +90,7 @@ function roleOf(spacedName: string): Field['role'] {
 
 function fieldsOf(root: JsonObject, object = root, parent: Path = []): Field[] {
   const requiredNames = listOr(object.required);
-  return Object.entries(isJsonObject(object.properties) ? object.properties : {}).flatMap(([name, declared]) => {
+  return Object.entries(objectOr(object.properties)).flatMap(([name, declared]) => {
     const outer = plainSchema(declared, root);
     const list = typeOf(outer) === 'array';
     const item = list ? plainSchema(outer.items, root) : outer;
