@@ -1,8 +1,9 @@
 import type { ResultPart } from '../../contract/clients';
 import type { ImageBlock, TextBlock } from '../../contract/models/model';
 import { estimateTokens } from '../../contract/models/tokens';
-import { isJsonObject, type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
-import { shorten, textStart, wholeWords } from '../../contract/values/shorten';
+import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
+import { textStart } from '../../contract/values/payload';
+import { shorten, wholeWords } from '../../contract/values/shorten';
 import { IMAGE_LIMITS, imageBlock, inspectImage, isText } from './files';
 
 /** The longest start of the text that is estimated to fit. */
@@ -90,7 +91,7 @@ function isRepeated(data: Json, blocks: Content[]): boolean {
 
 /** The same for a tool's result. It is never empty. */
 export function resultForModel(result: unknown): Content[] {
-  const { content, structuredContent, isError: _, _meta, resultType: __, ...rest } = objectOr(result);
+  const { content, structuredContent, isError: _, _meta, resultType: __, ...rest } = isJsonObject(result) ? result : {};
   const blocks = contentForModel(content);
   const data = structuredContent ?? (content === undefined && Object.keys(rest).length ? rest : undefined);
   if (data !== undefined && !isRepeated(data, blocks)) blocks.push({ type: 'text', text: stringifyJson(data) });

@@ -28,3 +28,5 @@ export interface PayloadPart {
   /** Indents a string that holds JSON. */
   formatted?: boolean;
 }
+
+export { textStart } from './shorten';
