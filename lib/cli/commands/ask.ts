@@ -15,9 +15,8 @@ import { verbatim } from '../../contract/text';
 import { messages } from '../../mcp/messages';
 import { unlessAborted } from '../../mcp/waiting';
 import { type AgentWorkspace, withAgent } from '../../workspace/agent-workspace';
-import { type CommandContext, type CommonOptions, type Outcome, UsageError } from '../command';
+import { type CommandContext, type CommonOptions, note, type Outcome, UsageError } from '../command';
 import { showStderr } from '../connect';
-import { plainText } from '../terminal';
 
 interface AskOptions {
   preset?: string;
@@ -190,7 +189,7 @@ export async function run(context: CommandContext<AskOptions>): Promise<Outcome>
   const workspace = withAgent(context.workspace);
   const { agent, secrets } = workspace;
   const { chats, preferences } = agent.context;
-  const note = (line: string) => process.stderr.write(`plugboard: ${plainText(secrets.maskForTerminal(line))}\n`);
+  const say = (line: string) => note(context, `plugboard: ${line}`);
   workspace.hub.onOutcome = (server, outcome) => showStderr(context, server, outcome);
   try {
     if (options.saveTest) (await import('../../checks/tests/test-files')).assertFree(resolve(options.saveTest));
@@ -200,17 +199,17 @@ export async function run(context: CommandContext<AskOptions>): Promise<Outcome>
     const wanted = preset?.wantedTools ?? preset?.settings.allowedTools ?? [];
     if (preset && !options.allowedTools) {
       const meant = wanted.length > 0 ? ` This one is meant for --allowed-tools with: ${wanted.join(',')}` : '';
-      note(`A preset allows no tool by itself.${meant}`);
+      say(`A preset allows no tool by itself.${meant}`);
     }
     const unused = await connect(workspace, settings, signal);
     settings.permissions.push(...exceptionsIn(workspace, settings, layers));
-    for (const line of await warnings(workspace, settings, unused)) note(line);
+    for (const line of await warnings(workspace, settings, unused)) say(line);
     const { id } = agent.create(settings);
     let seen = 0;
     chats.events.subscribe(() => {
       for (const event of chats.events.after(id, seen)) {
         seen = event.seq;
-        for (const line of progressLines(event, !options.json)) note(line);
+        for (const line of progressLines(event, !options.json)) say(line);
       }
     });
     await agent.send(id, { text, attachments: [] });
@@ -222,9 +221,9 @@ export async function run(context: CommandContext<AskOptions>): Promise<Outcome>
     if (options.saveTest && !failed) {
       // The answer is printed even if it makes no test.
       try {
-        for (const line of await saveAsTest(workspace, id, options.saveTest)) note(line);
+        for (const line of await saveAsTest(workspace, id, options.saveTest)) say(line);
       } catch (error) {
-        note(errorInfo(error).message);
+        say(errorInfo(error).message);
         failed = true;
       }
     }
@@ -233,7 +232,7 @@ export async function run(context: CommandContext<AskOptions>): Promise<Outcome>
   } catch (thrown) {
     // A script reads the same shape whether or not the run began.
     const error = secrets.maskForTerminal(errorInfo(thrown).message);
-    note(error);
+    say(error);
     return { json: { status: 'error', text: '', toolCalls: [], usage: noUsage, error }, text: () => '', failed: true };
   } finally {
     await agent.close();
