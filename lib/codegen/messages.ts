@@ -3,8 +3,8 @@ import type { Messages } from '../contract/text';
 /** Each says what a program lacks, or does differently from its chat. */
 export const messages = {
   otherModel: (model: string) => ({
-    en: `This chat's model is not one of Anthropic's, so the program uses ${model}.`,
-    zh: `此对话的模型不是 Anthropic 的模型，因此程序使用 ${model}。`,
+    en: `This chat's model is not one of Anthropic's, so the program uses ${model}, with the library's own thinking and effort.`,
+    zh: `此对话的模型不是 Anthropic 的模型，因此程序使用 ${model}，思考设置和思考强度沿用所用库的默认值。`,
   }),
   gateway: (baseUrl: string) => ({
     en: `Plugboard reaches Anthropic at ${baseUrl}. Set ANTHROPIC_BASE_URL to that, or to the address that your key belongs to.`,
@@ -46,8 +46,10 @@ export const messages = {
     en: `These tools run only as tasks, which the program does not follow: ${tools.join(', ')}.`,
     zh: `以下工具只能以任务方式运行，而程序不会跟踪任务：${tools.join('、')}。`,
   }),
-  thinking: { en: "Thinking is left to the library's default.", zh: '思考设置沿用所用库的默认值。' },
-  effort: (effort: string) => ({ en: `The effort (${effort}) is not set.`, zh: `未设置思考强度（${effort}）。` }),
+  agentSdk: {
+    en: 'The Agent SDK also tells the model the date, the folder and the operating system, sets an effort if the chat has none, and cuts long results as Claude Code does.',
+    zh: 'Agent SDK 还会把日期、文件夹和操作系统告诉模型，在对话未设置思考强度时自行设置，并像 Claude Code 一样截断过长的结果。',
+  },
   tokenBudget: (tokens: number) => ({
     en: `There is no budget of ${tokens} tokens.`,
     zh: `没有 ${tokens} 个 token 的预算限制。`,

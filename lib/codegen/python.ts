@@ -33,14 +33,14 @@ HOME = str(Path.home())
 os.chdir(PROJECT)
 
 
-def env(name, fallback=None):
-    value = os.environ.get(name) or fallback
-    if value is None:
-        sys.exit("Set the variable " + name)
-    return value`;
+def env(name, fallback=""):
+    return os.environ.get(name) or fallback`;
 
-const BASE_URL = `# The library reads this. Without it, your key would go to api.anthropic.com.
-env("ANTHROPIC_BASE_URL")`;
+const requirement = (
+  variables: string[],
+) => `missing = [name for name in ${literal(variables, 'python')} if not env(name)]
+if missing:
+    sys.exit("Set these variables: " + ", ".join(missing))`;
 
 const ABOUT_SERVERS = `# "roots" are the folders that a server is offered. The model sees the tools below, each under its alias, and no others.
 # "ask" makes a call wait for a yes in the terminal. "schema" takes the place of one that the API would refuse, and
@@ -72,16 +72,35 @@ def with_real_names(value, names):
     return value
 
 
+def details(*facts):
+    return ", ".join(str(fact) for fact in facts if fact)
+
+
 def block_for(part):
     if part.type == "text":
         return text(part.text)
     if part.type == "image" and re.fullmatch("image/(png|jpeg|gif|webp)", part.mimeType):
         return {"type": "image", "source": {"type": "base64", "media_type": part.mimeType, "data": part.data}}
     if part.type == "resource" and isinstance(part.resource, types.TextResourceContents):
-        return text(f"{part.resource.uri}\n{part.resource.text}")
+        return text(f"[Resource: {details(part.resource.uri, part.resource.mimeType)}]\n{part.resource.text}")
     if part.type == "resource_link":
-        return text(part.model_dump_json(exclude_none=True))
+        return text(f"[Resource link: {details(part.uri, part.name, part.mimeType, part.description)}]")
     return text(f"[{part.type} that cannot be passed to you]")
+
+
+def parsed(words):
+    try:
+        return json.loads(words)
+    except ValueError:
+        return words
+
+
+def is_repeated(data, blocks):
+    """Whether a text, or the list of all texts, already holds the structured content or its only field."""
+    texts = [block["text"] for block in blocks if block["type"] == "text"]
+    values = [parsed(each) for each in texts]
+    forms = [data, *data.values()] if len(data) == 1 else [data]
+    return bool(texts) and any(form in [*texts, texts, *values, values] for form in forms)
 
 
 async def call_tool(session, server, tool, arguments):
@@ -91,10 +110,9 @@ async def call_tool(session, server, tool, arguments):
         raise PermissionError("Not approved.")
     result = await session.call_tool(tool["name"], arguments, timedelta(milliseconds=server["timeoutMs"]))
     blocks = [block_for(part) for part in result.content if part.type != "text" or part.text.strip()]
-    if result.structuredContent is not None and not (tool.get("hasApp") and blocks):
-        data = as_json(result.structuredContent, separators=(",", ":"))
-        if not any("".join(block.get("text", "").split()) == "".join(data.split()) for block in blocks):
-            blocks.append(text(data))
+    data = None if tool.get("hasApp") and blocks else result.structuredContent
+    if data is not None and not is_repeated(data, blocks):
+        blocks.append(text(as_json(data, separators=(",", ":"))))
     return {"content": blocks or [text("(The tool returned no content.)")], "is_error": result.isError}
 
 
@@ -133,23 +151,24 @@ async def connect(server, stack):
         description = found.description or found.title or ""
         if alias != f"mcp__{server['name']}__{name}":
             description += f" ({as_json(name)} of the server {as_json(server['name'])})"
-        schema = tool.get("schema", found.inputSchema)
+        schema = tool.get("schema", {key: value for key, value in found.inputSchema.items() if key != "$schema"})
         definitions.append({"name": alias, "description": description.strip(), "input_schema": schema})
         handlers[alias] = partial(call_tool, session, server, tool)`;
 
 const SKILLS = String.raw`async def load_skill(arguments):
     """Gives a skill's instructions, or a text file in its folder. Nothing in a skill is run."""
-    folder = next((Path(skill["folder"]).resolve() for skill in SKILLS if skill["name"] == arguments["name"]), None)
-    if not folder:
+    document = next((Path(skill["document"]) for skill in SKILLS if skill["name"] == arguments["name"]), None)
+    if not document:
         raise LookupError("There is no such skill.")
-    path = (folder / (arguments.get("file") or "SKILL.md")).resolve()
+    folder = document.parent.resolve()
+    path = (folder / (arguments.get("file") or document.name)).resolve()
     if not path.is_relative_to(folder):
         raise PermissionError("That file is not in the skill's folder.")
     content = path.read_text(encoding="utf-8-sig")
     if arguments.get("file"):
         return {"content": [text(content if content.strip() else "(The file is empty.)")]}
     files = sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*") if each.is_file())
-    files = [each for each in files if not re.search(r"^SKILL\.md$|(^|/)(\.|node_modules)", each)]
+    files = [each for each in files if each != document.name and not re.search(r"(^|/)(\.|node_modules)", each)]
     body = re.sub(r"^\s*---\s*\n.*?\n---\s*\n", "", content, flags=re.S).strip()
     return {"content": [text(body + "\n\nFiles that this tool can give you:\n" + "\n".join(files) if files else body)]}
 
@@ -173,10 +192,10 @@ async def main(prompt):
         for server in SERVERS:
             await connect(server, stack)${hasSkills ? '\n        system.append(SKILLS_PROMPT)' : ''}
         anthropic = await stack.enter_async_context(AsyncAnthropic())
-        options = {"system": "\n\n".join(system)} if system else {}
+        options = {**MODEL_OPTIONS, "system": "\n\n".join(system)} if system else MODEL_OPTIONS
         messages = [{"role": "user", "content": prompt}]
         for _ in range(MAX_ROUNDS):
-            async with anthropic.messages.stream(model=MODEL, max_tokens=16_000, tools=definitions, messages=messages, **options) as stream:
+            async with anthropic.messages.stream(model=MODEL, tools=definitions, messages=messages, **options) as stream:
                 async for words in stream.text_stream:
                     print(words, end="", flush=True)
                 reply = await stream.get_final_message()
@@ -194,10 +213,12 @@ async def main(prompt):
 if __name__ == "__main__":
     sys.exit(asyncio.run(main(" ".join(sys.argv[1:]))) if sys.argv[1:] else "Give your request as an argument.")`;
 
-export function inPython({ servers, model, systemPrompt, maxRounds, skills, needsBaseUrl }: Setup): ProgramFile {
+export function inPython(setup: Setup): ProgramFile {
+  const { servers, model, modelOptions, systemPrompt, maxRounds, skills, variables } = setup;
   const constants = {
     SERVERS: servers,
     MODEL: model,
+    MODEL_OPTIONS: modelOptions,
     SYSTEM_PROMPT: systemPrompt,
     MAX_ROUNDS: maxRounds,
     ...(skills && { SKILLS: skills.list, SKILLS_PROMPT: skills.prompt, SKILL_TOOL: skills.tool }),
@@ -205,7 +226,7 @@ export function inPython({ servers, model, systemPrompt, maxRounds, skills, need
   const assignments = Object.entries(constants).map(([name, value]) => `${name} = ${literal(value, 'python')}`);
   const sections = [
     START,
-    needsBaseUrl && BASE_URL,
+    requirement(variables),
     [ABOUT_SERVERS, ...assignments].join('\n'),
     TOOLS,
     skills && SKILLS,

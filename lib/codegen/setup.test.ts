@@ -10,8 +10,9 @@ test('the plain program does what its chat did and no more, from a copy of the p
   await checkProgram('plain', { customTools: ['bare'] });
 });
 
-test('the Agent SDK is handed no server to start, and loads no settings', async () => {
+test('the Agent SDK is handed no server to start, reads no file that a request names, and loads no settings', async () => {
   const { source } = await testWorkspace().act('code/program', { flavour: 'agent-sdk' });
+  expect(source).toMatch(/verbatimPrompts: true,.*persistSession: false,/s);
   expect(source).toMatch(/mcpServers: .*relay\(.*strictMcpConfig: true,\s+settingSources: \[\],.*"dontAsk"/s);
 });
 
@@ -40,7 +41,6 @@ test('what a program leaves out is named', async () => {
   await hub.settled();
   const settings = {
     permissions: [{ server: 'off', permission: 'off' }],
-    effort: 'high',
     tokenBudget: 5000,
     toolSearch: 'true',
     pinnedResources: [{ server: 's', uri: 'note://a' }],
@@ -48,7 +48,7 @@ test('what a program leaves out is named', async () => {
   };
   const { notes } = await act('code/program', { flavour: 'plain', settings });
   const said = notes.map(({ en }) => en).join('\n');
-  const named = [': off.', 's: protocolVersion', 'resources of s.', ': slow.', '(high)', '5000', 'search', 'note://a'];
+  const named = [': off.', 's: protocolVersion', 'resources of s.', ': slow.', '5000', 'search', 'note://a'];
   for (const words of [...named, 'does not pause']) expect(said).toContain(words);
 });
 
@@ -58,7 +58,7 @@ test("a program does not take a gateway's key to Anthropic, and gives its model 
   for (const flavour of ['agent-sdk', 'plain', 'langchain', 'python']) {
     const { source, variables, notes } = await workspace.act('code/program', { flavour, settings: { systemPrompt } });
     expect(variables).toEqual(['ANTHROPIC_API_KEY', 'ANTHROPIC_BASE_URL']);
-    expect(source).toMatch(/^env\("ANTHROPIC_BASE_URL"\)/m);
+    expect(source).toMatch(/missing = .*\["ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"\]/);
     expect(notes[0].en).toContain(api.env.ANTHROPIC_BASE_URL);
     expect(source).toContain('"Use ${ANTHROPIC_API_KEY} or ${ANTHROPIC_API_KEY}."');
   }

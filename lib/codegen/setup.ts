@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { Agent } from '../agent/agent';
 import { preview, type SetupRequest } from '../agent/chats/inspection';
 import { skillsPrompt } from '../agent/skills';
@@ -16,6 +15,7 @@ import { ANTHROPIC } from '../contract/models/settings';
 import type { Text } from '../contract/text';
 import { valueAt } from '../contract/values/path';
 import { isModern } from '../mcp/identity';
+import type { Model } from '../models/model';
 import { DEFAULT_MODEL } from '../models/models';
 import { isOfficial } from '../models/providers/providers';
 import { Redaction } from '../secrets/redaction';
@@ -23,13 +23,22 @@ import type { Joined } from './literal';
 import { messages } from './messages';
 import { type KeptServer, ServerWriter } from './servers';
 
+/** The fields of a Messages request that say how the model works. */
+export interface ModelOptions {
+  max_tokens: number;
+  thinking?: { type: string; budget_tokens?: number };
+  output_config?: { effort: string };
+  cache_control?: object;
+}
+
 /** What a program holds of a chat, in no language yet. */
 export interface Setup {
   servers: object[];
   hasCustomTools: boolean;
   model: string;
-  /** The chat's Anthropic key belongs to another address, so the program must not fall back to Anthropic's own. */
-  needsBaseUrl: boolean;
+  modelOptions: ModelOptions;
+  /** The program does not start without them. With no `ANTHROPIC_BASE_URL`, a gateway's key would go to Anthropic. */
+  variables: string[];
   systemPrompt: Joined;
   maxRounds: number;
   skills?: { list: object[]; prompt: Joined; tool: object };
@@ -37,9 +46,18 @@ export interface Setup {
 
 const NOT_CARRIED = ['caFile', 'oauth', 'protocolVersion', 'startTimeout'] as const;
 
+const OTHER_MODEL_OPTIONS: ModelOptions = { max_tokens: 16_000 };
+
+/** Those of the chat's own requests. */
+function optionsOf(model: Model, { thinking, effort }: ChatSettings): ModelOptions {
+  const { body } = model.wireRequest({ messages: [], thinking, ...(effort && { effort }) });
+  const { model: _model, stream: _stream, messages: _messages, ...options } = body;
+  return { ...OTHER_MODEL_OPTIONS, ...options };
+}
+
 /** What is lost of each setting. Those that a program carries give nothing, so a new setting cannot be forgotten. */
 function lostSettings(settings: ChatSettings, toolbox: Toolbox): Text[] {
-  const { actAs, effort, tokenBudget, pinnedResources, stepping } = settings;
+  const { actAs, tokenBudget, pinnedResources, stepping } = settings;
   const lost: Record<keyof ChatSettings, Text | false> = {
     model: false,
     modelOrigin: false,
@@ -49,8 +67,8 @@ function lostSettings(settings: ChatSettings, toolbox: Toolbox): Text[] {
     permissions: false,
     maxRounds: false,
     disabledSkills: false,
-    thinking: messages.thinking,
-    effort: effort !== null && messages.effort(effort),
+    thinking: false,
+    effort: false,
     tokenBudget: tokenBudget !== null && messages.tokenBudget(tokenBudget),
     toolSearch: toolbox.searchable.size > 0 && messages.toolSearch,
     pinnedResources: pinnedResources.length > 0 && messages.pinned(pinnedResources.map(({ uri }) => uri)),
@@ -77,14 +95,14 @@ function serversInUse(config: ProjectConfig, toolbox: Toolbox) {
   });
 }
 
-/** A chat's set-up as far as a program can carry it, the variables that it needs, and a note on each thing that is left out. */
+/** A chat's set-up as far as a program can carry it, and a note on each thing that is left out. */
 export async function readSetup(
   { agent, config }: { agent: Agent; config: ProjectConfig },
   flavour: Flavour,
   request: SetupRequest,
-): Promise<{ setup: Setup; variables: string[]; notes: Text[] }> {
+): Promise<{ setup: Setup; notes: Text[] }> {
   const { hub, secrets, models, projectDir } = agent.context;
-  const { settings, toolbox } = await preview(agent, request);
+  const { settings, model, toolbox } = await preview(agent, request);
   const writer = new ServerWriter(
     config.snapshot(),
     config.secrets,
@@ -129,7 +147,7 @@ export async function readSetup(
 
   const gateway = models.settings().providers.find((provider) => provider.id === ANTHROPIC && !isOfficial(provider));
   if (gateway) notes.unshift(messages.gateway(gateway.baseUrl));
-  const reference = settings.model ?? models.defaultReference();
+  const { reference } = model;
   const isAnthropic = reference !== OFFLINE_MODEL && !reference.includes(':');
   if (!isAnthropic) notes.push(messages.otherModel(DEFAULT_MODEL));
   note(messages.resources, toolbox.readable);
@@ -137,23 +155,24 @@ export async function readSetup(
     messages.tasks,
     tools.map(({ source }) => source).filter((source) => valueAt(source, ['execution', 'taskSupport']) === 'required'),
   );
+  if (flavour === 'agent-sdk') notes.push(messages.agentSdk);
   notes.push(...lostSettings(settings, toolbox), messages.always);
 
-  const setup: Setup = {
+  const setup: Omit<Setup, 'variables'> = {
     servers,
     hasCustomTools: kept.some(({ toolsFile }) => toolsFile),
     model: isAnthropic ? reference : DEFAULT_MODEL,
-    needsBaseUrl: gateway !== undefined,
+    modelOptions: isAnthropic ? optionsOf(model, settings) : OTHER_MODEL_OPTIONS,
     systemPrompt: writer.forModel(settings.systemPrompt),
     maxRounds: settings.maxRounds,
   };
   if (skills.length > 0) {
     setup.skills = {
-      list: skills.map(({ name, path }) => ({ name: writer.prose(name), folder: pathFrom(projectDir, dirname(path)) })),
+      list: skills.map(({ name, path }) => ({ name: writer.prose(name), document: pathFrom(projectDir, path) })),
       prompt: writer.forModel(skillsPrompt(skills).replace(LOAD_SKILL, skillTool)),
       tool: { name: skillTool, description: loadSkillTool.description, inputSchema: loadSkillTool.input_schema },
     };
   }
   const variables = new Set(['ANTHROPIC_API_KEY', ...(gateway ? ['ANTHROPIC_BASE_URL'] : []), ...writer.variables]);
-  return { setup, variables: [...variables], notes };
+  return { setup: { ...setup, variables: [...variables] }, notes };
 }

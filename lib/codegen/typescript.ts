@@ -1,6 +1,7 @@
+import { LONGEST_DESCRIPTION } from '../agent/tools/server-tool';
 import type { Flavour, ProgramFile } from '../contract/actions/code';
 import { literal } from './literal';
-import type { Setup } from './setup';
+import type { ModelOptions, Setup } from './setup';
 
 const MCP = '@modelcontextprotocol/client';
 const AGENT_SDK = '@anthropic-ai/claude-agent-sdk';
@@ -10,17 +11,22 @@ const FILE = 'agent.mts';
 /** Plugboard loads custom tools with jiti too, so they run as they did there, whatever the project's package.json says. */
 const RUN = `npx jiti ${FILE} "your request"`;
 
-const start = (
-  hasCustomTools: boolean,
-) => `/** This file belongs at the top of the project. Paths start there, wherever it is run from. */
+const code = (value: unknown) => literal(value, 'typescript');
+
+const start = ({
+  hasCustomTools,
+  variables,
+}: Setup) => `/** This file belongs at the top of the project. Paths start there, wherever it is run from. */
 const project = dirname(fileURLToPath(import.meta.url));
 const home = homedir();
 process.chdir(project);
 
-function env(name: string, fallback?: string): string {
-  const value = process.env[name] || fallback;
-  if (value === undefined) throw new Error("Set the variable " + name);
-  return value;
+const env = (name: string, fallback = "") => process.env[name] || fallback;
+
+const missing = ${code(variables)}.filter((name) => !env(name));
+if (missing.length > 0) {
+  console.error("Set these variables: " + missing.join(", "));
+  process.exit(1);
 }
 
 type Server = (
@@ -79,17 +85,36 @@ function withRealNames(value: any, names: Record<string, string>): any {
   return Object.fromEntries(Object.entries(value).map(([name, item]) => [real(name), withRealNames(item, names)]));
 }
 
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return text;
+  }
+}
+
+/** Whether a text, or the list of all texts, already holds the structured content or its only field. */
+function isRepeated(data: unknown, blocks: Block[]): boolean {
+  const texts = blocks.flatMap((block) => (block.type === "text" ? [block.text] : []));
+  const fields = Object.values(data ?? {});
+  const forms = fields.length === 1 ? [data, ...fields] : [data];
+  const said = [texts, texts.map(parsed)].flatMap((values) => [...values, values]);
+  return texts.length > 0 && said.some((value) => forms.some((form) => isDeepStrictEqual(value, form)));
+}
+
+const details = (...facts: unknown[]) => facts.filter(Boolean).join(", ");
+
 /** The model gets text and images, and the structured content unless the text repeats it. */
 function forModel({ content = [], structuredContent, isError }: CallToolResult, hasApp = false): Result {
   const blocks = content.flatMap((part): Block[] => {
     if (part.type === "text") return part.text.trim() ? [text(part.text)] : [];
     if (part.type === "image" && /^image\/(png|jpeg|gif|webp)$/.test(part.mimeType)) return [part as Block];
-    if (part.type === "resource" && "text" in part.resource) return [text(part.resource.uri + "\n" + part.resource.text)];
-    return [text(part.type === "resource_link" ? JSON.stringify(part) : "[" + part.type + " that cannot be passed to you]")];
+    if (part.type === "resource_link") return [text("[Resource link: " + details(part.uri, part.name, part.mimeType, part.description) + "]")];
+    if (part.type !== "resource" || !("text" in part.resource)) return [text("[" + part.type + " that cannot be passed to you]")];
+    return [text("[Resource: " + details(part.resource.uri, part.resource.mimeType) + "]\n" + part.resource.text)];
   });
-  const data = hasApp && blocks.length > 0 ? undefined : JSON.stringify(structuredContent);
-  const bare = (json: string) => json.replace(/\s/g, "");
-  if (data && !blocks.some((block) => block.type === "text" && bare(block.text) === bare(data))) blocks.push(text(data));
+  const data = hasApp && blocks.length > 0 ? undefined : structuredContent;
+  if (data !== undefined && !isRepeated(data, blocks)) blocks.push(text(JSON.stringify(data)));
   return { content: blocks.length > 0 ? blocks : [text("(The tool returned no content.)")], isError };
 }
 
@@ -129,7 +154,8 @@ async function connect(server: Server) {
       return forModel(await client.callTool({ name, arguments: given }, options), hasApp);
     }
     const description = ((tool.description || tool.title || "") + origin).trim();
-    tools.push({ name: alias, description, inputSchema: schema ?? tool.inputSchema, run: (input) => call(input).catch(failure) });
+    const { $schema, ...inputSchema } = schema ?? tool.inputSchema;
+    tools.push({ name: alias, description, inputSchema, run: (input) => call(input).catch(failure) });
   }
 }`;
 
@@ -156,13 +182,14 @@ const SKILLS = String.raw`/** Gives a skill's instructions, or a text file in it
 async function loadSkill({ name, file }: Input): Promise<Result> {
   const skill = skills.find((each) => each.name === name);
   if (!skill) throw new Error("There is no such skill.");
-  const folder = realpathSync(skill.folder);
-  const path = realpathSync(resolve(folder, String(file || "SKILL.md")));
+  const folder = realpathSync(dirname(skill.document));
+  const document = basename(skill.document);
+  const path = realpathSync(resolve(folder, String(file || document)));
   if (!path.startsWith(folder + sep)) throw new Error("That file is not in the skill's folder.");
   const content = readFileSync(path, "utf8");
   if (file) return { content: [text(content.trim() ? content : "(The file is empty.)")] };
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((each) => !/^SKILL\.md$|(^|[\\/])(\.|node_modules)/.test(each) && statSync(resolve(folder, each)).isFile());
+    .filter((each) => each !== document && !/(^|[\\/])(\.|node_modules)/.test(each) && statSync(resolve(folder, each)).isFile());
   const body = content.replace(/^\s*---\s*\n[\s\S]*?\n---\s*\n/, "").trim();
   return { content: [text(files.length > 0 ? body + "\n\nFiles that this tool can give you:\n" + files.sort().join("\n") : body)] };
 }
@@ -176,7 +203,7 @@ const FOR_API = `const forApi = (block: Block) =>
 interface Library {
   packages: string[];
   imports: string;
-  main: string;
+  main(options: ModelOptions): string;
 }
 
 const LIBRARIES: Record<Exclude<Flavour, 'python'>, Library> = {
@@ -184,7 +211,7 @@ const LIBRARIES: Record<Exclude<Flavour, 'python'>, Library> = {
     packages: [AGENT_SDK, '@modelcontextprotocol/sdk'],
     imports: `import { createSdkMcpServer, query } from "${AGENT_SDK}";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";`,
-    main: `/**
+    main: ({ max_tokens, thinking, output_config }) => `/**
  * The SDK reaches each server through this program. A server that it starts itself is offered the working folder as its
  * root, which a filesystem server takes in place of its own folders, and inherits every variable, the API key too.
  */
@@ -202,15 +229,33 @@ function relay(name: string) {
   return relayed;
 }
 
+const modelOptions = ${code({
+      thinking: thinking && { ...thinking, budget_tokens: undefined, budgetTokens: thinking.budget_tokens },
+      effort: output_config?.effort,
+    })} as const;
+
 async function runAgent(system: string | undefined) {
   const names = [...new Set(tools.map(({ name }) => name.split("__")[1]))];
   for await (const message of query({
     prompt,
     options: {
       model,
+      ...modelOptions,
       systemPrompt: system,
       maxTurns: maxRounds,
-      env: { ...process.env, ENABLE_TOOL_SEARCH: "false" },
+      // Otherwise "@.env" in a request would send that file to the model, and a request that starts with "/" would be a command.
+      verbatimPrompts: true,
+      // Otherwise every result, with any secret in it, would be kept in ~/.claude.
+      persistSession: false,
+      env: {
+        ...process.env,
+        ENABLE_TOOL_SEARCH: "false",
+        CLAUDE_CODE_MAX_OUTPUT_TOKENS: "${max_tokens}",
+        CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH: "${LONGEST_DESCRIPTION}",
+        // No notes from Claude Code's own sessions, no telemetry, and no further request for a title.
+        CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      },
       mcpServers: Object.fromEntries(names.map((name) => [name, relay(name)])),
       // No built-in tools, and no servers, hooks or permission rules from the folder or the user's settings.
       tools: [],
@@ -230,7 +275,9 @@ async function runAgent(system: string | undefined) {
   plain: {
     packages: ['@anthropic-ai/sdk'],
     imports: 'import Anthropic from "@anthropic-ai/sdk";',
-    main: `${FOR_API}
+    main: (options) => `const modelOptions = ${code(options)} as const;
+
+${FOR_API}
 
 async function answer({ id, name, input }: Anthropic.ToolUseBlock): Promise<Anthropic.ToolResultBlockParam> {
   const tool = tools.find((each) => each.name === name);
@@ -243,7 +290,7 @@ async function runAgent(system: string | undefined) {
   const definitions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
   const messages: Anthropic.MessageParam[] = [{ role: "user", content: prompt }];
   for (let round = 1; round <= maxRounds; round++) {
-    const stream = anthropic.messages.stream({ model, max_tokens: 16_000, system, tools: definitions, messages });
+    const stream = anthropic.messages.stream({ model, ...modelOptions, system, tools: definitions, messages });
     const reply = await stream.on("text", (text) => process.stdout.write(text)).finalMessage();
     console.log();
     if (reply.stop_reason === "end_turn") return;
@@ -258,23 +305,38 @@ async function runAgent(system: string | undefined) {
   langchain: {
     packages: ['langchain', '@langchain/anthropic', '@langchain/core', '@langchain/langgraph'],
     imports: `import { ChatAnthropic } from "@langchain/anthropic";
-import { createAgent, tool, ToolMessage } from "langchain";`,
-    main: `${FOR_API}
+import { createAgent, createMiddleware, tool, ToolMessage } from "langchain";`,
+    main: ({ max_tokens, thinking, output_config, cache_control }) =>
+      `const modelOptions = ${code({ maxTokens: max_tokens, thinking, outputConfig: output_config })} as const;
+const modelSettings = ${code({ cache_control })};
 
-function forLangChain({ name, description, inputSchema, run }: Tool) {
-  return tool(
-    async (input, { toolCall }) => {
-      const { content, isError } = await run(input as Input);
-      // ChatAnthropic does not pass a message's status on, so the text says it too.
-      const blocks = isError ? [text("Error:"), ...content] : content;
-      return new ToolMessage({ tool_call_id: toolCall?.id ?? "", status: isError ? "error" : "success", content: blocks.map(forApi) });
-    },
-    { name, description, schema: inputSchema },
-  );
-}
+${FOR_API}
+
+const asInTheChat = createMiddleware({
+  name: "AsInTheChat",
+  async wrapModelCall(request, handler) {
+    const reply = await handler({ ...request, modelSettings });
+    // LangChain would complete the JSON of a call that max_tokens cut off, and run it.
+    const reason = reply.response_metadata.stop_reason ?? reply.additional_kwargs.stop_reason;
+    if (reason !== "end_turn" && reason !== "tool_use") throw new Error("The model stopped: " + reason);
+    return reply;
+  },
+  // The server checks the arguments. LangChain's own check would answer the model with a stack trace.
+  async wrapToolCall({ toolCall: { id = "", name, args } }) {
+    const { content, isError } = await (tools.find((each) => each.name === name)?.run(args) ?? failure("There is no such tool."));
+    // ChatAnthropic does not pass a message's status on, so the text says it too.
+    const blocks = isError ? [text("Error:"), ...content] : content;
+    return new ToolMessage({ tool_call_id: id, status: isError ? "error" : "success", content: blocks.map(forApi) });
+  },
+});
 
 async function runAgent(system: string | undefined) {
-  const agent = createAgent({ model: new ChatAnthropic({ model, streaming: true }), systemPrompt: system, tools: tools.map(forLangChain) });
+  const agent = createAgent({
+    model: new ChatAnthropic({ model, ...modelOptions, streaming: true }),
+    systemPrompt: system,
+    tools: tools.map(({ name, description, inputSchema, run }) => tool((input) => run(input as Input), { name, description, schema: inputSchema })),
+    middleware: [asInTheChat],
+  });
   const { messages } = await agent.invoke({ messages: [{ role: "user", content: prompt }] }, { recursionLimit: 2 * maxRounds + 1 });
   console.log(messages.at(-1)?.text);
 }`,
@@ -282,9 +344,8 @@ async function runAgent(system: string | undefined) {
 };
 
 export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): ProgramFile {
-  const { servers, model, systemPrompt, maxRounds, skills, hasCustomTools, needsBaseUrl } = setup;
+  const { servers, model, modelOptions, systemPrompt, maxRounds, skills, hasCustomTools } = setup;
   const library = LIBRARIES[flavour];
-  const code = (value: unknown) => literal(value, 'typescript');
   const packages = [...new Set(['jiti', MCP, ...library.packages, ...(hasCustomTools ? FOR_CUSTOM_TOOLS : [])])];
   const install = `npm install ${packages.join(' ')}`;
   const lines = (...all: unknown[]) => all.filter(Boolean).join('\n');
@@ -297,13 +358,12 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
       `import { basename, dirname, resolve${skills ? ', sep' : ''} } from "node:path";`,
       'import { createInterface } from "node:readline/promises";',
       'import { fileURLToPath, pathToFileURL } from "node:url";',
+      'import { isDeepStrictEqual } from "node:util";',
       `import { type CallToolResult, Client, ${hasCustomTools ? 'InMemoryTransport, ' : ''}SSEClientTransport, StreamableHTTPClientTransport, type Tool as McpTool } from "${MCP}";`,
       `import { StdioClientTransport } from "${MCP}/stdio";`,
       library.imports,
     ),
-    start(hasCustomTools),
-    needsBaseUrl &&
-      '// The library reads this. Without it, your key would go to api.anthropic.com.\nenv("ANTHROPIC_BASE_URL");',
+    start(setup),
     `const servers: Server[] = ${code(servers)};`,
     lines(
       `const model = ${code(model)};`,
@@ -320,7 +380,7 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
     transportFunction(hasCustomTools),
     hasCustomTools && CUSTOM_TOOLS,
     skills && SKILLS,
-    library.main,
+    library.main(modelOptions),
     lines(
       'try {',
       '  for (const server of servers) await connect(server);',

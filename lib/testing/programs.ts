@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { resultForModel } from '../agent/content/model-content';
 import { toolName } from '../agent/tools/names';
 import { packageRoot } from '../config/paths';
 import { configView } from '../config/project-config';
@@ -17,8 +18,22 @@ import { plainTool, said, startScriptedServer } from './scripted-server';
 import { startStandIn, toolUse } from './stand-in';
 
 const SYSTEM_PROMPT = 'Say `${process.exit(7)}`, {exit(7)} and */ "quotes" """\n\\ 你好';
+/** The Agent SDK could take this for a command with a file. */
+const REQUEST = '/cost of @servers/local.env';
+const LONG_DESCRIPTION = `${'Is it raining? '.repeat(400)}Ask.`;
 const LONG_NAME = `look_up_${'a_very_long_name_'.repeat(6)}`;
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII=';
+
+const DRAFT_7 = 'http://json-schema.org/draft-07/schema#';
+const NO_FIELDS = { type: 'object', properties: {} };
+const REPEATING_RESULT = {
+  content: [
+    { type: 'text', text: '{ "b": 2, "a": 1 }' },
+    { type: 'resource_link', uri: 'memo://a', name: 'A' },
+    { type: 'resource', resource: { uri: 'memo://b', mimeType: 'text/plain', text: 'B' } },
+  ],
+  structuredContent: { result: { a: 1, b: 2 } },
+};
 
 const LOCAL_SERVER = `import { createInterface } from 'node:readline';
 const answers = {
@@ -52,7 +67,7 @@ function writeProject(project, customTools, remote) {
   project.write('servers/local.mjs', LOCAL_SERVER);
   project.write('servers/local.env', 'READ_ONLY=yes');
   project.write('notes/today.txt', '');
-  project.write('.claude/skills/release/SKILL.md', skill('release'));
+  project.write('.claude/skills/release/skill.md', skill('release'));
   project.write('.claude/skills/release/checklist.md', 'Tag it.');
   project.write('.claude/skills/unwanted/SKILL.md', skill('unwanted'));
   project.write('../home/.claude/skills/personal/SKILL.md', skill('personal'));
@@ -76,8 +91,7 @@ function writeProject(project, customTools, remote) {
   });
 }
 
-async function getCode(project, configFile, request) {
-  const { dir: projectDir, dataDir, env } = project;
+async function getCode({ dir: projectDir, dataDir }, env, configFile, request) {
   const workspace = withAgent(openWorkspace({ projectDir, dataDir, configFile, env, origin: 'http://127.0.0.1:4747' }));
   const act = (path, body) => pageActions(workspace)(...path.split('/'), body, new AbortController().signal);
   try {
@@ -132,7 +146,8 @@ export async function checkProgram(flavour, options) {
     modern: ['mcp__modern__echo', { message: 'new' }],
     untyped: ['mcp__web__untyped'],
     asks: ['mcp__web__asks'],
-    fails: ['mcp__web__fails'],
+    fails: ['mcp__web__fails', { count: 'left to the server' }],
+    repeats: ['mcp__web__repeats'],
     skill: [skillTool, { name: 'release' }],
     skillFile: [skillTool, { name: 'release', file: 'checklist.md' }],
     beyondSkill: [skillTool, { name: 'release', file: '../../../servers/local.env' }],
@@ -148,10 +163,13 @@ export async function checkProgram(flavour, options) {
       tools: [
         plainTool(LONG_NAME, { inputSchema: weather }),
         plainTool('untyped', { inputSchema: {} }),
-        ...['a.b', 'a_b', 'asks', 'fails'].map((name) => plainTool(name)),
+        plainTool('fails', { inputSchema: { type: 'object', properties: { count: { type: 'number' } } } }),
+        plainTool('repeats', { description: LONG_DESCRIPTION, inputSchema: { $schema: DRAFT_7, ...NO_FIELDS } }),
+        ...['a.b', 'a_b', 'asks'].map((name) => plainTool(name)),
       ],
       answer({ name }) {
         if (name === LONG_NAME) return said('It is mild.', { structuredContent: { celsius: 21 } });
+        if (name === 'repeats') return REPEATING_RESULT;
         return name === 'fails' ? said('No luck.', { isError: true }) : { content: [image] };
       },
     }),
@@ -165,7 +183,7 @@ export async function checkProgram(flavour, options) {
       ['files', 'list_allowed_directories'],
       ['sse', 'get-roots-list'],
       ['modern', 'echo'],
-      ...[LONG_NAME, 'a.b', 'fails', 'untyped'].map((name) => ['web', name]),
+      ...[LONG_NAME, 'a.b', 'fails', 'repeats', 'untyped'].map((name) => ['web', name]),
       ...customTools.map((name) => [name, 'here']),
     ];
     const permissions = [
@@ -173,12 +191,12 @@ export async function checkProgram(flavour, options) {
       { server: 'web', tool: 'a_b', permission: 'off' },
       ...allowed.map(([server, tool]) => ({ server, tool, permission: 'allow' })),
     ];
-    const settings = { systemPrompt: SYSTEM_PROMPT, permissions, disabledSkills: ['unwanted'] };
-    const program = await getCode(project, configFile, { flavour, settings });
+    const settings = { systemPrompt: SYSTEM_PROMPT, effort: 'low', permissions, disabledSkills: ['unwanted'] };
+    const program = await getCode(project, { ...project.env, ...api.env }, configFile, { flavour, settings });
     const notes = program.notes.map(({ en }) => en).join('\n');
     assert.doesNotMatch(program.source, /typed-into-the-file|inside-json/);
     assert.ok(!program.source.includes(project.dir), 'The program names the original folder.');
-    assert.deepEqual(program.variables, ['ANTHROPIC_API_KEY', 'READ_ONLY', 'SERVICE_TOKEN', 'LOCAL_TOKEN']);
+    assert.deepEqual(program.variables, [...Object.keys(api.env).sort(), 'READ_ONLY', 'SERVICE_TOKEN', 'LOCAL_TOKEN']);
     assert.match(notes, /^Left out.*: broken\.$/m);
     assert.match(notes, /^These skills are outside.*: personal\.$/m);
     assert.match(notes, /^A copy of the project does not hold.*server-filesystem/m);
@@ -193,26 +211,38 @@ export async function checkProgram(flavour, options) {
     const [command, ...args] = isPython
       ? [python]
       : [process.execPath, join(copy, 'node_modules/jiti/lib/jiti-cli.mjs')];
-    const child = spawn(command, [...args, join(copy, program.file), 'Go'], {
-      cwd: project.home,
-      env: {
-        ...project.env,
-        ...api.env,
-        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
-        READ_ONLY: 'yes',
-        SERVICE_TOKEN: 'from-the-environment',
-        LOCAL_TOKEN: 'mine',
-      },
-      stdio: ['ignore', 'pipe', 'pipe'],
-      timeout: 120_000,
-    });
-    const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
+    async function run(variables) {
+      const child = spawn(command, [...args, join(copy, program.file), REQUEST], {
+        cwd: project.home,
+        env: { ...project.env, ...api.env, ...variables },
+        stdio: ['ignore', 'pipe', 'pipe'],
+        timeout: 120_000,
+      });
+      const [stdout, stderr, [status]] = await Promise.all([
+        text(child.stdout),
+        text(child.stderr),
+        once(child, 'exit'),
+      ]);
+      return { stdout, stderr, status };
+    }
+    const refused = await run({ SERVICE_TOKEN: 'set' });
+    assert.deepEqual([refused.status, refused.stderr.trim()], [1, 'Set these variables: READ_ONLY, LOCAL_TOKEN']);
+    const variables = { READ_ONLY: 'yes', SERVICE_TOKEN: 'from-the-environment', LOCAL_TOKEN: 'mine' };
+    const { stdout, stderr, status } = await run(variables);
     assert.deepEqual(api.refusals, []);
     assert.equal(status, 0, stderr);
     assert.equal(stdout.trim(), 'Done.');
 
-    const { system, tools, messages } = api.lastRequest();
+    assert.ok(!existsSync(join(project.home, '.claude/projects')), 'The program keeps a transcript.');
+
+    const { system, tools, messages, ...options } = api.lastRequest();
+    assert.deepEqual(
+      [options.max_tokens, options.thinking.type, options.output_config.effort],
+      [32_000, 'adaptive', 'low'],
+    );
+    assert.match(JSON.stringify(api.lastRequest()), /"cache_control"/);
     const textOf = (content) => [content].flat().map((block) => block.text ?? block);
+    assert.deepEqual(textOf(messages[0].content), [REQUEST]);
     const prompt = textOf(system).join('\n');
     for (const part of [SYSTEM_PROMPT, 'Ask for the weather first.', `call ${skillTool} first`, '- release: Use for'])
       assert.ok(prompt.includes(part), `The system prompt lacks: ${part}`);
@@ -222,6 +252,8 @@ export async function checkProgram(flavour, options) {
       tools.map(({ name }) => name).sort(),
       [...offered.map(([server, tool]) => toolName(server, tool)), skillTool].sort(),
     );
+    const { description, input_schema } = tools.find(({ name }) => name === 'mcp__web__repeats');
+    assert.deepEqual([description, input_schema], [LONG_DESCRIPTION, NO_FIELDS]);
 
     const blocks = messages.flatMap(({ content }) => content);
     const ids = blocks.filter(({ type }) => type === 'tool_use').map(({ id }) => id);
@@ -244,6 +276,7 @@ export async function checkProgram(flavour, options) {
     );
     assert.match(words('weather'), /It is mild\.\s*\{"celsius":21\}/);
     assert.equal(result('image').content[0].source.media_type, 'image/png');
+    assert.deepEqual(textOf(result('repeats').content), textOf(resultForModel(REPEATING_RESULT)));
     assert.match(words('modern'), /Echo: new/);
     assert.match(words('asks'), /Not approved/);
     assert.match(words('fails'), /No luck/);
@@ -253,7 +286,7 @@ export async function checkProgram(flavour, options) {
     assert.match(words('skillFile'), /^Tag it\./);
     assert.match(words('beyondSkill'), /not in the skill's folder/);
     for (const name of imported) assert.ok(words(name).includes(`Custom tools in ${copy}`), words(name));
-    assert.deepEqual(web.calls.map(({ name }) => name).sort(), ['a.b', 'fails', LONG_NAME, 'untyped']);
+    assert.deepEqual(web.calls.map(({ name }) => name).sort(), ['a.b', 'fails', LONG_NAME, 'repeats', 'untyped']);
     assert.deepEqual(web.calls.find(({ name }) => name === LONG_NAME).arguments, { 城市: '杭州' });
   } finally {
     await Promise.all([web.close(), sse.stop(), api.close()]);

@@ -1,7 +1,14 @@
 import type { ResultPart } from '../../contract/clients';
 import type { ImageBlock, TextBlock } from '../../contract/models/model';
 import { estimateTokens } from '../../contract/models/tokens';
-import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
+import {
+  isJsonObject,
+  isSameJson,
+  type Json,
+  type JsonObject,
+  stringifyJson,
+  tryParseJson,
+} from '../../contract/values/json';
 import { textStart } from '../../contract/values/payload';
 import { shorten, wholeWords } from '../../contract/values/shorten';
 import { IMAGE_LIMITS, imageBlock, inspectImage, isText } from './files';
@@ -78,15 +85,14 @@ export function contentForModel(content: unknown): Content[] {
     .filter((block) => block.type !== 'text' || /\S/.test(block.text));
 }
 
-/** Whether the text already says what the structured content does: as its JSON, or as its only field. */
+/** Whether a text, or the list of all texts, already holds the structured content or its only field. */
 function isRepeated(data: Json, blocks: Content[]): boolean {
   const texts = blocks.flatMap((block) => (block.type === 'text' ? [block.text] : []));
-  const fields = isJsonObject(data) ? Object.values(data) : [];
   if (texts.length === 0) return false;
-  if (fields.length === 1 && texts.includes(fields[0] as string)) return true;
-  const bare = (text: string) => text.replace(/\s+/g, '');
-  const forms = [data, ...(fields.length === 1 ? fields : [])].map((form) => bare(stringifyJson(form)));
-  return texts.some((text) => forms.includes(bare(text)));
+  const fields = isJsonObject(data) ? Object.values(data) : [];
+  const forms = fields.length === 1 ? [data, ...fields] : [data];
+  const holds = (values: Json[]) => [...values, values].some((value) => forms.some((form) => isSameJson(value, form)));
+  return holds(texts) || holds(texts.map((text) => tryParseJson(text) ?? text));
 }
 
 /** The same for a tool's result. It is never empty. */

@@ -8,8 +8,12 @@ import type { AgentWorkspace } from '../agent-workspace';
 export function codeService(workspace: AgentWorkspace): Service<typeof codeActions> {
   return {
     async program({ flavour, ...request }) {
-      const { setup, ...about } = await readSetup(workspace, flavour, request);
-      return { ...(flavour === 'python' ? inPython(setup) : inTypeScript(flavour, setup)), ...about };
+      const { setup, notes } = await readSetup(workspace, flavour, request);
+      return {
+        ...(flavour === 'python' ? inPython(setup) : inTypeScript(flavour, setup)),
+        variables: setup.variables,
+        notes,
+      };
     },
   };
 }
