@@ -43,7 +43,7 @@ export function CodeDialog({ onClose, ...setup }: Omit<RequestOf<'code/program'>
               ))}
             </ul>
           </section>
-          <FencedCode language={program.language} parts={[program.source]} />
+          <FencedCode language={program.language} parts={[program.source]} redacted />
         </div>
       )}
     </Dialog>

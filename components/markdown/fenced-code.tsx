@@ -21,19 +21,26 @@ const Part = memo(function Part({ code, language, spans = [], uncovered }: PartP
   );
 });
 
+interface FencedCodeProps {
+  language: string;
+  parts: string[];
+  /** Its secrets have been taken out, so that a cover could hide only the code that reads them. */
+  redacted?: boolean;
+}
+
 /** Long code comes in parts, so that a new line lays out only the last of them. */
-export function FencedCode({ language, parts }: { language: string; parts: string[] }) {
+export function FencedCode({ language, parts, redacted }: FencedCodeProps) {
   const uncovered = useUncovered();
   // A private key is longer than a part, so the code is scanned whole.
   const spansOfParts = useMemo(() => {
-    const spans = findCredentials(parts.join(''));
+    const spans = redacted ? [] : findCredentials(parts.join(''));
     let end = 0;
     return parts.map(({ length }) => {
       end += length;
       const own = overlapping(spans, end - length, end).map((span) => ({ ...span, start: span.start - end + length }));
       return own.length > 0 ? own : undefined;
     });
-  }, [parts]);
+  }, [parts, redacted]);
   return (
     <div className="rounded-lg border bg-panel">
       <div className="flex h-7 items-center justify-between pt-1 pr-1 pl-3">

@@ -4,9 +4,13 @@ const KEYWORDS =
   'async|await|break|case|catch|class|const|continue|def|elif|else|enum|except|export|extends|finally|fn|for|from|func|function|if|impl|import|in|interface|let|new|of|package|pub|raise|return|struct|switch|throw|try|type|use|var|while|with|yield|SELECT|FROM|WHERE|JOIN|ON|GROUP|ORDER|BY|LIMIT|INSERT|INTO|UPDATE|DELETE|CREATE|AND|OR|AS';
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|\B'(?:[^'\\\n]|\\.)*'`;
 
+/** A block that is not closed yet, as in a reply that is still being written, reaches to the end. */
+const BLOCK_COMMENT = String.raw`(?<![\w/*\\`])/\*[\s\S]*?(?:\*/|$)`;
+const LONG_STRING = String.raw`"""[\s\S]*?(?:"""|$)`;
+
 const grammar = (comment: string) =>
   new RegExp(
-    String.raw`(${comment}.*)|((?:${STRING})(?=:)|\b(?:${KEYWORDS})\b)|(${STRING})|\b(\d[\d._]*)\b|\b(true|false|null|undefined|None|True|False|nil)\b`,
+    String.raw`(${comment})|((?!""")(?:${STRING})(?=:)|\b(?:${KEYWORDS})\b)|(${LONG_STRING}|${STRING})|\b(\d[\d._]*)\b|\b(true|false|null|undefined|None|True|False|nil)\b`,
     'g',
   );
 
@@ -14,13 +18,13 @@ const grammar = (comment: string) =>
 const colours = ['text-faint', 'text-code-key', 'text-code-string', 'text-code-number', 'text-code-literal'];
 
 const grammars: [languages: RegExp, tokens: RegExp][] = [
-  [/^(?:[jt]sx?|mjs|javascript|typescript|json[c5]?|go|rust|rs|java|kotlin|swift|c|cpp|csharp|cs)$/i, grammar('//')],
-  [/^(?:py|python|sh|bash|zsh|shell|ya?ml|toml|ruby|rb)$/i, grammar('(?<!\\S)#')],
-  [/^sql$/i, grammar('--')],
+  [/^(?:[jt]sx?|mjs|javascript|typescript|json[c5]?|go|rust|rs|java|kotlin|swift|c|cpp|csharp|cs)$/i, grammar(`//.*|${BLOCK_COMMENT}`)],
+  [/^(?:py|python|sh|bash|zsh|shell|ya?ml|toml|ruby|rb)$/i, grammar('(?<!\\S)#.*')],
+  [/^sql$/i, grammar(`--.*|${BLOCK_COMMENT}`)],
 ];
 
 /**
- * Colours comments, strings, numbers and common keywords, line by line. Other languages stay plain. The result draws any
+ * Colours comments, strings, numbers and common keywords. Other languages stay plain. The result draws any
  * stretch of the code, so that a cover can stand in the middle of a string.
  */
 export function highlighter(code: string, language: string): (from: number, to: number) => ReactNode {

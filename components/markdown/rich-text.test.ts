@@ -44,3 +44,13 @@ test('a bare link ends at Chinese punctuation, and code and written links keep t
 test('<br> breaks a line in a table cell', () => {
   expect(html('| a |\n| - |\n| one<br>two<BR />three |')).toMatch(/one<br\/>\s*two<br\/>\s*three/);
 });
+
+test.each([
+  ['ts', '/**\n * Reads a "file" for 2 of them.\n */', 'text-faint'],
+  ['sql', '/* SELECT 1 */', 'text-faint'],
+  ['ts', '"/* in a string */"', 'text-code-string'],
+  ['python', '"""Waits for\nan answer, if any."""', 'text-code-string'],
+])('in %s, %j has one colour, and the code after it has its own', (language, token, colour) => {
+  const drawn = html(`\`\`\`${language}\n${token}\nreturn\n\`\`\``).replaceAll('&quot;', '"');
+  expect(drawn).toContain(`<span class="${colour}">${token}</span>\n<span class="text-code-key">return</span>`);
+});

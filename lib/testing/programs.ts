@@ -121,7 +121,8 @@ function linkPackages(folder, packages, modules) {
 /** The strict stand-in, which makes the calls that `script` chooses from the tools on offer. */
 async function startStrictApi(script) {
   const calls = ({ tools }) => script(tools).map(([name, input]) => toolUse(name, input));
-  const api = await startStandIn({ replies: [calls, 'Done.'] });
+  const cutOff = { content: toolUse('mcp__web__fails', '{"count": 1'), stopReason: 'max_tokens' };
+  const api = await startStandIn({ replies: [calls, 'Done.', cutOff] });
   return { ...api, lastRequest: () => api.requests.at(-1) };
 }
 
@@ -286,6 +287,11 @@ export async function checkProgram(flavour, options) {
     assert.match(words('skillFile'), /^Tag it\./);
     assert.match(words('beyondSkill'), /not in the skill's folder/);
     for (const name of imported) assert.ok(words(name).includes(`Custom tools in ${copy}`), words(name));
+    if (startApi === startStrictApi) {
+      const cutOff = await run(variables);
+      assert.equal(cutOff.status, 1);
+      assert.match(cutOff.stderr, /The model stopped: max_tokens/);
+    }
     assert.deepEqual(web.calls.map(({ name }) => name).sort(), ['a.b', 'fails', LONG_NAME, 'repeats', 'untyped']);
     assert.deepEqual(web.calls.find(({ name }) => name === LONG_NAME).arguments, { 城市: '杭州' });
   } finally {

@@ -19,6 +19,14 @@ test('files, resources and prompts go to the model with a message', async () => 
   expect(chat.events('message')[0].attachments.map(({ kind }) => kind)).toEqual(['file', 'file', 'resource', 'prompt']);
 });
 
+test('the person is told when the model gets a mask in place of a secret that they typed', async () => {
+  const { api, chat, lastTurn } = await testChat({ replies: ['Hello.', 'Seen.'] });
+  await chat.say('Hello');
+  await chat.say(`Sign in with ${api.key}`);
+  expect(words(lastTurn())).toMatch(/^Sign in with ••••\w{8}$/);
+  expect(chat.events('notice').map(({ text }) => text.en)).toEqual([expect.stringContaining('only its mask')]);
+});
+
 test('a message that cannot be sent is refused, and nothing is stored', async () => {
   const { chat } = await testChat({ servers: { s: await scripted() } });
   await expect(chat.send('Hi', [file('gbk.txt', [0xc4, 0xe3, 0xba, 0xc3])])).rejects.toThrow(

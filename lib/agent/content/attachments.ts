@@ -137,11 +137,10 @@ export async function prepareMessage(
     ...settings.pinnedResources.map(readIfChanged),
     ...message.attachments.map((request) => readCapped(request, signal).catch((error) => refuse(request, error))),
   ]).then((all) => all.flat());
-  const user = [
-    ...reads.flatMap(({ content }) => content),
-    // A live test's prompt names its secrets as variables, so that the model can pass them to a tool.
-    ...(message.text.trim() ? [textBlock(harness ? message.text : context.secrets.mask(message.text))] : []),
-  ];
+  // A live test's prompt names its secrets as variables, so that the model can pass them to a tool.
+  const text = harness ? message.text : context.secrets.mask(message.text);
+  if (text !== message.text) warnings.push(messages.secretMasked);
+  const user = [...reads.flatMap(({ content }) => content), ...(text.trim() ? [textBlock(text)] : [])];
   if (user.length === 0) throw new PlugboardError('bad_request', messages.nothingToSend);
   const tokens = user.reduce((sum, block) => sum + contentTokens(block), 0);
   if (tokens > contextTokens * LARGEST_MESSAGE) {
