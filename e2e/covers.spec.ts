@@ -160,3 +160,10 @@ test('an HTTP header is covered in the trace', async ({ open, page }) => {
     await everything.stop();
   }
 });
+
+test('Get code shows the code that reads a secret, with no cover on it', async ({ open, page, chat }) => {
+  await open({ servers: { s: fixtureServer('modern', '--dual', '--api-key=Zq8vN3kLw0pXy7Tt5RrB') } });
+  await chat.ready();
+  await page.getByRole('button', { name: 'Get code' }).click();
+  await expect(page.getByRole('dialog')).toContainText('"--api-key=" + env("S_API_KEY")');
+});

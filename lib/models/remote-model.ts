@@ -75,13 +75,7 @@ async function send(
   const reply = new ReplyBuilder(target, request, onDelta);
   try {
     const response = await dialects[format].post({ provider, fetch, signal }, wireRequest(target, request).body);
-    await readEvents(response, signal, {
-      read: dialects[format].reader(reply),
-      end: () => {
-        reply.hasEnded = true;
-      },
-      hasEnded: () => reply.hasEnded,
-    });
+    await readEvents(response, signal, reply, dialects[format].reader(reply));
   } catch (error) {
     const classified = classifyFailure(error, { provider, model: id, tools: request.tools });
     // A connection that breaks after the reason to stop has lost nothing but the token counts.

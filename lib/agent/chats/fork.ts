@@ -11,8 +11,7 @@ import type { StoredEvent } from '../../store/chats/event-store';
 import { packedIn } from '../../store/chats/event-store';
 import type { Payloads } from '../../store/payloads/payloads';
 import type { Agent } from '../agent';
-import type { PreparedMessage } from '../content/attachments';
-import { textBlock } from '../content/model-content';
+import { type PreparedMessage, typedForModel } from '../content/attachments';
 import { messages } from '../messages';
 import { ChatLog, createFilled } from './chat-log';
 import type { ForModel } from './history';
@@ -60,12 +59,13 @@ function reworded(
   if (event.type !== 'message') return undefined;
   const text = words ?? event.text;
   const attached = forModel?.user?.slice(0, event.text.trim() ? -1 : undefined) ?? [];
-  const user = text.trim() ? [...attached, textBlock(secrets.mask(text))] : attached;
+  const { content, warnings } = typedForModel(text, secrets);
+  const user = [...attached, ...content];
   if (user.length === 0) throw new PlugboardError('bad_request', messages.nothingToSend);
   return {
     event: () => ({ type: 'message', text, attachments: event.attachments }),
     forModel: { ...forModel, user },
-    warnings: [],
+    warnings,
   };
 }
 

@@ -5,6 +5,7 @@ import type { Attachment, ChatEventBody } from '../../contract/chat/events';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { Text } from '../../contract/text';
 import { isJsonObject, type JsonObject, objectOr } from '../../contract/values/json';
+import type { Secrets } from '../../secrets/secrets';
 import type { ForModel } from '../chats/history';
 import type { OpenChat } from '../chats/open-chat';
 import type { AgentContext } from '../context';
@@ -53,6 +54,12 @@ export function answerForModel(kind: 'tool' | 'resource' | 'prompt', result: Jso
   if (kind === 'tool' || result.isError) return resultForModel(result);
   if (kind === 'prompt') return promptForModel([result.messages ?? []].flat().map(objectOr));
   return contentForModel(resourceContent(result as ReadResourceResult));
+}
+
+/** The person's own words, with a mask for each of these secrets. */
+export function typedForModel(typed: string, secrets?: Secrets): { content: Content[]; warnings: Text[] } {
+  const text = secrets?.mask(typed) ?? typed;
+  return { content: text.trim() ? [textBlock(text)] : [], warnings: text === typed ? [] : [messages.secretMasked] };
 }
 
 export function fileForModel(name: string, content: unknown[]): Content[] {
@@ -138,9 +145,8 @@ export async function prepareMessage(
     ...message.attachments.map((request) => readCapped(request, signal).catch((error) => refuse(request, error))),
   ]).then((all) => all.flat());
   // A live test's prompt names its secrets as variables, so that the model can pass them to a tool.
-  const text = harness ? message.text : context.secrets.mask(message.text);
-  if (text !== message.text) warnings.push(messages.secretMasked);
-  const user = [...reads.flatMap(({ content }) => content), ...(text.trim() ? [textBlock(text)] : [])];
+  const typed = typedForModel(message.text, harness ? undefined : context.secrets);
+  const user = [...reads.flatMap(({ content }) => content), ...typed.content];
   if (user.length === 0) throw new PlugboardError('bad_request', messages.nothingToSend);
   const tokens = user.reduce((sum, block) => sum + contentTokens(block), 0);
   if (tokens > contextTokens * LARGEST_MESSAGE) {
@@ -149,6 +155,6 @@ export async function prepareMessage(
   return {
     event: () => ({ type: 'message', text: message.text, attachments: reads.map(({ attach }) => attach()) }),
     forModel: { user, pinned },
-    warnings,
+    warnings: [...warnings, ...typed.warnings],
   };
 }

@@ -166,9 +166,8 @@ export function allowAlways(
 function presentSubject(connection: Connection | undefined, { tool: name }: ToolRef): Subject | undefined {
   if (connection?.status !== 'connected') return undefined;
   const server = policyServer(connection);
-  if (name === RESOURCE_READING && !server.tools.some(({ source }) => source.name === name)) return subjectOf(server);
   const tool = server.tools.findLast(({ source }) => source.name === name);
-  return tool && subjectOf(server, tool);
+  return tool || name === RESOURCE_READING ? subjectOf(server, tool) : undefined;
 }
 
 /**

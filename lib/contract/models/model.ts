@@ -92,7 +92,7 @@ export interface ModelRequest {
 export type ModelDelta =
   | { type: 'text'; index: number; text: string }
   | { type: 'thinking'; index: number; text: string }
-  | { type: 'tool_start'; index: number; id: string; name: string }
+  | { type: 'tool_start'; index: number; name: string }
   | { type: 'tool_input'; index: number; json: string };
 
 /** Run tools only on `tool_use`: after any other reason their input may be incomplete. */

@@ -8,7 +8,7 @@ function deltasOf(block: AssistantBlock, index: number): ModelDelta[] {
   if (block.type === 'text') return [{ type: 'text', index, text: block.text }];
   if (block.type !== 'tool_use') return [];
   return [
-    { type: 'tool_start', index, id: block.id, name: block.name },
+    { type: 'tool_start', index, name: block.name },
     { type: 'tool_input', index, json: stringifyJson(block.input) },
   ];
 }

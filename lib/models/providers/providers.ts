@@ -4,6 +4,7 @@ import type { ProviderDraft } from '../../contract/actions/models';
 import { PlugboardError } from '../../contract/errors';
 import { type ProviderPreset, presetOf, providerPresets } from '../../contract/models/presets';
 import { ANTHROPIC, type DotenvEndpoint, type ProviderInfo } from '../../contract/models/settings';
+import { sentences } from '../../contract/text';
 import type { Secrets } from '../../secrets/secrets';
 import type { Collection } from '../../store/documents';
 import type { Store } from '../../store/open-store';
@@ -50,10 +51,9 @@ export function assertUsable(provider: Provider): void {
   if (!normalBaseUrl(baseUrl, format)) throw new PlugboardError('bad_request', messages.badBaseUrl(baseUrl));
   if (apiKey && /[^!-~]/.test(apiKey)) throw new PlugboardError('bad_request', messages.garbledKey);
   if (apiKey || !needsKey(provider)) return;
-  const { en, zh } = messages.needsKey(name);
   const prefix = VARIABLE_PREFIXES.get(id);
-  const hint = prefix && messages.setVariable(`${prefix}_API_KEY`);
-  throw new PlugboardError('bad_request', hint ? { en: `${en} ${hint.en}`, zh: zh + hint.zh } : { en, zh });
+  const hints = prefix ? [messages.setVariable(`${prefix}_API_KEY`)] : [];
+  throw new PlugboardError('bad_request', sentences([messages.needsKey(name), ...hints]));
 }
 
 function endpointIn(variables: Environment, { id, format }: ProviderPreset) {

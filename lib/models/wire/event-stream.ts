@@ -61,29 +61,27 @@ async function release(reader: ReadableStreamDefaultReader): Promise<void> {
   clearTimeout(timer);
 }
 
-export interface EventSink {
-  read(event: JsonObject): void;
-  /** Called for `[DONE]`. */
-  end(): void;
-  hasEnded(): boolean;
-}
-
 /**
  * Passes on a response's events until the reply has ended, whatever its content type. A body that is one JSON value is
  * one event. The SDKs' own readers skip events that have no name, hide `[DONE]` and round large numbers.
  */
-export async function readEvents(response: Response, signal: AbortSignal, sink: EventSink): Promise<void> {
+export async function readEvents(
+  response: Response,
+  signal: AbortSignal,
+  reply: { hasEnded: boolean },
+  read: (event: JsonObject) => void,
+): Promise<void> {
   if (!response.body) throw new NotAReply();
   /** The body so far, until it turns out to be an event stream. */
   let plainBody: string | undefined = '';
 
   function take(value: Json, name?: string): void {
-    if (sink.hasEnded()) return;
+    if (reply.hasEnded) return;
     if (name === 'error') throw new ErrorInReply(value);
-    if (value === '[DONE]') sink.end();
+    if (value === '[DONE]') reply.hasEnded = true;
     for (const event of objectsOf(withinDepth(value))) {
       if (isError(event)) throw new ErrorInReply(event);
-      sink.read(name ? { type: name, ...event } : event);
+      read(name ? { type: name, ...event } : event);
     }
   }
   const parser = createParser({
@@ -102,7 +100,7 @@ export async function readEvents(response: Response, signal: AbortSignal, sink: 
       silence.refresh();
       if (plainBody !== undefined) plainBody += chunk.value;
       parser.feed(chunk.value);
-      if (sink.hasEnded()) return void release(reader).catch(() => {});
+      if (reply.hasEnded) return void release(reader).catch(() => {});
     }
     parser.feed('\n\n');
     if (!plainBody?.trim() || /^\s*(?::|event\b|data\b)/.test(plainBody)) return;

@@ -93,7 +93,7 @@ export class ReplyBuilder {
     if (block.name || !name) return;
     block.name = name;
     const index = this.#parts.indexOf(part);
-    this.#onDelta({ type: 'tool_start', index, id: block.id, name });
+    this.#onDelta({ type: 'tool_start', index, name });
     if (written) this.#onDelta({ type: 'tool_input', index, json: written });
   }
 
