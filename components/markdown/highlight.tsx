@@ -5,7 +5,7 @@ const KEYWORDS =
 const STRING = String.raw`"(?:[^"\\\n]|\\.)*"|\B'(?:[^'\\\n]|\\.)*'`;
 
 /** A block that is not closed yet, as in a reply that is still being written, reaches to the end. */
-const BLOCK_COMMENT = String.raw`(?<![\w/*\\`])/\*[\s\S]*?(?:\*/|$)`;
+const BLOCK_COMMENT = String.raw`(?<![^\s({,;])/\*[\s\S]*?(?:\*/|$)`;
 const LONG_STRING = String.raw`"""[\s\S]*?(?:"""|$)`;
 
 const grammar = (comment: string) =>
