@@ -18,7 +18,10 @@ const grammar = (comment: string) =>
 const colours = ['text-faint', 'text-code-key', 'text-code-string', 'text-code-number', 'text-code-literal'];
 
 const grammars: [languages: RegExp, tokens: RegExp][] = [
-  [/^(?:[jt]sx?|mjs|javascript|typescript|json[c5]?|go|rust|rs|java|kotlin|swift|c|cpp|csharp|cs)$/i, grammar(`//.*|${BLOCK_COMMENT}`)],
+  [
+    /^(?:[jt]sx?|mjs|javascript|typescript|json[c5]?|go|rust|rs|java|kotlin|swift|c|cpp|csharp|cs)$/i,
+    grammar(`//.*|${BLOCK_COMMENT}`),
+  ],
   [/^(?:py|python|sh|bash|zsh|shell|ya?ml|toml|ruby|rb)$/i, grammar('(?<!\\S)#.*')],
   [/^sql$/i, grammar(`--.*|${BLOCK_COMMENT}`)],
 ];

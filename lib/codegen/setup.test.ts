@@ -12,7 +12,7 @@ test('the plain program does what its chat did and no more, from a copy of the p
 
 test('the Agent SDK is handed no server to start, reads no file that a request names, and loads no settings', async () => {
   const { source } = await testWorkspace().act('code/program', { flavour: 'agent-sdk' });
-  expect(source).toMatch(/verbatimPrompts: true,.*persistSession: false,/s);
+  expect(source).toMatch(/verbatimPrompts: true,.*persistSession: false,.*DISABLE_AUTO_MEMORY: "1"/s);
   expect(source).toMatch(/mcpServers: .*relay\(.*strictMcpConfig: true,\s+settingSources: \[\],.*"dontAsk"/s);
 });
 
