@@ -187,7 +187,7 @@ export class ProjectTests {
     if (refusal) throw new PlugboardError('conflict', refusal);
     accepted.newResult = 'accepted';
     if (result?.steps.some(({ newResult }) => newResult === 'offered')) run.revision = revisionOf(path);
-    else this.#runs.delete(file);
+    else if (this.#runs.get(file) === run) this.#runs.delete(file);
     this.#publish();
   }
 
