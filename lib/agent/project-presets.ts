@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import writeFileAtomic from 'write-file-atomic';
 import { parse, stringify } from 'yaml';
-import { editMessages } from '../config/messages';
-import { readConfigText } from '../config/reading/text-file';
+import { notWritten, readConfigText } from '../config/reading/text-file';
 import { settingsChange } from '../contract/actions/chat';
 import { PRESETS_FOLDER, type Preset } from '../contract/chat/chat';
 import { type ChatSettings, initialSettings, type Permission, type PermissionChoice } from '../contract/chat/settings';
@@ -110,7 +109,7 @@ export function saveProjectPreset(
     mkdirSync(folder, { recursive: true });
     writeFileAtomic.sync(path, text);
   } catch (cause) {
-    throw new PlugboardError('internal', editMessages.cannotWrite(path, errorInfo(cause).message), { cause });
+    throw notWritten(path, cause);
   }
   return redaction.takenOut;
 }

@@ -6,11 +6,11 @@ import {
   isSameJson,
   type Json,
   type JsonObject,
+  objectOr,
   stringifyJson,
   tryParseJson,
 } from '../../contract/values/json';
-import { textStart } from '../../contract/values/payload';
-import { shorten, wholeWords } from '../../contract/values/shorten';
+import { shorten, textStart, wholeWords } from '../../contract/values/shorten';
 import { IMAGE_LIMITS, imageBlock, inspectImage, isText } from './files';
 
 /** The longest start of the text that is estimated to fit. */
@@ -97,7 +97,7 @@ function isRepeated(data: Json, blocks: Content[]): boolean {
 
 /** The same for a tool's result. It is never empty. */
 export function resultForModel(result: unknown): Content[] {
-  const { content, structuredContent, isError: _, _meta, resultType: __, ...rest } = isJsonObject(result) ? result : {};
+  const { content, structuredContent, isError: _, _meta, resultType: __, ...rest } = objectOr(result);
   const blocks = contentForModel(content);
   const data = structuredContent ?? (content === undefined && Object.keys(rest).length ? rest : undefined);
   if (data !== undefined && !isRepeated(data, blocks)) blocks.push({ type: 'text', text: stringifyJson(data) });

@@ -2,11 +2,10 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync } from 
 import { dirname, join, resolve, sep } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { digest } from '../../config/launch/digest';
-import { editMessages } from '../../config/messages';
 import { isFolder, realPathOf } from '../../config/paths';
-import { assertWithinLimit, readConfigText } from '../../config/reading/text-file';
+import { assertWithinLimit, notWritten, readConfigText } from '../../config/reading/text-file';
 import { freeName } from '../../config/transfer/server-names';
-import { errorInfo, isPlugboardError, PlugboardError } from '../../contract/errors';
+import { PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER } from '../../contract/saved-tests';
 import type { JsonObject } from '../../contract/values/json';
 import { writeInSlices } from '../../mcp/json-in-slices';
@@ -34,11 +33,6 @@ export function readTestText(file: string): string {
 
 function refuseFolder(file: string): void {
   if (isFolder(file)) throw new PlugboardError('bad_request', messages.isFolder(file));
-}
-
-function notWritten(file: string, cause: unknown): PlugboardError {
-  if (isPlugboardError(cause)) return cause;
-  return new PlugboardError('internal', editMessages.cannotWrite(file, errorInfo(cause).message), { cause });
 }
 
 export function writeTestText(file: string, text: string): void {

@@ -1,10 +1,11 @@
 import { accessSync, constants, existsSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import { errorInfo, PlugboardError } from '../../contract/errors';
+import { PlugboardError } from '../../contract/errors';
 import type { NamedEntry } from '../../contract/servers/config';
 import { editMessages as messages } from '../messages';
 import type { ConfigSnapshot, ProjectConfig } from '../project-config';
 import { readConfig } from '../reading/read-config';
+import { notWritten } from '../reading/text-file';
 import { expandEntry } from '../variables/expand-entry';
 import { isVariableName } from '../variables/references';
 import type { Variables } from '../variables/sources';
@@ -61,7 +62,7 @@ export function writeConfig(
     if (old !== undefined) accessSync(file, constants.W_OK);
     if (text !== old) writeFileAtomic.sync(file, text);
   } catch (cause) {
-    throw new PlugboardError('internal', messages.cannotWrite(file, errorInfo(cause).message), { cause });
+    throw notWritten(file, cause);
   }
   for (const server of trusted) config.decisions.trust.set(expandEntry(server, sources).fingerprint, true);
 }

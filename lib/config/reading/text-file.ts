@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import { parse } from 'dotenv';
-import { PlugboardError } from '../../contract/errors';
+import { errorInfo, isPlugboardError, PlugboardError } from '../../contract/errors';
 import { MOST_CONFIG_MEGABYTES } from '../../contract/servers/config';
 import { decodeText } from '../../contract/values/decode-text';
-import { fileMessages } from '../messages';
+import { editMessages, fileMessages } from '../messages';
 
 export function assertWithinLimit(bytes: number, megabytes = MOST_CONFIG_MEGABYTES): void {
   if (bytes > megabytes * 2 ** 20) throw new PlugboardError('too_large', fileMessages.tooLarge(megabytes));
@@ -37,4 +37,10 @@ export function readVariableFile(file: string): Record<string, string> | undefin
     throw new PlugboardError('bad_request', fileMessages.notUtf8);
   }
   return variables;
+}
+
+/** The error for a file of the project that could not be saved. */
+export function notWritten(file: string, cause: unknown): PlugboardError {
+  if (isPlugboardError(cause)) return cause;
+  return new PlugboardError('internal', editMessages.cannotWrite(file, errorInfo(cause).message), { cause });
 }

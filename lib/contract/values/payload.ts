@@ -28,5 +28,3 @@ export interface PayloadPart {
   /** Indents a string that holds JSON. */
   formatted?: boolean;
 }
-
-export { textStart } from './shorten';
