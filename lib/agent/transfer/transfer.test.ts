@@ -74,7 +74,7 @@ test('an imported chat is the same chat and goes on, with no secret, permission 
 
 test('a file that is not a whole chat is refused with its cause, and leaves nothing', async () => {
   const { file, load, workspace } = await exported();
-  const [message, round] = file.entries;
+  const [message, round] = file.entries.filter(({ type }) => type !== 'notice');
   const deep = JSON.parse(`${'['.repeat(600)}${']'.repeat(600)}`);
   for (const [bad, cause] of [
     ['# A chat', /not JSON/],
