@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { expect, test, vi } from 'vitest';
 import { parseJson, stringifyJson } from '../../contract/values/json';
 import { testWorkspace } from '../../testing/workspace';
@@ -75,9 +76,11 @@ test('no page, search or form of a large text shows a secret', () => {
 
 test('a held text moves to a file that has no name, and can still be read', async () => {
   const { payloads } = open();
-  const id = payloads.hold('上海'.repeat(1000));
+  // It is written in pieces, and each would end inside a pair of surrogates.
+  const text = `上${'📦'.repeat(1_100_000)}`;
+  const id = payloads.hold(text);
   await vi.waitFor(() => expect(readdirSync(payloads.folder)).toEqual([]), { timeout: 20_000 });
-  expect(payloads.read(id)).toBe('上海'.repeat(1000));
+  for (let turn = 0; turn < 6; turn++, await nextTurn()) expect(payloads.read(id) === text).toBe(true);
   payloads.remove(id);
   expect(() => payloads.read(id)).toThrow('no longer kept');
 });

@@ -91,6 +91,8 @@ export class Payloads {
     try {
       const json = (await createReadStream(this.#file(id), { encoding: 'utf8' }).toArray()).join('');
       noteGarbage(json.length);
+      // The first ends this turn of the event loop, and requests are read during the second.
+      await nextTurn();
       await nextTurn();
       return JSON.parse(json);
     } catch (cause) {
