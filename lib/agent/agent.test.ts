@@ -69,7 +69,6 @@ test('a long chat’s history is read in pages, and a deletion that was cut shor
 
   const other = await newChat();
   chats.delete(chat.id);
-  expect(chats.eraseSome()).toBe(true);
   expect(chat.events()).not.toEqual([]);
   await expect(chat.act('get')).rejects.toThrow(/no such chat/);
   expect(() => loaded.append({ type: 'notice', level: 'info', text: { en: 'a', zh: 'a' } })).toThrow(/FOREIGN KEY/);

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import type { ChatEvent } from '../../contract/chat/events';
 import type { ChatSettings } from '../../contract/chat/settings';
 import { PlugboardError } from '../../contract/errors';
 import type { Packed } from '../../contract/values/payload';
@@ -152,27 +153,24 @@ export class ChatStore {
     return packed;
   }
 
-  /** The chat is gone at once. Its events may be many, and are left to `eraseSome`. */
+  /** The chat is gone at once. Past the first page, its events are left to `eraseSome`. */
   delete(id: string): void {
     this.#dropViewed(this.#viewed.entries().filter(([, chatId]) => chatId === id));
-    this.#database.withoutCascade(() => {
+    const events = this.#database.withoutCascade(() => {
       this.#database.run('DELETE FROM chats WHERE id = ?', [id]);
-      this.#deleted.set(id, true);
       this.#unlisted.delete(id);
       this.parts.release(id);
+      return this.#erasePage(id);
     });
+    this.#removeFiles(events);
     this.announce(id);
   }
 
-  /** Erases a page of the events that deleted chats have left, with their files. Says whether more may be left. */
+  /** Erases a page of the events that deleted chats have left, with their files. False if there were none. */
   eraseSome(): boolean {
-    const [[id] = [], ...others] = this.#deleted.entries();
-    if (id === undefined) return false;
-    const events = this.events.deleteFirst(id);
-    for (const packed of events.flatMap(packedIn)) if (packed?.id) this.payloads.remove(packed.id);
-    if (events.length === PAGE_EVENTS) return true;
-    this.#deleted.delete(id);
-    return others.length > 0;
+    const [[id] = []] = this.#deleted.entries();
+    if (id !== undefined) this.#removeFiles(this.#database.transaction(() => this.#erasePage(id)));
+    return id !== undefined;
   }
 
   /** Tells the page that a chat's title, status or settings changed. */
@@ -190,6 +188,17 @@ export class ChatStore {
     return this.#database
       .all<ChatRow>(`SELECT ${COLUMNS} FROM chats ${clauses}`, values)
       .map((row) => ({ ...row, title: this.#database.parse(row.title) }));
+  }
+
+  #erasePage(id: string): ChatEvent[] {
+    const events = this.events.deleteFirst(id);
+    if (events.length === PAGE_EVENTS) this.#deleted.set(id, true);
+    else this.#deleted.delete(id);
+    return events;
+  }
+
+  #removeFiles(events: ChatEvent[]): void {
+    for (const packed of events.flatMap(packedIn)) if (packed?.id) this.payloads.remove(packed.id);
   }
 
   #dropViewed(entries: [string, string][]): void {

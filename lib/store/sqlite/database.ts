@@ -105,10 +105,10 @@ export class Database {
   }
 
   /** A transaction in which deleting a row leaves the rows that refer to it. Not for use inside another. */
-  withoutCascade(work: () => void): void {
+  withoutCascade<Result>(work: () => Result): Result {
     this.exec('PRAGMA foreign_keys = OFF');
     try {
-      this.transaction(work);
+      return this.transaction(work);
     } finally {
       this.exec('PRAGMA foreign_keys = ON');
     }
