@@ -5,6 +5,7 @@ import { InvalidArgumentError, Option, Command as Program } from 'commander';
 import { version } from '../../package.json';
 import { OTHER_CLIENTS } from '../contract/clients';
 import { errorInfo } from '../contract/errors';
+import { installBundledFetch } from './bundled-fetch';
 import { UsageError } from './command';
 import type { Command } from './run-command';
 import { plainJson, plainText } from './terminal';
@@ -243,6 +244,9 @@ program
     const { serveTools } = await import('../custom-tools/serve-tools');
     await serveTools(resolve(file));
   });
+
+// Custom tools are the user's own code, which gets Node as it is.
+program.hook('preAction', (_, chosen) => (chosen.name() === 'tools' ? undefined : installBundledFetch()));
 
 program.parseAsync().catch((error) => {
   console.error(plainText(`plugboard: ${errorInfo(error).message}`));
