@@ -33,6 +33,11 @@ interface LifecycleEvents extends LiveEvents {
   onFinding(finding: Finding): void;
 }
 
+/** Loads what the first connection needs, for a process that has time to spare and is sure to make one. */
+export async function loadClient(): Promise<void> {
+  await Promise.all([import('./live-server'), import('./remote/connect')]);
+}
+
 async function open(attempt: Attempt, events: LiveEvents): Promise<LiveServer> {
   const { launch } = attempt.spec;
   // Loaded only once the process is starting, so that the two overlap.

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { packageRoot } from '../../config/paths';
+import { loadClient } from '../../mcp/lifecycle';
 import { serveWorkspace } from '../../workspace/serve-workspace';
 import type { CommonOptions } from '../command';
 import { inlineServer } from '../inline-server';
@@ -11,6 +12,8 @@ import { onInterrupt, write } from '../terminal';
 declare function importFile(url: string): Promise<unknown>;
 
 const SHUTDOWN_BACKSTOP_MS = 5000;
+/** By then the page has been served. Without a server to start with, the person is about to add, trust or switch on one. */
+const LOAD_CLIENT_AFTER_MS = 500;
 
 export interface ServeOptions extends CommonOptions {
   port?: number;
@@ -43,6 +46,7 @@ export async function serve(options: ServeOptions): Promise<void> {
 
   await startPage(port);
   await listening(port);
+  setTimeout(loadClient, LOAD_CLIENT_AFTER_MS);
   const address = `${origin}/#token=${encodeURIComponent(workspace.token)}`;
   await write(process.stdout, `${address}\n`);
   await write(process.stderr, `Plugboard is serving ${workspace.projectDir}. Press Ctrl-C to stop.\n`);
