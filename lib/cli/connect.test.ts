@@ -35,6 +35,11 @@ test('list gives every server in file order, and fails if one does', async () =>
   });
 });
 
+test('the doctor does not pass a named server that is switched off', async () => {
+  const { run } = commands({ off: { ...quirky(), disabled: true } });
+  expect(await run('doctor', 'off')).toMatchObject({ code: 1, stderr: expect.stringContaining('switched off') });
+});
+
 test('call starts one server, once, and fetches no list before it', async () => {
   const { run, project } = commands({ other: quirky(), server: quirky() });
   const { stdout } = await run('call', 'server', 'seen');

@@ -1,10 +1,11 @@
 import { runDoctor } from '../../checks/doctor/doctor';
 import { findingFails } from '../../contract/checks';
 import type { OtherClient } from '../../contract/clients';
+import { PlugboardError } from '../../contract/errors';
 import type { Finding } from '../../contract/servers/servers';
 import { plural } from '../../contract/text';
-import type { CommandContext, Outcome } from '../command';
-import { findingInEnglish } from '../command';
+import { messages } from '../../mcp/messages';
+import { type CommandContext, findingInEnglish, type Outcome } from '../command';
 import { chosenSpecs } from '../connect';
 
 export interface DoctorOptions {
@@ -47,7 +48,11 @@ export function doctorOutcome(
 /** One list of findings for each server. */
 function examineServers(context: CommandContext<DoctorOptions>): Promise<ServerFinding[][]> {
   const { workspace, operands, options, signal } = context;
-  const specs = chosenSpecs(context, operands[0]).filter(({ state }) => state !== 'disabled');
+  const [named] = operands;
+  const specs = chosenSpecs(context, named).filter(({ state }) => state !== 'disabled');
+  if (named !== undefined && specs.length === 0) {
+    throw new PlugboardError('conflict', messages.notConnected(named, messages.disabled));
+  }
   return Promise.all(
     specs.map(async (spec) => {
       const found = await runDoctor(workspace.hub, spec, { signal, clients: options.client });
