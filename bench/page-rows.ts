@@ -19,6 +19,7 @@ const rows = {
   memory: { label: 'Memory after a first call', unit: 'MiB', below: 'Official' },
   firstEcho: { label: 'First echo, click to visible', unit: 'ms' },
   echo: { label: 'Later echoes, click to visible', unit: 'ms', timesBetter: 2, atMost: FRAME_MS },
+  heldEcho: { label: 'Later echoes, with the button held for 80 ms as by a hand', unit: 'ms' },
   connect: { label: '1,000 tools, connect to visible', unit: 'ms', timesBetter: 6 },
   filter: { label: 'Filter keystroke at 1,000 tools', unit: 'ms', timesBetter: 4 },
   text: { label: '5 MB text result visible', unit: 'ms', timesBetter: 8 },
@@ -33,6 +34,8 @@ const rows = {
 const EARLY_TOOL = 'about_server';
 /** What an app loads just after showing a result counts too. */
 const SETTLES_MS = 1000;
+/** An instant click moves the focus in the same task, and Chromium then reads no response until it has drawn that. */
+const HELD_MS = 80;
 
 export interface PageBench {
   browser: Browser;
@@ -66,12 +69,12 @@ export async function call(
   contender: Contender,
   tool: string,
   value: string,
-  { isPreparing = false } = {},
+  { isPreparing = false, heldMs = 0 } = {},
 ): Promise<Lap> {
   const run = await contender.prepareCall(page, tool, tool === 'echo' ? 'message' : 'size', value);
   await run.hover();
   const calls = Number(await (await fetch(`${bench.loadOrigin}/calls`)).text());
-  return time(page, { shown: `reply-${calls + 1}-`, isPreparing }, () => run.click());
+  return time(page, { shown: `reply-${calls + 1}-`, isPreparing }, () => run.click({ delay: heldMs }));
 }
 
 /** Connects a fresh copy of the app to the load server with this many more tools, or `TOOLS/RESOURCES`. */
@@ -127,12 +130,16 @@ export async function measurePage(bench: PageBench, contender: Contender, report
     await pause(SETTLES_MS);
     report.add(rows.script, contender.name, await scriptKilobytes(page));
     report.add(rows.memory, contender.name, memory());
-    const laps: Lap[] = [];
-    for (let round = 0; round < 3; round++) laps.push(await call(bench, page, contender, 'echo', `hello ${round}`));
-    add(rows.echo, {
-      ms: median(laps.map((lap) => lap.ms)),
-      longestTaskMs: Math.max(...laps.map((lap) => lap.longestTaskMs)),
-    });
+    for (const heldMs of [0, HELD_MS]) {
+      const laps: Lap[] = [];
+      for (let round = 0; round < 3; round++) {
+        laps.push(await call(bench, page, contender, 'echo', `hello ${round}`, { heldMs }));
+      }
+      add(heldMs ? rows.heldEcho : rows.echo, {
+        ms: median(laps.map((lap) => lap.ms)),
+        longestTaskMs: Math.max(...laps.map((lap) => lap.longestTaskMs)),
+      });
+    }
   });
   await connected(bench, contender, 1000, async (page, connecting) => {
     add(rows.connect, connecting);
