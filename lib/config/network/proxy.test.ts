@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { connect, createServer as createSocketServer } from 'node:net';
+import { cachedDataVersionTag } from 'node:v8';
 import { expect, onTestFinished, test } from 'vitest';
 import { listen, proxyFor } from '../../testing/quirky';
 import { createFetch } from './fetch';
@@ -29,6 +30,12 @@ test.each([
 
 const site = () => listen(createServer((_, response) => response.end('here')));
 const read = async (env, url) => (await createFetch(env)(url)).text();
+
+test("a direct request leaves V8's flags as they were, so that compiled code is still reused", async () => {
+  const tag = cachedDataVersionTag();
+  expect(await read({}, `http://127.0.0.1:${(await site()).port}`)).toBe('here');
+  expect(cachedDataVersionTag()).toBe(tag);
+});
 
 test('a proxy needs no scheme', async () => {
   const { env, asked } = await proxyFor('inside.test', (await site()).port);
