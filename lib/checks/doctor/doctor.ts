@@ -65,7 +65,7 @@ export async function runDoctor(
   const all = await hub.withOwnConnection(spec, { purpose: 'doctor', observe }, async (own) => {
     await unlessAborted(own.listed(), signal);
     // A server that holds a port or a lock cannot run twice.
-    const inUse = hub.find(spec.name);
+    const inUse = spec.state === 'ready' ? hub.find(spec.name) : undefined;
     const listed = own.status !== 'connected' && inUse?.status === 'connected' ? inUse : own;
     const found = await examine(listed);
     if (listed.status !== 'connected') return found;

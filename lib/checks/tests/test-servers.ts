@@ -7,14 +7,15 @@ import { sentences } from '../../contract/text';
 import type { Connection } from '../../mcp/connection';
 import type { Hub } from '../../mcp/hub';
 import { messages as serverMessages } from '../../mcp/messages';
+import { specToCheck } from '../own-code';
 import { messages } from './messages';
 
 /** The server that a test or a snapshot names. */
 export function specOf(config: ProjectConfig, name: string): ServerSpec {
-  const specs = config.specs();
-  const spec = specs.find((each) => each.name === name);
-  if (spec) return spec;
-  const known = specs.map((each) => each.name);
+  const snapshot = config.snapshot();
+  const server = snapshot.servers.find((each) => each.name === name);
+  if (server) return specToCheck(config, snapshot, server);
+  const known = snapshot.servers.map((each) => each.name);
   // `--config` trusts that file alone, so a file of custom tools beside it is not served.
   const unlisted = findToolsFiles(config.options.projectDir).find((tools) => tools.name === name);
   const advice = unlisted ? [messages.listCustomTools(name, basename(unlisted.file))] : [];

@@ -17,6 +17,14 @@ test('saving one entry trusts that one only', async () => {
   expect(states()).toEqual(['renamed ready', 'b untrusted']);
 });
 
+test('a path into the project that is typed in the form holds wherever the project is', async () => {
+  const { project, act, saved, spec } = testConfig();
+  const entry = { command: 'node', args: [`${project.dir}/server.mjs`], cwd: project.dir };
+  await act('save', { name: 'own', entry, storeSecrets: true });
+  expect(saved().own).toMatchObject({ args: ['${CLAUDE_PROJECT_DIR:-.}/server.mjs'], cwd: '${CLAUDE_PROJECT_DIR:-.}' });
+  expect(spec('own').launch).toMatchObject(entry);
+});
+
 test('a type that was only guessed is guessed again for a corrected URL', async () => {
   const { act, saved, spec } = testConfig();
   await act('save', { name: 'web', entry: { url: 'http://localhost:8000' }, storeSecrets: true });

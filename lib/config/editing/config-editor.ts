@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import { PlugboardError } from '../../contract/errors';
 import type { NamedEntry, ServerEntry } from '../../contract/servers/config';
 import { isJsonObject, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
@@ -11,6 +11,7 @@ import { guessId, type ProjectServer } from '../project-servers';
 import { ENABLED_KEYS } from '../reading/entry-dialects';
 import { readConfig } from '../reading/read-config';
 import { likelyType, readEntry } from '../reading/read-entry';
+import { withoutProjectPath } from '../transfer/import-servers';
 import { freeName, suggestName, takeFreeName } from '../transfer/server-names';
 import { expandEntry } from '../variables/expand-entry';
 import type { Variables } from '../variables/sources';
@@ -205,7 +206,12 @@ export class ConfigEditor {
 
   #read({ name, entry }: NamedEntry): NamedEntry {
     const read = readEntry(entry, this.#projectDir);
-    return { name: name.trim() ? name : suggestName(read), entry: read };
+    // Another client's file may not know the variable for the project's folder.
+    const isOwnFile = this.#config.file === join(this.#projectDir, '.mcp.json');
+    return {
+      name: name.trim() ? name : suggestName(read),
+      entry: isOwnFile ? withoutProjectPath(read, this.#projectDir) : read,
+    };
   }
 
   /** The entry as it goes into the file: as it was typed, or else as it stood there, but for what has changed. */

@@ -80,9 +80,11 @@ export function foundConfigs({ file: ownFile, options: { projectDir, env } }: Pr
   });
 }
 
+const PROJECT_FOLDER = reference('CLAUDE_PROJECT_DIR:-.');
+
 /** Editors' own variables, in forms that Claude Code expands too. */
 const PORTABLE = new Map([
-  ['workspaceFolder', reference('CLAUDE_PROJECT_DIR:-.')],
+  ['workspaceFolder', PROJECT_FOLDER],
   ['userHome', reference('HOME')],
   ['pathSeparator', '/'],
 ]);
@@ -101,9 +103,9 @@ export function portable({ name, entry }: NamedEntry): ServerEntry {
 }
 
 /** The file is committed. With the folder's own path in it, a checkout elsewhere would run this folder's code, or none. */
-function withoutProjectPath(entry: ServerEntry, projectDir: string): ServerEntry {
+export function withoutProjectPath(entry: ServerEntry, projectDir: string): ServerEntry {
   const folder = asPathStart(projectDir, '(?<=^|=)');
-  return mapSlots(entry, (text) => text.replace(folder, () => reference('workspaceFolder')));
+  return mapSlots(entry, (text) => text.replace(folder, () => PROJECT_FOLDER));
 }
 
 /** What adding these servers would write and start. Nothing is written or started yet. */
