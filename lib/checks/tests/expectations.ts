@@ -11,6 +11,7 @@ import type { Redaction } from '../../secrets/redaction';
 import { sortedKeys } from '../snapshot/schema-graph';
 import { messages } from './messages';
 import type { Observed } from './observed';
+import { isIdField } from './references';
 import { type Expectation, printYaml, type Step } from './test-format';
 import { ANY_SECRET, isTime } from './wildcards';
 
@@ -58,8 +59,8 @@ function kindOf(value: Json | undefined): string {
 }
 
 /**
- * The actual value with the expected one at each ignored path, unless that has gone, is now of another type or is no longer a time.
- * `*` in a path stands for any field or item, and `**` for any depth.
+ * The actual value with the expected one at each ignored path, unless that has gone, is now of another type, or is no
+ * longer a time or an id. `*` in a path stands for any field or item, and `**` for any depth.
  */
 function withIgnoredPaths(paths: string[][], expected: Json | undefined, actual: Json | undefined): Json | undefined {
   if (paths.some((path) => path.length === 0)) {
@@ -73,7 +74,9 @@ function withIgnoredPaths(paths: string[][], expected: Json | undefined, actual:
     const below = here.flatMap((path) =>
       path[0] === '**' ? [path] : path[0] === '*' || path[0] === name ? [path.slice(1)] : [],
     );
-    const item = withIgnoredPaths(below, childOf(expected, name), childOf(actual, name));
+    const [wanted, found] = [childOf(expected, name), childOf(actual, name)];
+    const isLostId = found === '' && typeof wanted === 'string' && isIdField([name]);
+    const item = isLostId ? found : withIgnoredPaths(below, wanted, found);
     return item === undefined ? [] : [[name, item]];
   });
   return isJsonObject(actual) ? Object.fromEntries(kept) : kept.map(([, item]) => item);

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { equalityFailures } from './expectations';
-import { loosened, SentValues, withWildcards } from './volatile';
+import { loosened, SentValues, volatilePaths, withWildcards } from './volatile';
 import { withWildcardsFilled } from './wildcards';
 
 const UUID = '3f2b8c1e-5a47-4d09-9b6e-7c0d1a2e4f58';
@@ -51,4 +51,20 @@ test('a time that differs between two runs is let go whole, and not just its sec
 test('an ignored time must still be a time', () => {
   const failures = (at) => equalityFailures({ equals: { at: now.toISOString() }, ignore: ['at'] }, { at }).length;
   expect(['2001-02-03 04:05:06', 'Invalid Date', ''].map(failures)).toEqual([0, 1, 1]);
+});
+
+test('an ignored id must not be empty', () => {
+  const failures = (id) => equalityFailures({ equals: { id: 'T-1' }, ignore: ['id'] }, { id }).length;
+  expect(['T-2', ''].map(failures)).toEqual([0, 1]);
+});
+
+const LONG_AGO = '2020-03-01T10:00:00Z';
+test.each([
+  [{ id: 'T-1', createdAt: now.toISOString() }, ['id', 'createdAt']],
+  [{ id: 'T-1', createdAt: LONG_AGO, claimedAt: now.toISOString() }, ['claimedAt']],
+  [{ tickets: [{ id: 7, created_at: LONG_AGO }] }, []],
+  [{ id: UUID, createdAt: LONG_AGO }, ['id']],
+  [{ id: 7, publishedAt: LONG_AGO, expiresAt: `${inDays(900)}T10:00:00Z` }, ['id', 'expiresAt']],
+])('of %j, a saved test ignores %j', (result, paths) => {
+  expect(volatilePaths(result, new SentValues())).toEqual(paths);
 });

@@ -1,4 +1,12 @@
-import { asText, exactDigits, isJsonNumber, isJsonObject, isSameJson, type Json } from '../../contract/values/json';
+import {
+  asText,
+  exactDigits,
+  isJsonNumber,
+  isJsonObject,
+  isSameJson,
+  type Json,
+  objectOr,
+} from '../../contract/values/json';
 import { childOf } from '../../contract/values/path';
 import { looksRandom } from '../../secrets/names-and-shapes';
 import { isLooseStep, leavesOf, mapLeaves } from './observed';
@@ -59,16 +67,29 @@ export class SentValues {
 /** Milliseconds since 1970, or NaN. Python writes a comma before the fraction of a second. */
 const momentOf = (text: string) => Date.parse(text.replace(/(?<=\d),(?=\d)/, '.').replace(/ at |\s/g, ' '));
 
+const isLongAgo = (text: string) => TIMESTAMP.test(text) && momentOf(text) < Date.now() - YEAR_S * 1000;
+
+/** A thing that says it was created long ago did not get its id in this call. A random one may be drawn at each start. */
+function isOldId(template: Json, leaf: Json, path: string[]): boolean {
+  if (path.at(-1) !== 'id' || UUID.test(asText(leaf)) || looksGenerated(asText(leaf))) return false;
+  const fields = Object.entries(objectOr(path.slice(0, -1).reduce<Json | undefined>(childOf, template)));
+  return fields.some(([name, value]) => /^creat/i.test(name) && typeof value === 'string' && isLongAgo(value));
+}
+
 function isVolatileField(leaf: Json, path: string[], sent: SentValues): boolean {
   const text = asText(leaf);
   if (path.length === 0 || sent.has(text) || text.startsWith('${')) return false;
-  const isMoment = isJsonNumber(leaf) ? isClockReading(text) : TIMESTAMP.test(text) && text.length <= 40;
+  const isMoment = isJsonNumber(leaf)
+    ? isClockReading(text)
+    : TIMESTAMP.test(text) && text.length <= 40 && !isLongAgo(text);
   return isIdField(path) || isMoment || UUID.test(text);
 }
 
-/** The fields to `ignore`: those whose whole value is a time or an id. */
+/** The fields to `ignore`: those whose whole value is a time or an id. Those of an old thing are data. */
 export function volatilePaths(template: Json, sent: SentValues): string[] {
-  const fields = leavesOf(template).filter(({ leaf, path }) => isVolatileField(leaf, path, sent));
+  const fields = leavesOf(template).filter(
+    ({ leaf, path }) => isVolatileField(leaf, path, sent) && !isOldId(template, leaf, path),
+  );
   return [...new Set(fields.map(({ path }) => generalPath(path)))];
 }
 
