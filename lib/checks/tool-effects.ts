@@ -3,8 +3,6 @@ import { objectOr } from '../contract/values/json';
 
 const DESTROYS = /^(?:delete|drop|remove|destroy|purge|erase|wipe|truncate|kill|terminate|uninstall|revoke|overwrite)$/;
 const CREATES = /^(?:create|add|insert|new)$/;
-/** Such a tool gives another id at each call, but of something that was already there. */
-const TAKES = /^(?:next|pop|claim|take|dequeue|random|oldest)$/;
 const EDITS = /^(?:update|edit|set|write|save|move|rename|send)$/;
 /** A name such as `preview_delete` or `can_remove` only talks about the deed. */
 const READS =
@@ -23,7 +21,12 @@ function nameSays(verbs: RegExp, { name }: Tool): boolean {
   return words.some((word) => verbs.test(word)) && !words.some((word) => READS.test(word));
 }
 
-export const nameSaysCreates = (tool: Tool) => nameSays(CREATES, tool);
+/** After another word, as in `assign_new_job`, "new" describes something that is already there. */
+export function nameSaysCreates(tool: Tool): boolean {
+  const words = wordsOf(tool.name).filter(Boolean);
+  const isVerb = (word: string, place: number) => word !== 'new' || place === 0;
+  return nameSays(CREATES, tool) && words.some((word, place) => CREATES.test(word) && isVerb(word, place));
+}
 
 /** What a tool makes, going by its name: `loan` for `create_book_loan`, `loan_create` and `add_loan_to_member`. */
 export function thingCreatedBy({ name }: Tool): string | undefined {
@@ -31,8 +34,6 @@ export function thingCreatedBy({ name }: Tool): string | undefined {
   const end = words.findIndex((word) => PREPOSITION.test(word));
   return words.slice(0, end < 0 ? undefined : end).findLast((word) => !CREATES.test(word));
 }
-
-export const nameSaysTakes = (tool: Tool) => wordsOf(tool.name).some((word) => TAKES.test(word));
 
 export const nameSaysDestroys = (tool: Tool) => nameSays(DESTROYS, tool);
 

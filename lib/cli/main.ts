@@ -171,6 +171,11 @@ command(
 )
   .option('--read-only', 'call the tools that are marked read-only')
   .option('--all', 'call every tool, also those that change or delete things')
+  .option(
+    '--creates <tools>',
+    'the tools that make new things, whose ids may go to tools that change things',
+    commaList,
+  )
   .option('--seed <n>', 'make the same calls as an earlier run', wholeNumber(0, 2 ** 31 - 1))
   .option('--timeout <seconds>', 'how long a call may stay silent; 10 by default', wholeNumber(1, 3600))
   .option('--save-tests <dir>', 'write each finding as a test')

@@ -6,6 +6,8 @@ import type { Json, JsonObject } from './values/json';
 export interface ProbeRequest {
   scope: 'named' | 'read_only' | 'all';
   tools?: string[];
+  /** The tools that make new things, in place of those whose names say so. */
+  creating?: string[];
   /** The same seed makes the same calls. */
   seed?: number;
   /** How long a call may stay silent before it counts as a hang. */
@@ -22,6 +24,8 @@ export interface PlannedTool {
   startsFrom: JsonObject;
   /** Whether that is one of the person's own successful calls, or made up from the schema. */
   isOwnCall: boolean;
+  /** It counts as making new things, so the ids that it returns may go to tools that change things. */
+  creates: boolean;
 }
 
 /** What a probe would call, to be shown before it does. */

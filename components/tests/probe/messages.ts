@@ -39,6 +39,11 @@ export const messages = {
   writes: { en: 'writes', zh: '写入' },
   may_destroy: { en: 'may delete', zh: '可能删除' },
   ownCall: { en: 'your call', zh: '你的调用' },
+  creates: { en: 'Makes new things', zh: '会新建对象' },
+  createsHelp: {
+    en: 'Tools that change things get only the ids that come from a tool marked “Makes new things”. Do not mark one that hands out existing things, as a queue does.',
+    zh: '会做出更改的工具只会收到来自标有“会新建对象”的工具的 id。请勿标记像队列那样返回已有对象的工具。',
+  },
   changesData: (count: number) => ({
     en: `${plural(count, 'chosen tool')} may change or delete real data. Point the server at data that you can lose.`,
     zh: `所选工具中有 ${count} 个可能更改或删除真实数据。请让服务器使用丢了也无妨的数据。`,
@@ -73,8 +78,8 @@ export const messages = {
     zh: `${count} 个工具没有一次调用成功`,
   }),
   refusingHelp: {
-    en: 'Where no call succeeded, the probe did not get far. Run that tool once in Explore, and the next probe starts from your call.',
-    zh: '没有一次调用成功的工具，探测未能深入。请先在浏览页成功运行一次，下次探测就会从你的调用开始。',
+    en: 'Where no call succeeded, the probe did not get far. The next probe starts from your own call in Explore, which has to work on a fresh server. If the tool needs a new thing, choose the tool that makes one too, and mark it so.',
+    zh: '没有一次调用成功的工具，探测未能深入。请先在浏览页成功运行一次，下次探测就会从你的调用开始，该调用须在新启动的服务器上也能成功。如果该工具需要新建的对象，请同时选择并标记负责新建的工具。',
   },
   succeeded: (succeeded: number, calls: number) => ({
     en: `${succeeded} of ${calls} succeeded`,

@@ -19,7 +19,18 @@ import { messages } from './messages';
 const tones = { reads: 'neutral', writes: 'warn', may_destroy: 'danger' } as const;
 const LONGEST_CALL_SHOWN = 2000;
 
-function ToolRow({ planned, checked, onChange }: { planned: PlannedTool; checked: boolean; onChange(): void }) {
+interface ToolRowProps {
+  planned: PlannedTool;
+  checked: boolean;
+  creates: boolean;
+  onChange(): void;
+  onCreatesChange(): void;
+}
+
+const toggled = (names: string[], tool: string) =>
+  names.includes(tool) ? names.filter((name) => name !== tool) : [...names, tool];
+
+function ToolRow({ planned, checked, creates, onChange, onCreatesChange }: ToolRowProps) {
   const { tool, effect, calls, startsFrom, isOwnCall } = planned;
   const call = stringifyJson(startsFrom);
   return (
@@ -41,6 +52,11 @@ function ToolRow({ planned, checked, onChange }: { planned: PlannedTool; checked
           {call.length > LONGEST_CALL_SHOWN && '…'}
         </span>
       </td>
+      <td className="text-muted">
+        {checked && effect !== 'reads' && (
+          <Checkbox label={t(messages.creates)} checked={creates} onChange={onCreatesChange} />
+        )}
+      </td>
       <td className="text-right tabular-nums">{calls}</td>
     </tr>
   );
@@ -52,6 +68,7 @@ export function PlanDialog({ server, lastSeed, onClose }: { server: string; last
   const [seed, setSeed] = useDraft(['probe', server, 'seed'], firstSeed);
   const [seconds, setSeconds] = useDraft(['probe', server, 'timeout'], '10');
   const [picked, setPicked] = useDraft<string[] | undefined>(['probe', server, 'tools'], undefined);
+  const [marked, setMarked] = useDraft<string[] | undefined>(['probe', server, 'creating'], undefined);
   const { data: plan, error } = useFreshQuery('probe/plan', { server, seed: Number(useSettled(seed)) });
   const task = useTask();
 
@@ -60,14 +77,13 @@ export function PlanDialog({ server, lastSeed, onClose }: { server: string; last
   const chosen = tools.filter(({ tool, effect }) => picked?.includes(tool) ?? effect === 'reads');
   const names = chosen.map(({ tool }) => tool);
   const changing = chosen.filter(({ effect }) => effect !== 'reads').length;
-  const toggle = (tool: string) =>
-    setPicked(names.includes(tool) ? names.filter((name) => name !== tool) : [...names, tool]);
+  const creating = marked ?? tools.filter(({ creates }) => creates).map(({ tool }) => tool);
   function close() {
     discardDrafts(['probe', server]);
     onClose();
   }
   async function start() {
-    const request = { server, plan: plan?.id ?? '', tools: names, timeoutMs: Number(seconds) * 1000 };
+    const request = { server, plan: plan?.id ?? '', tools: names, creating, timeoutMs: Number(seconds) * 1000 };
     if (await task.run(() => api('probe/start', request))) close();
   }
 
@@ -76,7 +92,7 @@ export function PlanDialog({ server, lastSeed, onClose }: { server: string; last
     <>
       {changing > 0 && (
         <Notice tone="warn" className="w-full">
-          {t(messages.changesData(changing))}
+          {t(messages.changesData(changing))} {t(messages.createsHelp)}
         </Notice>
       )}
       <ErrorNotice error={error ?? task.error} className="w-full" />
@@ -130,6 +146,7 @@ export function PlanDialog({ server, lastSeed, onClose }: { server: string; last
               </th>
               <th>{t(messages.effect)}</th>
               <th>{t(messages.firstCall)}</th>
+              <td />
               <th className="text-right">{t(messages.callsColumn)}</th>
             </tr>
           </thead>
@@ -139,7 +156,9 @@ export function PlanDialog({ server, lastSeed, onClose }: { server: string; last
                 key={index}
                 planned={planned}
                 checked={chosen.includes(planned)}
-                onChange={() => toggle(planned.tool)}
+                creates={creating.includes(planned.tool)}
+                onChange={() => setPicked(toggled(names, planned.tool))}
+                onCreatesChange={() => setMarked(toggled(creating, planned.tool))}
               />
             ))}
             {plan.skipped.map(({ tool, reason }, index) => (
@@ -147,7 +166,7 @@ export function PlanDialog({ server, lastSeed, onClose }: { server: string; last
                 <th scope="row" className="pl-5.5 font-mono font-normal">
                   {tool}
                 </th>
-                <td colSpan={3}>{t(reason)}</td>
+                <td colSpan={4}>{t(reason)}</td>
               </tr>
             ))}
           </tbody>

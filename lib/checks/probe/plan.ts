@@ -17,7 +17,6 @@ import { ownCalls } from './own-calls';
 export interface Target extends PlannedTool {
   definition: Tool;
   inputs: Input[];
-  creates: boolean;
   /** It starts from ids that the server gave out during the probe. */
   usesSeenValues?: boolean;
 }
@@ -38,6 +37,13 @@ function effectOf(tool: Tool): PlannedTool['effect'] {
 function turnOf({ effect, definition, creates }: Target): number {
   if (effect === 'reads') return listOr(objectOr(definition.inputSchema).required).length === 0 ? 0 : 2;
   return creates ? 1 : effect === 'writes' ? 3 : 4;
+}
+
+/** The targets in the order of their calls. `creating` is the person's word on which of them make new things. */
+export function inTurn(targets: Target[], creating?: string[]): Target[] {
+  const creates = (target: Target) =>
+    creating ? target.effect !== 'reads' && creating.includes(target.tool) : target.creates;
+  return targets.map((target) => ({ ...target, creates: creates(target) })).sort((a, b) => turnOf(a) - turnOf(b));
 }
 
 /** These go last, or the others would find nothing left. The hint says nothing where every tool that writes has it. */
@@ -63,11 +69,11 @@ export async function targetOf(definition: Tool, seed: number, known: JsonObject
 export async function prepareProbe(
   project: { store: Store; projectDir: string },
   connection: Connection,
-  { scope, tools: names = [], seed = randomInt(1_000_000), timeoutMs }: ProbeRequest,
+  { scope, tools: names = [], creating, seed = randomInt(1_000_000), timeoutMs }: ProbeRequest,
 ): Promise<PreparedProbe> {
   const server = policyServer(connection);
   const listed = server.tools.map(({ source }) => source.name);
-  const unknown = names.find((name) => !listed.includes(name));
+  const unknown = [...names, ...(creating ?? [])].find((name) => !listed.includes(name));
   if (unknown !== undefined) throw new PlugboardError('not_found', messages.noSuchTool(server.name, unknown, listed));
 
   function whySkipped(tool: ServerTool): Text | undefined {
@@ -85,7 +91,7 @@ export async function prepareProbe(
     server.name,
     asked.map(({ source }) => source.name),
   );
-  const targets: Target[] = [];
+  const planned: Target[] = [];
   const skipped: ProbePlan['skipped'] = [];
   for (const tool of asked) {
     const { name, inputSchema } = tool.source;
@@ -94,16 +100,17 @@ export async function prepareProbe(
     // The schema may have changed since the person's call.
     const known = calls.filter((values) => !problemsOf(inputSchema, values)?.length);
     if (reason) skipped.push({ tool: name, reason });
-    else targets.push(await targetOf(tool.source, seed, known));
+    else planned.push(await targetOf(tool.source, seed, known));
     await pace();
   }
-  targets.sort((a, b) => turnOf(a) - turnOf(b));
-  const tools = targets.map(({ tool, effect, calls, startsFrom, isOwnCall }) => ({
+  const targets = inTurn(planned, creating);
+  const tools = targets.map(({ tool, effect, calls, startsFrom, isOwnCall, creates }) => ({
     tool,
     effect,
     calls,
     startsFrom,
     isOwnCall,
+    creates,
   }));
   return { plan: { server: server.name, seed, tools, skipped }, targets, timeoutMs };
 }

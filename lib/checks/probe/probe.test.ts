@@ -68,16 +68,19 @@ describe('a server with a fault in most tools', () => {
   }, 60_000);
 });
 
-test('learns from their results which tools make things, whatever their names and order', async () => {
+test('gives the ids of new things to the tools that need them, and those from a queue to none that changes things', async () => {
   const project = testProject();
   const run = withFlawed(project, { args: ['--depot'] });
-  const { findings, tools } = await run('probe', 'flawed', '--all', '--seed=1', '--save-tests=found');
+  const options = ['--all', '--creates=register_bin', '--seed=1', '--save-tests=found'];
+  const { findings, tools, stderr } = await run('probe', 'flawed', ...options);
   // The words of JSON.parse differ with each cursor, and yet it is one fault.
   expect(findings).toMatchObject([
     { tool: 'list_bins', code: 'unhandled_exception' },
     { tool: 'first_in_bin', after: [{ tool: 'register_bin' }], isRepeatable: true },
   ]);
-  expect(tools.filter(({ succeeded }) => succeeded === 0).map(({ tool }) => tool)).toEqual(['close']);
+  // A new bin is empty, which is what first_in_bin trips over.
+  expect(tools.filter(({ succeeded }) => succeeded === 0).map(({ tool }) => tool)).toEqual(['first_in_bin', 'close']);
+  expect(stderr).toContain('as ids of new things: register_bin.');
   // The desk and the tickets were there before the probe.
   expect(JSON.stringify(callsIn(project))).not.toMatch(/[DT]-\d/);
   // Each bin has a random id, which the saved test takes from its own first step.

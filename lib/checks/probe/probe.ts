@@ -164,7 +164,7 @@ class Probe {
     if (trial.outcome.status === 'ok' && !trial.death) {
       if (tally.succeeded++ === 0) {
         this.#firstSuccesses.set(target.tool, { call, result: trial.outcome.result });
-        this.#seen.note(target, trial.outcome.result);
+        this.#seen.note(target, call.arguments, trial.outcome.result);
         if (target.creates) this.#creations.set(target, call);
       }
       if (target.effect !== 'reads') this.#changes.push(call);
@@ -179,8 +179,8 @@ class Probe {
   }
 
   /** The creations up to the last one that these arguments need. A later one might fill in what they name. */
-  #creationsFor(values: JsonObject): [Target, ProbeCall][] {
-    const makers = new Set(Object.entries(values).map(([field, value]) => this.#seen.makerOf(field, value)));
+  #creationsFor({ effect }: Target, values: JsonObject): [Target, ProbeCall][] {
+    const makers = new Set(Object.entries(values).map(([field, value]) => this.#seen.makerOf(field, value, effect)));
     const all = [...this.#creations];
     return all.slice(0, all.findLastIndex(([{ tool }]) => makers.has(tool)) + 1);
   }
@@ -191,7 +191,7 @@ class Probe {
       // What it was made from may be gone, or have another id by now.
       const [start] = outcome.status === 'ok' ? [] : this.#seen.startsFor(target);
       if (start) ({ outcome } = await this.#subject.call({ ...call, arguments: start }, 0));
-      if (outcome.status === 'ok') this.#seen.note(target, outcome.result);
+      if (outcome.status === 'ok') this.#seen.note(target, start ?? call.arguments, outcome.result);
     }
     this.#restartsMadeUpFor = this.#subject.restarts;
   }
@@ -202,7 +202,7 @@ class Probe {
    */
   async #tryOnNewThing(target: Target): Promise<void> {
     const { succeeded, omitted } = this.#tallies.get(target.tool) as ProbedTool;
-    const creations = this.#creationsFor(this.#seen.startsFor(target)[0] ?? {});
+    const creations = this.#creationsFor(target, this.#seen.startsFor(target)[0] ?? {});
     if (omitted > 0 || succeeded === 0 || creations.length === 0) return;
     this.#tell({ tool: target.tool, activity: 'calling' });
     await this.#create(creations);
@@ -218,6 +218,7 @@ class Probe {
     for (const start of this.#seen.startsFor(target)) {
       const better = {
         ...(await targetOf(target.definition, this.#prepared.plan.seed, [start])),
+        creates: target.creates,
         usesSeenValues: true,
       };
       const sighting = await this.#try(better, { arguments: start }, SETTLE_MS);
@@ -279,7 +280,7 @@ class Probe {
     const isSettled = sighting.after !== undefined && fault.code === 'crash' && !target.usesSeenValues;
     if (!this.#subject.isProcess || fault.severity !== 'error' || fault.code === 'hang' || isSettled) return;
     const showsAfter = async (calls: ProbeCall[]) => {
-      const { after, arguments: values } = await this.#restartAndRepeat(calls, input.arguments);
+      const { after, arguments: values } = await this.#restartAndRepeat(calls, callOf({ target, input }));
       this.#tell({ tool: target.tool, activity: 'shrinking' });
       const again = await this.#try(
         { ...target, usesSeenValues: false },
@@ -291,7 +292,7 @@ class Probe {
     };
     if (await showsAfter([])) return;
     const creations = earlier.filter((call) => [...this.#creations.values()].includes(call));
-    const needed = this.#creationsFor(input.arguments).map(([, call]) => call);
+    const needed = this.#creationsFor(target, input.arguments).map(([, call]) => call);
     for (const enough of [needed.length < creations.length ? needed : [], creations, earlier]) {
       if (enough.length === 0 || !(await showsAfter(enough))) continue;
       const hasTime = this.#allowance(Infinity);
@@ -301,27 +302,26 @@ class Probe {
   }
 
   /** A fresh server may give out other ids. Those then take the place of the old, in these calls and in the `last`. */
-  async #restartAndRepeat(
-    calls: ProbeCall[],
-    last: JsonObject,
-  ): Promise<{ after: ProbeCall[]; arguments: JsonObject }> {
+  async #restartAndRepeat(calls: ProbeCall[], last: ProbeCall): Promise<{ after: ProbeCall[]; arguments: JsonObject }> {
     this.#subject.restartBeforeNextCall();
     const firsts = new Map<string | undefined, { call: ProbeCall; made: NonNullable<ProbeCall['made']> }>();
-    const renewed = (field: string, old: Json) => {
-      const first = firsts.get(this.#seen.makerOf(field, old));
+    const renewed = (tool: string, field: string, old: Json) => {
+      const { effect } = this.#prepared.targets.find((each) => each.tool === tool) as Target;
+      const first = firsts.get(this.#seen.makerOf(field, old, effect));
       const id = first ? inTypeOf(old, first.made.id) : old;
       if (first && id !== old) first.call.made = first.made;
       return id;
     };
-    const withNewIds = (values: JsonObject) =>
-      Object.fromEntries(Object.entries(values).map(([field, value]) => [field, renewed(field, value)]));
+    const withNewIds = ({ tool, arguments: values }: ProbeCall) =>
+      Object.fromEntries(Object.entries(values).map(([field, value]) => [field, renewed(tool, field, value)]));
     const after: ProbeCall[] = [];
-    for (const { tool, arguments: values } of calls) {
-      const call = { tool, arguments: withNewIds(values) };
+    for (const earlier of calls) {
+      const { tool } = earlier;
+      const call = { tool, arguments: withNewIds(earlier) };
       after.push(call);
       const { outcome } = await this.#subject.call(call, 0);
       const maker = firsts.has(tool) ? undefined : [...this.#creations.keys()].find((each) => each.tool === tool);
-      const made = maker && outcome.status === 'ok' && this.#seen.madeBy(maker, outcome.result);
+      const made = maker && outcome.status === 'ok' && this.#seen.madeBy(maker, call.arguments, outcome.result);
       if (made) firsts.set(tool, { call, made });
     }
     return { after, arguments: withNewIds(last) };

@@ -12,7 +12,7 @@ import type { Store } from '../../store/open-store';
 import { pathInProject } from '../tests/test-files';
 import { specOf } from '../tests/test-servers';
 import { messages as probeMessages } from './messages';
-import { type PreparedProbe, prepareProbe } from './plan';
+import { inTurn, type PreparedProbe, prepareProbe } from './plan';
 import { probe } from './probe';
 import { isTestable, saveFindings } from './save';
 
@@ -67,8 +67,8 @@ export class ProjectProbes {
   }
 
   /** Makes the calls that the person was shown for these tools, and no others. It answers once it has started. */
-  start(request: { server: string; plan: string; tools: string[]; timeoutMs?: number }): void {
-    const { server, tools, timeoutMs } = request;
+  start(request: { server: string; plan: string; tools: string[]; creating?: string[]; timeoutMs?: number }): void {
+    const { server, tools, creating, timeoutMs } = request;
     const { hub, config } = this.#options;
     if (this.#runs.get(server)?.state.running) throw new PlugboardError('conflict', messages.running);
     const shown = this.#plans.get(server);
@@ -76,7 +76,7 @@ export class ProjectProbes {
     if (shown?.id !== request.plan || tools.some((name) => !targets.some(({ tool }) => tool === name)))
       throw new PlugboardError('conflict', messages.stalePlan);
     const spec = specOf(config, server);
-    const prepared = { plan: shown.prepared.plan, targets, timeoutMs };
+    const prepared = { plan: shown.prepared.plan, targets: inTurn(targets, creating), timeoutMs };
 
     async function confirm({ catalogue }: Connection): Promise<PreparedProbe> {
       for (const { tool, definition } of targets) {

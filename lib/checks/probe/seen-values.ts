@@ -3,7 +3,7 @@ import { asText, type Json, type JsonObject, objectOr, stringifyJson } from '../
 import { patternFor } from '../tests/chain-ids';
 import { isLooseStep, leavesOf, observe } from '../tests/observed';
 import { isIdField, isPrefixedId } from '../tests/references';
-import { nameSaysDestroys, nameSaysTakes, thingCreatedBy } from '../tool-effects';
+import { nameSaysDestroys, thingCreatedBy } from '../tool-effects';
 import { problemsOf } from './inputs';
 import type { Target } from './plan';
 
@@ -15,8 +15,8 @@ const ID_IN_TEXT = /\b(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[A-Za-z]+[-_]\
 interface Seen {
   name: string;
   value: Json;
-  /** The tool with which the probe itself made the thing that it names. */
-  madeBy?: string;
+  /** The tool that seems to have made the thing that it names. */
+  madeBy?: Target;
 }
 
 type Leaf = ReturnType<typeof leavesOf>[number];
@@ -36,6 +36,15 @@ export const inTypeOf = (given: Json, id: Json) => (typeof given === 'number' ? 
 
 const placeOf = ({ path }: Leaf) => path.join('.');
 
+/** Whether a tool with this effect may be given the value. A queue gives another id each time too, so seeming is not enough. */
+const mayGoTo = (effect: Target['effect'], { madeBy }: Seen) => effect === 'reads' || madeBy?.creates === true;
+
+/** What a call was given was there before it, as is the ticket that `add_label` returns. */
+function notAmong(given: JsonObject): (each: Leaf) => boolean {
+  const sent = new Set(leavesOf(given).map(({ leaf }) => asText(leaf)));
+  return ({ leaf }) => !sent.has(asText(leaf));
+}
+
 /** The values in a result that could name something, the outermost first. */
 function namesIn(result: JsonObject): Leaf[] {
   const { value, text } = observe(result);
@@ -47,8 +56,8 @@ function namesIn(result: JsonObject): Leaf[] {
 }
 
 /**
- * The value that names what a tool has made, if its name says that it makes things: its `id`, or else the field that is named after the thing. The other
- * fields, and those that repeat a parameter, may name things of the person's.
+ * The value that names what a tool has made, if the plan says that it makes things: its `id`, or else the field that is
+ * named after the thing. The other fields, and those that repeat a parameter, may name things of the person's.
  */
 function madeIn(leaves: Leaf[], { definition, creates }: Target): Leaf | undefined {
   if (!creates) return undefined;
@@ -61,7 +70,7 @@ function madeIn(leaves: Leaf[], { definition, creates }: Target): Leaf | undefin
 
 /**
  * Ids and names from earlier results, for a tool that refuses made-up ones. A tool that changes things is given only
- * the id of something that the probe made, never one of the person's.
+ * ids from the tools that make things according to the plan, to which the person has agreed.
  */
 export class SeenValues {
   readonly #seen: Seen[] = [];
@@ -69,35 +78,34 @@ export class SeenValues {
   /** Where each tool that has shown that it makes things puts their ids. */
   readonly #placesOfMade = new Map<string, string>();
 
-  /** The ids in a result that the tool may have made up for a new thing, although its name does not say so. */
+  /** The ids in a result that the tool may have made up for a new thing, although it is not known where it puts one. */
   possiblyMade(target: Target, given: JsonObject, result: JsonObject): Leaf[] {
     const { effect, definition } = target;
     const leaves = namesIn(result);
-    if (effect === 'reads' || nameSaysDestroys(definition) || nameSaysTakes(definition) || madeIn(leaves, target))
-      return [];
-    const sent = new Set(leavesOf(given).map(({ leaf }) => asText(leaf)));
+    if (effect === 'reads' || nameSaysDestroys(definition) || madeIn(leaves, target)) return [];
     const isId = ({ leaf, path }: Leaf) => isIdField(path) || isPrefixedId(asText(leaf));
-    return leaves.filter((each) => isId(each) && !each.path.some(isLooseStep) && !sent.has(asText(each.leaf)));
+    return leaves.filter((each) => isId(each) && !each.path.some(isLooseStep)).filter(notAmong(given));
   }
 
-  /** A tool that gives two ids for the same call makes things, whatever it is called. Says whether this one does. */
+  /** A tool that gives two ids for the same call seems to make things, whatever it is called. Says whether this one does. */
   noteRepeat(target: Target, given: JsonObject, first: JsonObject, second: JsonObject): boolean {
     const again = new Map(this.possiblyMade(target, given, second).map((each) => [placeOf(each), each.leaf]));
     const differs = (each: Leaf) => (again.get(placeOf(each)) ?? each.leaf) !== each.leaf;
     const made = this.possiblyMade(target, given, first).find(differs);
     if (!made) return false;
     this.#placesOfMade.set(target.tool, placeOf(made));
-    this.note(target, first);
+    this.note(target, given, first);
     return true;
   }
 
-  #madeIn(leaves: Leaf[], target: Target): Leaf | undefined {
-    return madeIn(leaves, target) ?? leaves.find((each) => placeOf(each) === this.#placesOfMade.get(target.tool));
+  #madeIn(leaves: Leaf[], target: Target, given: JsonObject): Leaf | undefined {
+    const made = madeIn(leaves, target) ?? leaves.find((each) => placeOf(each) === this.#placesOfMade.get(target.tool));
+    return made && notAmong(given)(made) ? made : undefined;
   }
 
   /** The id of what a call has made, and where a saved test would find it. */
-  madeBy(target: Target, result: JsonObject): ProbeCall['made'] {
-    const made = this.#madeIn(namesIn(result), target);
+  madeBy(target: Target, given: JsonObject, result: JsonObject): ProbeCall['made'] {
+    const made = this.#madeIn(namesIn(result), target, given);
     if (!made) return undefined;
     const { value, text } = observe(result);
     const id = asText(made.leaf);
@@ -105,16 +113,15 @@ export class SeenValues {
     return at === undefined ? undefined : { id: made.leaf, at };
   }
 
-  note(target: Target, result: JsonObject): void {
+  note(target: Target, given: JsonObject, result: JsonObject): void {
     const leaves = namesIn(result);
-    const made = this.#madeIn(leaves, target);
+    const made = this.#madeIn(leaves, target, given);
     const firsts = new Map(leaves.toReversed().map((each) => [each.path.at(-1), each]));
     for (const each of firsts.values())
-      this.#seen.unshift({ name: nameOf(each), value: each.leaf, madeBy: each === made ? target.tool : undefined });
+      this.#seen.unshift({ name: nameOf(each), value: each.leaf, madeBy: each === made ? target : undefined });
     // What `create_loan` calls `id`, another tool may take as `loan`.
     const thing = thingCreatedBy(target.definition);
-    if (made && thing && nameOf(made) !== thing)
-      this.#seen.unshift({ name: thing, value: made.leaf, madeBy: target.tool });
+    if (made && thing && nameOf(made) !== thing) this.#seen.unshift({ name: thing, value: made.leaf, madeBy: target });
   }
 
   #fitting(field: string): Seen[] {
@@ -122,15 +129,16 @@ export class SeenValues {
     return [...named(plainName(field)), ...(isIdField([field]) ? named('id') : [])];
   }
 
-  /** The tool with which the probe made the thing that an argument names. */
-  makerOf(field: string, given: Json): string | undefined {
-    return this.#fitting(field).find(({ value, madeBy }) => madeBy && asText(value) === asText(given))?.madeBy;
+  /** The tool that made the thing that an argument names, if a tool with this effect may be given its ids. */
+  makerOf(field: string, given: Json, effect: Target['effect']): string | undefined {
+    const isIt = (each: Seen) => each.madeBy && mayGoTo(effect, each) && asText(each.value) === asText(given);
+    return this.#fitting(field).find(isIt)?.madeBy?.tool;
   }
 
   /** Valid calls like the tool's first, with values that the server has named in place of the made-up ones. */
   startsFor({ definition, effect, startsFrom }: Target): JsonObject[] {
     const choices = Object.entries(startsFrom).map(([field, madeUp]) => {
-      const fitting = this.#fitting(field).filter(({ madeBy }) => madeBy || effect === 'reads');
+      const fitting = this.#fitting(field).filter((each) => mayGoTo(effect, each));
       const values = new Set(
         fitting.map(({ value }) => inTypeOf(madeUp, value)).filter((value) => !Number.isNaN(value)),
       );

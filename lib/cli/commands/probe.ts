@@ -19,6 +19,7 @@ import { paragraph, severityCounts } from './doctor';
 interface ProbeOptions {
   readOnly?: boolean;
   all?: boolean;
+  creates?: string[];
   seed?: number;
   timeout?: number;
   saveTests?: string;
@@ -44,12 +45,16 @@ function planText(context: Context, { server, seed, tools, skipped }: ProbePlan)
     tools.reduce((sum, tool) => sum + tool.calls, 0),
     'real call',
   );
+  const creating = tools.filter(({ creates }) => creates).map(({ tool }) => tool);
+  const changing = tools.filter(({ effect }) => effect !== 'reads');
   return paragraph([
     tools.length > 0 ? `${calls} to ${server}, and more to narrow down what they find (seed ${seed}):` : `${server}:`,
     ...tools.map(({ tool, effect, calls, startsFrom, isOwnCall }) => {
       const start = `${isOwnCall ? 'your call ' : ''}${shown(context, startsFrom)}`;
       return `${tool} (${EFFECTS[effect]}): ${plural(calls, 'call')}, varying ${start}`;
     }),
+    changing.length > 1 &&
+      `Tools that change things may get the ids that these return, as ids of new things: ${creating.join(', ') || 'none'}. --creates names others.`,
     ...skipped.map(({ tool, reason }) => `${tool} is not called. ${reason.en}`),
   ]);
 }
@@ -106,7 +111,7 @@ function reportText(context: Context, report: ProbeReport, saved: SavedFindings 
   return [
     ...findings.map((finding) => findingText(context, finding)),
     refusing.length > 0 &&
-      `No call succeeded, so the probe did not get far: ${refusing.join(', ')}. It starts from your own call once you have made one in the page, or saved one as a test.`,
+      `No call succeeded, so the probe did not get far: ${refusing.join(', ')}. It starts from your own call in the page or in a saved test, which has to work on a fresh server. If the tool needs a new thing, probe the tool that makes one too, and name it in --creates.`,
     ...tools.map(
       ({ tool, omitted }) => omitted > 0 && `${plural(omitted, 'call')} to ${tool} left out after crashes or hangs.`,
     ),
@@ -137,7 +142,13 @@ export async function run(context: Context): Promise<Outcome> {
   let skipped: ProbePlan['skipped'] = [];
 
   async function prepare(connection: Connection) {
-    const prepared = await prepareProbe(workspace, connection, { scope, tools, seed: options.seed, timeoutMs });
+    const prepared = await prepareProbe(workspace, connection, {
+      scope,
+      tools,
+      creating: options.creates,
+      seed: options.seed,
+      timeoutMs,
+    });
     ({ skipped } = prepared.plan);
     note(context, planText(context, prepared.plan));
     if (prepared.targets.length === 0 && scope === 'named') {

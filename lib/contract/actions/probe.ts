@@ -14,6 +14,8 @@ export const probeActions = {
     server.extend({
       plan: z.string(),
       tools: z.array(z.string()).min(1),
+      /** Those that make new things, if the person has changed what the plan says. */
+      creating: z.array(z.string()).optional(),
       timeoutMs: z.int().min(1).max(3_600_000).optional(),
     }),
   ).answers(),

@@ -143,7 +143,7 @@ const depot = {
   ),
   empty_bins: tool({}, [], () => says(String(bins.clear())), { annotations: { destructiveHint: true } }),
   open_desk: tool({}, [], () => data({ desk: 'D-1' }), writes),
-  next_ticket: tool({}, [], () => data({ ticket: `T-${tickets.push(true)}` }), writes),
+  serve_customer: tool({}, [], () => data({ ticket: `T-${tickets.push(true)}` }), writes),
   close: tool({ desk: string, ticket: string }, ['desk', 'ticket'], () => refuse('It is not yours.'), writes),
 };
 const tools = process.argv.includes('--depot') ? depot : notebook;
