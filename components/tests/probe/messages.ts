@@ -41,8 +41,8 @@ export const messages = {
   ownCall: { en: 'your call', zh: '你的调用' },
   creates: { en: 'Makes new things', zh: '会新建对象' },
   createsHelp: {
-    en: 'Tools that change things get only the ids that come from a tool marked “Makes new things”. Do not mark one that hands out existing things, as a queue does.',
-    zh: '会做出更改的工具只会收到来自标有“会新建对象”的工具的 id。请勿标记像队列那样返回已有对象的工具。',
+    en: 'Beyond the calls shown, such tools get only made-up ids and those from a tool marked “Makes new things”. Do not mark one that hands out existing things, as a queue does.',
+    zh: '除所示的调用外，这些工具只会收到虚构的 id，以及标有“会新建对象”的工具返回的 id。请勿标记像队列那样返回已有对象的工具。',
   },
   changesData: (count: number) => ({
     en: `${plural(count, 'chosen tool')} may change or delete real data. Point the server at data that you can lose.`,

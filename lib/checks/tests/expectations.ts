@@ -58,13 +58,18 @@ function kindOf(value: Json | undefined): string {
   return value === null ? 'null' : Array.isArray(value) ? 'list' : exactDigits(value) ? 'number' : typeof value;
 }
 
+/** Where a time lands if it is null, or in seconds where milliseconds were meant. */
+const isEpoch = (time: Json | undefined) => /^(?:1970-01|1969-12-31)/.test(String(time));
+
 /**
  * The actual value with the expected one at each ignored path, unless that has gone, is now of another type, or is no
  * longer a time or an id. `*` in a path stands for any field or item, and `**` for any depth.
  */
 function withIgnoredPaths(paths: string[][], expected: Json | undefined, actual: Json | undefined): Json | undefined {
   if (paths.some((path) => path.length === 0)) {
-    const isAlike = isTime(expected) ? isTime(actual) : kindOf(expected) === kindOf(actual);
+    const isAlike = isTime(expected)
+      ? isTime(actual) && (isEpoch(expected) || !isEpoch(actual))
+      : kindOf(expected) === kindOf(actual);
     return expected == null || isAlike ? expected : actual;
   }
   if (typeof actual !== 'object' || actual === null || paths.length === 0) return actual;

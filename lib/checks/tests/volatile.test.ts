@@ -50,7 +50,7 @@ test('a time that differs between two runs is let go whole, and not just its sec
 
 test('an ignored time must still be a time', () => {
   const failures = (at) => equalityFailures({ equals: { at: now.toISOString() }, ignore: ['at'] }, { at }).length;
-  expect(['2001-02-03 04:05:06', 'Invalid Date', ''].map(failures)).toEqual([0, 1, 1]);
+  expect(['2001-02-03 04:05:06', 'Invalid Date', '', '1970-01-21T19:38:00Z'].map(failures)).toEqual([0, 1, 1, 1]);
 });
 
 test('an ignored id must not be empty', () => {
