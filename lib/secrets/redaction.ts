@@ -122,10 +122,13 @@ export class Redaction {
     return spans;
   }
 
-  /** The variable that takes this secret's place. */
+  /** The variable that takes this secret's place. A known secret and its mask get the same one. */
   variableFor({ value: spelling, name }: Span): string {
     const value = this.#noted.get(spelling)?.value ?? spelling;
-    let variable = this.#variables.get(value);
+    // A variable that has to hold its value cannot be shared with a mask, which has none.
+    const isShared = !this.#options.variableFor && this.#secrets.find(value)[0]?.value === value;
+    const identity = isShared ? this.#secrets.maskOf(value) : value;
+    let variable = this.#variables.get(identity);
     if (variable === undefined) {
       const wanted = this.#freeName(
         snakeCase(name)
@@ -134,7 +137,7 @@ export class Redaction {
           .toUpperCase(),
       );
       variable = this.#options.variableFor?.(value, wanted) ?? wanted;
-      this.#variables.set(value, variable);
+      this.#variables.set(identity, variable);
       this.#taken.add(variable);
     }
     return variable;

@@ -138,6 +138,16 @@ test('a credential is taken out wherever it stands in a document, however many k
   expect(redaction.takenOut).toHaveLength(601);
 });
 
+test('a known secret and its mask get one variable, whichever comes first', () => {
+  const { secrets } = knowing(KEY, `other-${KEY.toLowerCase()}`);
+  const both = [KEY, secrets.maskOf(KEY)];
+  for (const document of [both, both.toReversed()]) {
+    const redaction = new Redaction(secrets).note(document);
+    expect(redaction.apply(document)).toEqual(['${API_KEY}', '${API_KEY}']);
+    expect(redaction.apply(`other-${KEY.toLowerCase()}`)).toBe('${API_KEY_2}');
+  }
+});
+
 test('a secret is taken out of a resource’s bytes', () => {
   const blob = (text) => ({ blob: Buffer.from(text).toString('base64') });
   expect(new Redaction(knowing(KEY).secrets).apply(blob(`天 ${KEY}`))).toEqual(blob('天 ${API_KEY}'));

@@ -126,7 +126,7 @@ test('bodies and headers pass as they are, and a key in a header is a known secr
   const key = 'k3y-0123456789';
   const reply = gzipSync(`{"jsonrpc":"2.0", "id":1,"result":${JSON.stringify(said(`Your ${key}`))}}`);
   let seen = {};
-  const { send, project, callsByClient, workspace } = await tapped(async (incoming, response) => {
+  const { recordings, send, project, callsByClient, workspace } = await tapped(async (incoming, response) => {
     seen = { headers: incoming.headers, body: await text(incoming) };
     response
       .writeHead(200, { 'content-type': 'application/json', 'content-encoding': 'gzip', 'x-own': 'yes' })
@@ -146,6 +146,8 @@ test('bodies and headers pass as they are, and a key in a header is a known secr
   const folder = join(project.dataDir, 'recordings');
   const log = readFileSync(join(folder, readdirSync(folder)[0], '0.log'), 'latin1');
   expect(log.match(/.{5}k3y/g)).toEqual(['Your k3y']);
+  const { traffic } = await recordings.open((await recordings.list())[0].id);
+  expect((await traffic.export({}, workspace.secrets)).takenOut).toEqual(['AUTH']);
 });
 
 test('foreign hosts and origins are refused, no key is lent, and a server that is down is named', async () => {
