@@ -123,6 +123,13 @@ const MALFORMED = {
   listing: { outputSchema: { type: 'array' } },
   deep: { inputSchema: { type: 'object', default: JSON.parse(`${'['.repeat(123)}${']'.repeat(123)}`) } },
   hint: { annotations: { readOnlyHint: 'yes' } },
+  'null-hints': {
+    annotations: { title: null },
+    execution: { taskSupport: null },
+    icons: [{ src: 'a.png', sizes: null }],
+  },
+  'icon-sizes': { icons: [{ src: 'a.png', sizes: '48x48' }] },
+  'icon-theme': { icons: [{ src: 'a.png', theme: 'auto' }] },
 };
 
 export const text = (words) => ({ type: 'text', text: words });
@@ -148,6 +155,7 @@ export const BLOCKS = {
 
 const says = (...content) => ({ content: content.map((block) => (typeof block === 'string' ? text(block) : block)) });
 const fails = (...content) => ({ ...says(...content), isError: true });
+const annotated = (annotations) => says({ ...text('One'), annotations });
 const long = (length, piece = 'x') => ''.padEnd(length, piece);
 const promisesCount = { outputSchema: needing({ count: number }) };
 
@@ -184,6 +192,27 @@ const RESULTS = {
   image_1600_square: says(image(1600, 1600)),
   image_1700_square: says(image(1700, 1700)),
   data_url: says({ ...image(), data: `data:image/png;base64,${png(2, 2)}` }),
+  image_as_jpg: says(image(2, 2, 'image/jpg')),
+  image_as_bytes: says(resource({ blob: png(2, 2), mimeType: 'application/octet-stream' })),
+  broken_image_as_jpg: says({ ...BLOCKS.broken_image, mimeType: 'IMAGE/JPG; q=1' }),
+  base64_in_lines: says({ ...image(), data: png(2, 2).replace(/.{76}/g, '$&\n') }),
+  base64_unpadded: says({ ...image(), data: png(2, 2).replace(/=+$/, '') }),
+  base64_cut: says({ ...image(), data: 'abcde' }),
+  time_with_zone: annotated({ lastModified: '2024-05-01T10:00:00.123456+08:00' }),
+  time_without_zone: annotated({ lastModified: '2024-05-01T10:00:00' }),
+  time_on_no_day: annotated({ lastModified: '2024-02-30T10:00:00Z' }),
+  time_as_number: annotated({ lastModified: 1_714_557_600 }),
+  unknown_audience: annotated({ audience: ['model'] }),
+  link_in_full: says({
+    annotations: { priority: 0.5, audience: ['user'] },
+    _meta: { a: 1 },
+    icons: [{ theme: 'dark', src: 'a.png' }],
+    ...BLOCKS.link,
+  }),
+  link_with_bare_icon: says({ ...BLOCKS.link, icons: ['a.png'] }),
+  link_of_unknown_size: says({ ...BLOCKS.link, size: -1 }),
+  resource_with_null_blob: says(resource({ text: 'Notes', blob: null })),
+  resource_with_null_text: says(resource({ text: null, blob: base64('bytes') })),
   unknown_block: says('One', { type: 'video' }),
   content_is_text: { content: 'One' },
   failure: fails('No such city', 'Try another'),

@@ -79,7 +79,7 @@ export function fits(predicted: string, seen: string): boolean {
   const [start, gap, ...rest] = predicted.split(ANY_GAP);
   if (gap === undefined || !seen.startsWith(start)) return predicted === seen;
   const [after, left] = [rest.join(''), seen.slice(start.length)];
-  const endsWithin = Math.min(left.length, 6000);
+  const endsWithin = Math.min(left.length, 12_000);
   for (let end = 0; end <= endsWithin; end++) {
     if (left.startsWith(rest[0], end) && GAPS.get(gap).test(left.slice(0, end)) && fits(after, left.slice(end)))
       return true;

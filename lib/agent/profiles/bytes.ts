@@ -1,7 +1,7 @@
 import type { Json } from '../../contract/values/json';
 import { type ImageInfo, inspectImage } from '../content/files';
 
-const IMAGE_TYPES = /^image\/(?:png|jpeg|gif|webp)$/;
+const IMAGE_TYPES = /^\s*image\/(?:png|jpe?g|gif|webp)\s*(?:;|$)/i;
 
 export const isImageType = (mimeType: Json | undefined) => IMAGE_TYPES.test(String(mimeType));
 

@@ -53,8 +53,9 @@ function convert(block: JsonObject, server: string, differences: Difference[]): 
   const { uri, text, blob, data = blob, mimeType } = block.type === 'resource' ? objectOr(block.resource) : block;
   const kind = block.type === 'audio' ? 'Audio' : 'Image';
   const origin = uri === undefined ? `[${kind} from ${server}] ` : `[Resource from ${server} at ${uri}] `;
-  if (block.type === 'resource' && text !== undefined) return [textPart(origin + text)];
-  if (block.type !== 'audio' && isImageType(mimeType)) {
+  if (block.type === 'resource' && typeof text === 'string') return [textPart(origin + text)];
+  // Bytes that are an image count as one, whatever type they are said to have.
+  if (block.type !== 'audio' && (isImageType(mimeType) || readImage(String(data)))) {
     return [...(uri === undefined ? [] : [textPart(origin)]), ...image(String(data), differences)];
   }
   differences.push(ofResult.blocksDropped([String(mimeType ?? block.type)]));
@@ -79,7 +80,9 @@ function passFailure(result: JsonObject, server: string): PassedResult {
   const lines = blocks.flatMap((block) =>
     block.type === 'resource_link' ? [link(block)] : block.type === 'text' ? [String(block.text)] : [],
   );
-  const images = blocks.filter(({ type, resource }) => type === 'image' || isImageType(objectOr(resource).mimeType));
+  const images = blocks.filter(
+    ({ type, resource }) => type === 'image' || (objectOr(resource).blob && isImageType(objectOr(resource).mimeType)),
+  );
   const others = blocks.filter(
     (block) => !['text', 'resource_link'].includes(`${block.type}`) && !images.includes(block),
   );
@@ -144,7 +147,8 @@ export function passResult(result: JsonObject, call: CallFacts): PassedResult {
   const { server, tool, modern } = call;
   const fault = faultOf(result, modern);
   if (fault) {
-    return failure(`MCP server "${server}" returned a malformed result ${SOME.words}`, ofResult.malformed(fault));
+    const said = fault === '_meta' ? '' : `MCP server "${server}" returned a malformed result `;
+    return failure(said + SOME.words, ofResult.malformed(fault));
   }
   if (modern && result.isError !== true && breaksOutputSchema(tool, result)) {
     const said =

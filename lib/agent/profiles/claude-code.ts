@@ -130,7 +130,11 @@ function isSameText(first: Json, second: Json): boolean {
 
 function passTool(source: Tool, server: string): PassedTool {
   const sent = withoutNulls(source);
-  if (isJsonObject(sent.inputSchema)) sent.inputSchema = withoutNulls(sent.inputSchema);
+  for (const field of ['inputSchema', 'annotations', 'execution']) {
+    if (isJsonObject(sent[field])) sent[field] = withoutNulls(sent[field]);
+  }
+  if (Array.isArray(sent.icons))
+    sent.icons = sent.icons.map((icon) => (isJsonObject(icon) ? withoutNulls(icon) : icon));
   const fault = misfit(STRICT.tool, sent);
   if (fault) return lostTool(ofTool.malformed(fault));
   if (isAppOnly(source)) return lostTool(ofTool.appOnly);

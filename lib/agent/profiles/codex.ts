@@ -81,13 +81,15 @@ function convert(block: JsonObject, differences: Difference[]): ResultPart[] {
   const { type } = block;
   if (type === 'text') return block.text ? [textPart(String(block.text))] : [];
   if (type === 'resource' || type === 'resource_link') {
-    if ('blob' in objectOr(block.resource)) differences.push(ofResult.binaryAsText);
-    return [textPart(stringifyJson(LENIENT.knownFields(block)))];
+    const known = LENIENT.knownFields(block);
+    if ('blob' in objectOr(known.resource)) differences.push(ofResult.binaryAsText);
+    return [textPart(stringifyJson(known))];
   }
   const data = String(block.data).replace(/^data:[^,]*,/, '');
+  const isDecoded = data.length % 4 === 0 && !/[^A-Za-z\d+/=]/.test(data);
   const info = type === 'image' ? readImage(data) : undefined;
-  if (!info) {
-    differences.push(ofResult.blocksDropped([String(block.mimeType)]));
+  if (!info || !isDecoded) {
+    differences.push(info ? ofResult.looseBase64 : ofResult.blocksDropped([String(block.mimeType)]));
     const audio = '<audio content omitted because you do not support audio input>';
     return [textPart(type === 'audio' ? audio : 'image content omitted because it could not be processed')];
   }

@@ -319,6 +319,18 @@ export const ofResult = {
         zh: '请用文本说明要点；图片请使用 PNG 或 JPEG，并放在不含 structuredContent 的结果中。',
       },
     ),
+  looseBase64: rule(
+    'loose_base64',
+    'changed',
+    {
+      en: 'The model does not get an image, because its base64 has line breaks, lacks its padding or is written for a URL.',
+      zh: '图片的 base64 含有换行、缺少填充或使用了 URL 变体，因此模型得不到该图片。',
+    },
+    {
+      en: 'Send standard base64 on one line, with its = padding: in Python, b64encode and not encodebytes.',
+      zh: '请发送带 = 填充的单行标准 base64：在 Python 中使用 b64encode，而不是 encodebytes。',
+    },
+  ),
   binaryAsText: rule(
     'binary_as_text',
     'changed',

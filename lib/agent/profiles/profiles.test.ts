@@ -53,6 +53,12 @@ test('a difference says what happens, how to mend it, and on which version that 
   });
 });
 
+test('a malformed result is refused by the place of its fault', () => {
+  const dated = { type: 'text', text: 'Two', annotations: { lastModified: '2024-05-01 10:00:00' } };
+  const { differences } = passed('claude-code', { content: [{ type: 'text', text: 'One' }, dated] });
+  expect(differences[0].message.en).toContain('its content.1.annotations.lastModified is malformed');
+});
+
 test('a limit that Codex removes costs nothing once the description has it', () => {
   const limit = { type: 'integer', minimum: 1, maximum: 10 };
   const { fate, differences } = compare('codex', { limit: { ...limit, description: 'At most 100.' } });
