@@ -138,7 +138,6 @@ function Detail({ cell: { server, tool, client } }: Extract<Line, { kind: 'detai
   const ofInstructions = useQuery('clients/instructions', tool === undefined ? { server, client } : null);
   const compared: Compared | null | undefined = ofTool.data?.clients[client] ?? ofInstructions.data;
   const error = ofTool.error ?? ofInstructions.error;
-  const clientName = t(CLIENT_NAMES[client]);
   function chat() {
     actAs(undefined, client);
     openNewChat();
@@ -160,7 +159,7 @@ function Detail({ cell: { server, tool, client } }: Extract<Line, { kind: 'detai
           </Link>
         )}
         <Button size="sm" onClick={chat}>
-          {t(messages.chatAs(clientName))}
+          {t(messages.chatAs(t(CLIENT_NAMES[client])))}
         </Button>
       </div>
     </td>

@@ -36,6 +36,8 @@ export const messages = {
   },
   choose: (name: string) => ({ en: `Put ${name} in the test`, zh: `将 ${name} 加入测试` }),
   tokens: (count: string) => ({ en: `~${count} tokens`, zh: `约 ${count} Token` }),
+  changedForModel: { en: 'Changed for the model', zh: '传给模型时有改动' },
+  lostForModel: { en: 'Lost to the model', zh: '未能传给模型' },
   byTap: { en: 'Answered by the tap', zh: '由旁路应答' },
   unanswered: { en: 'The recording holds no answer to this call.', zh: '录制中没有此调用的响应。' },
   answers: { en: 'The client’s answers', zh: '客户端的回答' },

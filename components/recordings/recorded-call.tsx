@@ -88,6 +88,7 @@ function Comparison({ asked, server, onClose }: ComparisonProps) {
 
 export function RecordedCall({ recording, call }: { recording: RecordingDetails; call: RecordedCallView }) {
   const { id, configuredAs } = recording;
+  const server = configuredAs ?? recording.server;
   const { kind, status, ms, tokens, result, rpcError, answers } = call;
   const name = coveredText(call.name);
   const [unfolded, toggle] = useUnfolded(`${id} ${call.id}`, true);
@@ -97,6 +98,13 @@ export function RecordedCall({ recording, call }: { recording: RecordingDetails;
   const glimpse = useGlimpse(call.arguments);
   const runAgain = async () => setRun((await api('recordings/runAgain', { id, call: call.id })).run);
 
+  const badges = (
+    <>
+      {call.byTap && <Badge tone="warn">{t(messages.byTap)}</Badge>}
+      {call.fate === 'changed' && <Badge tone="warn">{t(messages.changedForModel)}</Badge>}
+      {call.fate === 'lost' && <Badge tone="danger">{t(messages.lostForModel)}</Badge>}
+    </>
+  );
   const figures = (
     <>
       {status === 'running' && <Elapsed since={call.startedAt} />}
@@ -138,12 +146,7 @@ export function RecordedCall({ recording, call }: { recording: RecordingDetails;
   );
 
   return (
-    <CardFrame
-      state={states[status]}
-      onToggle={toggle}
-      badges={call.byTap && <Badge tone="warn">{t(messages.byTap)}</Badge>}
-      {...{ name, glimpse, unfolded, figures, actions }}
-    >
+    <CardFrame state={states[status]} onToggle={toggle} {...{ badges, name, glimpse, unfolded, figures, actions }}>
       <div className="*:border-t *:px-3 *:py-2">
         {unfolded && glimpse.isBelow && <ArgumentList packed={call.arguments} />}
         {unfolded && answers && (
@@ -159,7 +162,7 @@ export function RecordedCall({ recording, call }: { recording: RecordingDetails;
                   compact
                   kind={kind}
                   result={result}
-                  server={configuredAs ?? recording.server}
+                  server={server}
                   call={kind === 'tool' ? { tool: call.name, arguments: call.arguments.value } : undefined}
                   client={measuredClientNamed(recording.client)}
                   recording={id}
@@ -176,11 +179,7 @@ export function RecordedCall({ recording, call }: { recording: RecordingDetails;
           </div>
         )}
         {run !== undefined && (
-          <Comparison
-            asked={{ id, call: call.id, run }}
-            server={configuredAs ?? recording.server}
-            onClose={() => setRun(undefined)}
-          />
+          <Comparison asked={{ id, call: call.id, run }} server={server} onClose={() => setRun(undefined)} />
         )}
       </div>
     </CardFrame>

@@ -125,8 +125,9 @@ const severityLooks = {
   info: [Info, 'neutral'],
 } as const;
 
-/** Findings of one kind are one row, which opens to the others and to the fix. */
+/** Findings of one kind are one row, which opens to the others and to their fixes. */
 function FindingRow({ first, others }: { first: Finding; others: Finding[] }) {
+  const fixes = new Set([first, ...others].flatMap(({ fix }) => (fix ? t(fix) : [])));
   const [Icon, tone] = severityLooks[first.severity];
   return (
     <details className={clsx('group border-b px-4', tones[tone])}>
@@ -144,7 +145,11 @@ function FindingRow({ first, others }: { first: Finding; others: Finding[] }) {
             <Covered text={t(summary)} />
           </p>
         ))}
-        {first.fix && <p className="text-muted">{t(first.fix)}</p>}
+        {[...fixes].map((fix) => (
+          <p key={fix} className="text-muted">
+            {fix}
+          </p>
+        ))}
       </div>
     </details>
   );

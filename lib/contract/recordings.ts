@@ -1,3 +1,4 @@
+import type { Fate } from './clients';
 import { type ErrorInfo, PlugboardError } from './errors';
 import type { ItemKind } from './explorer/explorer';
 import type { RunStatus } from './explorer/runs';
@@ -73,6 +74,8 @@ export interface RecordedCallView {
   rpcError?: Packed;
   /** An estimate of what the result costs a model. */
   tokens?: number;
+  /** What became of the result on its way to the model, as far as the client is measured. */
+  fate?: Fate;
   answers?: Answer[];
   /** The tap answered, because the server was broken or restarting. */
   byTap?: boolean;
@@ -88,7 +91,7 @@ export interface CallWindow {
 export interface CallFilter {
   /** Part of the name. */
   search?: string;
-  /** Only the calls that ended without a good result. */
+  /** Only the calls that ended without a good result, or whose result did not reach the model whole. */
   problems?: boolean;
 }
 

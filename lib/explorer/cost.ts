@@ -26,6 +26,9 @@ export async function toolCosts({ name, catalogue }: Connection): Promise<ToolCo
   return costs.sort((a, b) => b.tokens - a.tokens);
 }
 
+/** In bytes. One client's rules take up to a tenth of a second for it. */
+const LARGEST_COMPARED_FOR_ALL = 1e6;
+
 const media = (mimeType: string) => ({ type: 'media' as const, mimeType });
 
 /** By the same steps as in a chat. The figures are those of the real result, and the parts those of the masked one. */
@@ -39,9 +42,13 @@ export async function describeForModel(
   const facts = call && listedCall(listed, call.tool, objectOr(call.arguments));
   await pace();
   const passed = facts && compareResultToShow(client, { result }, facts, secrets);
+  const fates: ResultForModel['fates'] = {};
+  const isQuick = 'value' in answer || store.payloads.bytesOf(answer.id) <= LARGEST_COMPARED_FOR_ALL;
+  for (const other of named && isQuick ? MODEL_CLIENTS : []) {
+    await pace();
+    if (facts && other !== client) fates[other] = compareResult(other, { result }, facts).fate;
+  }
   await pace();
-  const others = named && 'value' in answer ? MODEL_CLIENTS : [];
-  const fates = Object.fromEntries(others.map((each) => [each, facts && compareResult(each, { result }, facts).fate]));
   const whole = passed ? partsForModel(passed.content) : answerForModel(kind, result);
   const figures = {
     tokens: tokensIn(whole),

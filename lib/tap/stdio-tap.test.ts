@@ -10,6 +10,7 @@ import { createProject, plugboardBin } from '../testing/project';
 import { isRunning } from '../testing/quirky';
 import { recordingsOf, startTap } from '../testing/tap';
 import { testProject } from '../testing/workspace';
+import { withVariables } from './tapped-secrets';
 
 const node = (source) => ['--', process.execPath, '-e', source];
 const ECHO = 'process.stdin.pipe(process.stdout); process.stdin.pipe(process.stderr)';
@@ -18,6 +19,15 @@ const STUBBORN = `const stay = "process.on('SIGTERM', () => {}); setInterval(() 
   const { pid } = require('child_process').spawn(process.execPath, ['-e', stay], { stdio: 'inherit' });
   console.log(JSON.stringify({ pids: [process.pid, pid] }));
   process.stdin.on('data', () => process.exit(3));`;
+
+test('a secret that stands twice in a command gets one variable', () => {
+  const args = ['--token=k3y-0123456789', '--token=k3y-0123456789', '--token=k3y-9876543210'];
+  expect(withVariables({ command: 'x', args }).entry.args).toEqual([
+    '--token=${TOKEN}',
+    '--token=${TOKEN}',
+    '--token=${TOKEN_2}',
+  ]);
+});
 
 test('any bytes, cut into any chunks, pass unchanged in both directions and on stderr', async () => {
   const child = testProject().spawn(['tap', ...node(ECHO)]);

@@ -59,6 +59,8 @@ export function withVariables(given: ServerEntry): { entry: ServerEntry; secrets
   const secrets: Span[] = [];
   const entry = mapSlots(given, (text, { label }) =>
     replaceSpans(text, findInSetting(text, label), (span) => {
+      const earlier = secrets.find(({ value }) => value === span.value);
+      if (earlier) return `\${${earlier.name}}`;
       const stem = snakeCase(span.name)
         .toUpperCase()
         .replace(/^(?=\d|$)/, 'SECRET');

@@ -33,6 +33,6 @@ export interface ResultForModel {
   keptTokens?: number;
   isError: boolean;
   differences: Difference[];
-  /** How it fares with each client, if one was named. A large result is compared only for that one. */
+  /** How it fares with each client, if one was named. A result over 1 MB is compared only for that one. */
   fates: Partial<Record<ModelClient, Fate>>;
 }

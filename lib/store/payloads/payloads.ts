@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { createReadStream, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { createReadStream, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { crc32 } from 'node:zlib';
@@ -64,6 +64,11 @@ export class Payloads {
   /** The whole. */
   unpack<Value>(packed: Packed<Value>): Value {
     return packed.id === undefined ? packed.value : (this.read(packed.id) as Value);
+  }
+
+  /** The size of a packed value. */
+  bytesOf(id: string): number {
+    return statSync(this.#file(id)).size;
   }
 
   /** Keeps a text until it is removed or the process ends, and returns its id. */

@@ -1,7 +1,7 @@
 /** What a recording's client kept from its model. No message shows that, so it comes from the client's measured profile. */
 import { compareResult, type ListedServer, listedCall } from '../../agent/profiles/profiles';
 import { asFinding, listedLosses } from '../../checks/doctor/clients';
-import { isLoss, type MeasuredClient } from '../../contract/clients';
+import { type Fate, isLoss, type MeasuredClient } from '../../contract/clients';
 import type { Finding } from '../../contract/servers/servers';
 import type { JsonObject } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
@@ -39,13 +39,15 @@ export class ClientLosses {
     this.#ofDefinitions = await listedLosses(listed, client, false);
   }
 
+  /** Gives the result's fate. */
   noteResult(
     client: MeasuredClient,
     listed: ListedServer,
     { name, arguments: args, result }: { name: string; arguments: JsonObject; result: JsonObject },
-  ): void {
-    const { differences } = compareResult(client, { result }, listedCall(listed, name, args));
+  ): Fate {
+    const { fate, differences } = compareResult(client, { result }, listedCall(listed, name, args));
     for (const loss of differences.filter(isLoss))
       this.#ofResults.set(`${loss.code} ${name}`, asFinding(client, false, loss, name));
+    return fate;
   }
 }

@@ -1,6 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { ListedServer } from '../../agent/profiles/profiles';
-import { measuredClientNamed } from '../../contract/clients';
+import { type Fate, measuredClientNamed } from '../../contract/clients';
 import { PlugboardError } from '../../contract/errors';
 import { estimateTokens } from '../../contract/models/tokens';
 import type {
@@ -71,8 +71,8 @@ export class Recording {
   /** Of the calls that have ended and are too large to parse each time that they are shown. */
   readonly #largeViews = new WeakMap<Call, RecordedCallView>();
   readonly #losses = new ClientLosses();
-  /** The calls whose results `#losses` has seen. */
-  readonly #compared = new WeakSet<Call>();
+  /** Of the calls whose results `#losses` has seen. */
+  readonly #fates = new WeakMap<Call, Fate>();
   #reading: Promise<void> = Promise.resolve();
 
   constructor(
@@ -146,12 +146,16 @@ export class Recording {
   /** `count` of the calls that match, in the order of their making, from a position or at the end. */
   async calls(count: number, from = Infinity, { search = '', problems }: CallFilter = {}): Promise<CallWindow> {
     const wanted = search.toLowerCase();
+    const fateOf = (call: Call) => this.#fates.get(call) ?? 'whole';
     const matches = (call: Call) =>
-      (!problems || !['ok', 'running'].includes(this.#statusOf(call))) &&
+      (!problems || !['ok', 'running'].includes(this.#statusOf(call)) || fateOf(call) !== 'whole') &&
       (call.request.subject ?? '').toLowerCase().includes(wanted);
     const all = search || problems ? this.#calls.all.filter(matches) : this.#calls.all;
     const start = Math.max(0, Math.min(from, all.length - count));
-    const calls = await mapInSlices(all.slice(start, start + count), (call) => this.#view(call));
+    const calls = await mapInSlices(all.slice(start, start + count), (call) => ({
+      ...this.#view(call),
+      fate: fateOf(call),
+    }));
     return { calls, from: start, total: all.length };
   }
 
@@ -187,12 +191,11 @@ export class Recording {
     const { listed } = this;
     await this.#losses.noteDefinitions(client, listed);
     const fresh = this.#calls.all.filter(
-      (call) => call.kind === 'tool' && call.reply && !call.byTap && !this.#compared.has(call),
+      (call) => call.kind === 'tool' && call.reply && !call.byTap && !this.#fates.has(call),
     );
     await mapInSlices(fresh, (call) => {
-      this.#compared.add(call);
       const { result, ...whole } = this.#whole(call);
-      if (result) this.#losses.noteResult(client, listed, { ...whole, result });
+      this.#fates.set(call, result ? this.#losses.noteResult(client, listed, { ...whole, result }) : 'whole');
     });
   }
 

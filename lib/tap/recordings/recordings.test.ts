@@ -153,6 +153,15 @@ test('a recording of a measured client names what its model did not get', async 
   ]);
   expect(codesOf(await session('claude-code', ...list(4, tool('loans', {}))))).toEqual(['text_dropped']);
   expect(codesOf(await session('cursor'))).toEqual([]);
+
+  const counted = [
+    ['client', callOf(4, 'count')],
+    ['server', { id: 4, result: said('1204') }],
+    ['client', callOf(5, 'greet')],
+    ['server', { id: 5, result: said('Hello') }],
+  ];
+  const { calls } = await (await session('gemini-cli-mcp-client', ...counted)).calls(9, 0, { problems: true });
+  expect(calls.map(({ name, fate }) => `${name} ${fate}`)).toEqual(['renew changed', 'renew changed', 'count lost']);
 });
 
 test('an imported trace shows a failure only if the server did not come back', async () => {

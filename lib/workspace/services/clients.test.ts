@@ -36,9 +36,11 @@ test('the table puts losses first, has a row for instructions, and admits to too
 });
 
 test("Plugboard's own limit on a result is not put down to another client", async () => {
-  const { act } = await given({ tools: [plain('read', { _meta: { 'anthropic/maxResultSizeChars': 100_000 } })] });
+  const { act, store } = await given({
+    tools: [plain('read', { _meta: { 'anthropic/maxResultSizeChars': 100_000 } })],
+  });
   const text = '字'.repeat(60_000);
-  const answer = { value: { content: [{ type: 'text', text }] } };
+  const answer = { id: store.payloads.pack({ content: [{ type: 'text', text }] }).id };
   const by = (client) =>
     act('explorer/resultForModel', { server: 's', kind: 'tool', answer, call: { tool: 'read' }, client });
   expect((await by('plugboard')).keptTokens).toBeLessThan(60_000);
