@@ -1,5 +1,5 @@
 import clsx from 'clsx';
-import { Ban, Check, CircleAlert, Hand, LoaderCircle, type LucideIcon, Pause } from 'lucide-react';
+import { Ban, Check, CircleAlert, Clock, Hand, LoaderCircle, type LucideIcon, Pause } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
 import type { JsonObject } from '@/lib/contract/values/json';
 import type { Packed } from '@/lib/contract/values/payload';
@@ -17,7 +17,7 @@ const wrong: Look = [CircleAlert, 'text-danger', 'danger'];
 const skipped: Look = [Ban, 'text-faint', 'neutral'];
 const looks: Record<CardState, Look> = {
   writing: busy,
-  queued: busy,
+  queued: [Clock, 'text-faint'],
   running: busy,
   approval: [Hand, 'text-warn', 'warn'],
   paused_before: [Pause, 'text-warn', 'warn'],

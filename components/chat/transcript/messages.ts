@@ -85,7 +85,7 @@ export const messages = {
 /** By a call's state or, once it has ended, its outcome. */
 export const callStates = {
   writing: { en: 'Preparing', zh: '准备中' },
-  queued: { en: 'Preparing', zh: '准备中' },
+  queued: { en: 'Queued', zh: '排队中' },
   approval: { en: 'Needs approval', zh: '待批准' },
   paused_before: { en: 'Paused before', zh: '调用前暂停' },
   paused_after: { en: 'Paused after', zh: '调用后暂停' },

@@ -14,10 +14,13 @@ import {
   thinking,
   toolUse,
 } from '../../testing/stand-in';
+import { testProject } from '../../testing/workspace';
 
+const READ_ONLY = { annotations: { readOnlyHint: true } };
 const allowed = { allowedTools: ['mcp__s'] };
 const run = toolUse('mcp__s__run');
 const withTool = (answer) => scripted({ tools: [plainTool('run')], ...(answer && { answer }) });
+const withReadOnlyTool = (answer) => scripted({ tools: [plainTool('run', READ_ONLY), plainTool('ask')], answer });
 const soon = { headers: { 'retry-after-ms': '1', 'retry-after': '0' } };
 const thinkingIn = (request) =>
   request.messages.flatMap(({ content }) => content).filter(({ type }) => /thinking/.test(type));
@@ -57,9 +60,26 @@ test('uses real servers, with progress, and answers', async () => {
   expect(chat.events('progress')).toEqual([]);
 });
 
-test('runs the calls of a round at once, and gives errors to the model', async () => {
+test("calls that may change something keep the model's order, also past an approval, so no edit is lost", async () => {
+  const project = testProject();
+  const path = project.write('list.txt', 'one two three');
+  const edit = (word) =>
+    toolUse('mcp__s__edit_file', { path, edits: [{ oldText: word, newText: word.toUpperCase() }] });
+  const write = toolUse('mcp__s__write_file', { path, content: 'one two four' });
+  const { chat, lastTurn } = await testChat({
+    servers: { s: publishedServer('filesystem', project.dir) },
+    settings: { allowedTools: ['mcp__s__edit_file', 'mcp__s__read_text_file'] },
+    replies: [[write, edit('one'), edit('two'), toolUse('mcp__s__read_text_file', { path })], 'Done.'],
+  });
+  await chat.send('Go');
+  await chat.act('decide', { callId: (await chat.until('approval_asked'))[0].callId, decision: 'once' });
+  await chat.ended();
+  expect(lastTurn().at(-1).content[0].text).toBe('ONE TWO four');
+});
+
+test('runs the read-only calls of a round at once, and gives errors to the model', async () => {
   const both = gate();
-  const s = await withTool(async ({ arguments: { n } }) => {
+  const s = await withReadOnlyTool(async ({ arguments: { n } }) => {
     if (s.calls.length === 2) both.open();
     await both.opened;
     if (n === 2) throw new Error('Broken');
@@ -92,21 +112,22 @@ test('stops at the round limit with its calls run, and continues', async () => {
 });
 
 test('Stop cancels running and waiting calls, and the next message works', async () => {
-  const s = await scripted({ tools: [plainTool('run'), plainTool('ask')], answer: silence });
+  const s = await withReadOnlyTool(silence);
   const { chat, lastTurn } = await testChat({
     servers: { s },
     settings: { allowedTools: ['mcp__s__run'] },
-    replies: [[run, run, toolUse('mcp__s__ask')], 'Fine.'],
+    replies: [[run, run, toolUse('mcp__s__ask'), run], 'Fine.'],
   });
   await chat.send('Go');
   await vi.waitFor(() => expect(s.calls).toHaveLength(2));
   await expect(chat.send('Again')).rejects.toThrow(/still working/);
   await chat.act('stop');
   expect((await chat.ended()).status).toBe('stopped');
-  expect(chat.outcomes()).toEqual(['cancelled', 'cancelled', 'cancelled']);
+  expect(chat.outcomes()).toEqual(Array(4).fill('cancelled'));
   await vi.waitFor(() => expect(s.cancelled).toHaveLength(2));
+  expect(s.calls).toHaveLength(2);
   expect((await chat.say('And now?')).status).toBe('done');
-  expect(lastTurn().map(({ type }) => type)).toEqual(['tool_result', 'tool_result', 'tool_result', 'text']);
+  expect(lastTurn().map(({ type }) => type)).toEqual([...Array(4).fill('tool_result'), 'text']);
 });
 
 test('Stop ends the model request, keeps the words so far, and can be continued', async () => {

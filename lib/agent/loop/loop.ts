@@ -140,7 +140,7 @@ function repairFor(
   return {};
 }
 
-/** Runs a reply's calls side by side, and stores each result. Gives the name of a tool whose call keeps failing. */
+/** Runs a reply's calls, and stores each result. Gives the name of a tool whose call keeps failing. */
 async function executeToolCalls(
   { tools, log }: Loop,
   capabilities: ModelCapabilities,

@@ -1,4 +1,5 @@
 import type { CallToolResult, ReadResourceResult } from '@modelcontextprotocol/client';
+import { isMarkedReadOnly } from '../../checks/tool-effects';
 import type { Decision, Step } from '../../contract/actions/chat';
 import type { CallTarget } from '../../contract/chat/events';
 import { errorInfo, PlugboardError } from '../../contract/errors';
@@ -94,6 +95,9 @@ export class ToolCalls {
   readonly #pauses: Waiting<Step['pause'], Step> = new Map();
   /** The calls whose server has asked the person a question. */
   readonly #questions = new Set<string>();
+  #callsEnded = Promise.resolve();
+  /** Resolves when the last call that may change something has ended, and every call before it. */
+  #changesEnded = Promise.resolve();
 
   constructor(options: ToolCallsOptions) {
     this.#options = options;
@@ -106,12 +110,28 @@ export class ToolCalls {
     return this.#approvals.size + this.#pauses.size + this.#questions.size > 0;
   }
 
-  /** Takes one call from the model's request to its end, whatever that is. */
+  /**
+   * Takes one call from the model's request to its end, whatever that is. Only read-only calls overlap: of two edits
+   * to one file at once, a server keeps one and reports both as done. Approvals are all asked for straight away.
+   */
   async run(requested: RequestedCall, capabilities: ModelCapabilities): Promise<CompletedCall> {
+    const tool = this.#options.toolbox(capabilities).byName.get(requested.name);
+    const mayChange = tool !== undefined && !isMarkedReadOnly(tool.source);
+    const completed = this.#runAfter(mayChange ? this.#callsEnded : this.#changesEnded, requested, capabilities);
+    this.#callsEnded = Promise.allSettled([this.#callsEnded, completed]).then(() => {});
+    if (mayChange) this.#changesEnded = this.#callsEnded;
+    return completed;
+  }
+
+  async #runAfter(
+    earlier: Promise<void>,
+    requested: RequestedCall,
+    capabilities: ModelCapabilities,
+  ): Promise<CompletedCall> {
     const { chat, secrets, env } = this.#options;
     // A known secret reaches the model only inside a server's own result.
     const masked = (completed: CompletedCall) => ({ ...completed, content: secrets.mask(completed.content) });
-    const approved = await this.#approve(requested, capabilities);
+    const approved = await this.#approve(earlier, requested, capabilities);
     if ('outcome' in approved) return masked(approved);
 
     const { call, toolbox } = approved;
@@ -174,10 +194,11 @@ export class ToolCalls {
   }
 
   /**
-   * Takes a call past the policy and the person. Gives the call, as the same object unless it was edited, with the
-   * toolbox that permitted it; or else the end of a call that may not run.
+   * Takes a call past the policy, the person and the `earlier` calls. Gives the call, as the same object unless it was
+   * edited, with the toolbox that permitted it; or else the end of a call that may not run.
    */
   async #approve(
+    earlier: Promise<void>,
     requested: RequestedCall,
     capabilities: ModelCapabilities,
   ): Promise<{ call: RequestedCall; toolbox: Toolbox } | CompletedCall> {
@@ -186,6 +207,8 @@ export class ToolCalls {
     try {
       const asked = signal.aborted ? undefined : authorize(currentToolbox(capabilities), requested);
       if (chat.harness && !signal.aborted) {
+        await earlier;
+        if (signal.aborted) return withoutResult('cancelled', messages.cancelledBeforeRunning);
         const toolbox = currentToolbox(capabilities);
         const refusal = asked?.insists ? messages.needsPerson : chat.harness.refusal(requested, toolbox);
         return refusal ? withoutResult('not_run', refusal) : { call: requested, toolbox };
@@ -195,8 +218,9 @@ export class ToolCalls {
       // An approval already shows the call and lets it be edited, so it serves as the pause.
       const decision = asked && (await this.#waitFor(this.#approvals, callId, { ...asked, isHeld: pauses }));
       const step = pauses && !asked ? await this.#waitFor(this.#pauses, callId, 'before') : undefined;
-      if (signal.aborted) return withoutResult('cancelled', messages.cancelledBeforeRunning);
       if (decision?.decision === 'deny') return withoutResult('denied', messages.denied(decision.reason?.trim()));
+      await earlier;
+      if (signal.aborted) return withoutResult('cancelled', messages.cancelledBeforeRunning);
 
       const edited = decision?.arguments ?? step?.edit;
       const call = edited ? { ...requested, arguments: edited } : requested;
