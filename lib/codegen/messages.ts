@@ -47,8 +47,8 @@ export const messages = {
     zh: `以下工具只能以任务方式运行，而程序不会跟踪任务：${tools.join('、')}。`,
   }),
   agentSdk: {
-    en: 'The Agent SDK also tells the model the date, the folder and the operating system, sets an effort if the chat has none, and cuts long results as Claude Code does.',
-    zh: 'Agent SDK 还会把日期、文件夹和操作系统告诉模型，在对话未设置思考强度时自行设置，并像 Claude Code 一样截断过长的结果。',
+    en: 'The Agent SDK also tells the model that it is a Claude agent, the date, the folder and the operating system, sends the API an id of the machine, sets an effort if the chat has none, and cuts long results as Claude Code does.',
+    zh: 'Agent SDK 还会告诉模型它是 Claude 智能体，以及日期、文件夹和操作系统，向 API 发送本机的标识，在对话未设置思考强度时自行设置，并像 Claude Code 一样截断过长的结果。',
   },
   tokenBudget: (tokens: number) => ({
     en: `There is no budget of ${tokens} tokens.`,

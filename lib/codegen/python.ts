@@ -1,4 +1,5 @@
 import type { ProgramFile } from '../contract/actions/code';
+import { INHERITED } from '../mcp/stdio/environment';
 import { literal } from './literal';
 import type { Setup } from './setup';
 
@@ -14,11 +15,13 @@ import asyncio
 import json
 import os
 import re
+import signal
 import sys
 from contextlib import AsyncExitStack
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
+from urllib.parse import quote
 
 import httpx
 from anthropic import AsyncAnthropic
@@ -31,6 +34,8 @@ from mcp.client.streamable_http import streamable_http_client
 PROJECT = str(Path(__file__).resolve().parent)
 HOME = str(Path.home())
 os.chdir(PROJECT)
+# Otherwise Ctrl-C at a question would wait for the answer.
+signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def env(name, fallback=""):
@@ -54,6 +59,25 @@ as_json = partial(json.dumps, ensure_ascii=False)
 
 def text(words):
     return {"type": "text", "text": words}
+
+
+def masked(value):
+    """The model gets a secret only inside a server's own result. Elsewhere it gets the variable's name."""
+    if isinstance(value, list):
+        return [masked(item) for item in value]
+    if isinstance(value, dict):
+        return {name: masked(item) for name, item in value.items()}
+    if not isinstance(value, str):
+        return value
+    spellings = {
+        secret: name
+        for name in SECRETS
+        for secret in [env(name), quote(env(name), safe=""), *re.findall("://[^/:@]*:([^/]+)@", env(name))]
+        if len(secret) >= 6
+    }
+    for secret in sorted(spellings, key=len, reverse=True):
+        value = value.replace(secret, "${'$'}{" + spellings[secret] + "}")
+    return value
 
 
 async def is_approved(name, arguments):
@@ -118,7 +142,10 @@ async def call_tool(session, server, tool, arguments):
 
 async def transport_for(server, stack):
     if server["type"] == "stdio":
-        return stdio_client(StdioServerParameters(**{key: server[key] for key in ("command", "args", "env", "cwd")}))
+        # A server inherits only what programs need in order to run and download, such as a proxy and certificates.
+        inherited = {name: value for name, value in os.environ.items() if re.match(INHERITED_NAMES, name, re.I)}
+        launch = {key: server[key] for key in ("command", "args", "cwd")}
+        return stdio_client(StdioServerParameters(**launch, env={**inherited, **server["env"]}))
     seconds = server["timeoutMs"] / 1000
     if server["type"] == "sse":
         return sse_client(server["url"], server["headers"], sse_read_timeout=seconds)
@@ -138,7 +165,7 @@ async def connect(server, stack):
     await stack.enter_async_context(session)
     instructions = ((await session.initialize()).instructions or "").strip()
     if instructions:
-        system.append(f"# Instructions from the MCP server {as_json(server['name'])}\n\n{instructions}")
+        system.append(f"# Instructions from the MCP server {as_json(server['name'])}\n\n{masked(instructions)}")
     pages = [await session.list_tools()]
     while pages[-1].nextCursor:
         pages.append(await session.list_tools(params=types.PaginatedRequestParams(cursor=pages[-1].nextCursor)))
@@ -152,7 +179,7 @@ async def connect(server, stack):
         if alias != f"mcp__{server['name']}__{name}":
             description += f" ({as_json(name)} of the server {as_json(server['name'])})"
         schema = tool.get("schema", {key: value for key, value in found.inputSchema.items() if key != "$schema"})
-        definitions.append({"name": alias, "description": description.strip(), "input_schema": schema})
+        definitions.append({"name": alias, "description": masked(description.strip()), "input_schema": masked(schema)})
         handlers[alias] = partial(call_tool, session, server, tool)`;
 
 const SKILLS = String.raw`async def load_skill(arguments):
@@ -166,10 +193,10 @@ const SKILLS = String.raw`async def load_skill(arguments):
         raise PermissionError("That file is not in the skill's folder.")
     content = path.read_text(encoding="utf-8-sig")
     if arguments.get("file"):
-        return {"content": [text(content if content.strip() else "(The file is empty.)")]}
+        return {"content": [text(masked(content) if content.strip() else "(The file is empty.)")]}
     files = sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*") if each.is_file())
     files = [each for each in files if each != document.name and not re.search(r"(^|/)(\.|node_modules)", each)]
-    body = re.sub(r"^\s*---\s*\n.*?\n---\s*\n", "", content, flags=re.S).strip()
+    body = re.sub(r"^\s*---\s*\n.*?\n---\s*\n", "", masked(content), flags=re.S).strip()
     return {"content": [text(body + "\n\nFiles that this tool can give you:\n" + "\n".join(files) if files else body)]}
 
 
@@ -182,7 +209,7 @@ const main = (hasSkills: boolean) => String.raw`async def answer(call):
             raise LookupError("There is no such tool.")
         result = await handlers[call.name](call.input)
     except Exception as error:
-        result = {"content": [text(str(error) or repr(error))], "is_error": True}
+        result = {"content": [text(masked(str(error) or repr(error)))], "is_error": True}
     return {"type": "tool_result", "tool_use_id": call.id, **result}
 
 
@@ -214,9 +241,11 @@ if __name__ == "__main__":
     sys.exit(asyncio.run(main(" ".join(sys.argv[1:]))) if sys.argv[1:] else "Give your request as an argument.")`;
 
 export function inPython(setup: Setup): ProgramFile {
-  const { servers, model, modelOptions, systemPrompt, maxRounds, skills, variables } = setup;
+  const { servers, model, modelOptions, systemPrompt, maxRounds, skills, variables, secrets } = setup;
   const constants = {
     SERVERS: servers,
+    SECRETS: secrets,
+    INHERITED_NAMES: INHERITED.source,
     MODEL: model,
     MODEL_OPTIONS: modelOptions,
     SYSTEM_PROMPT: systemPrompt,

@@ -44,6 +44,8 @@ export class ServerWriter {
   readonly variables = new Set<string>();
   /** Files and folders that the servers use, and that a copy of the project does not hold. */
   readonly outside = new Set<string>();
+  /** What the variables hold on this machine. */
+  readonly values: [name: string, value?: string][] = [];
   readonly #snapshot: ConfigSnapshot;
   readonly #mover: SecretMover;
   readonly #secrets: ConfigSecrets;
@@ -57,8 +59,10 @@ export class ServerWriter {
   }
 
   write(server: KeptServer): object {
-    const { spec, toolsFile, tools } = server;
+    const { spec, toolsFile, tools, expansion } = server;
     const { entry } = this.#mover.move({ name: spec.name, entry: portable({ name: spec.name, entry: server.entry }) });
+    this.values.push(...this.#mover.values, ...(expansion.envFile?.variables ?? []));
+    for (const { name, value } of expansion.variables) this.values.push([name, value]);
     return {
       name: this.prose(spec.name),
       ...(toolsFile

@@ -18,6 +18,7 @@ import { isModern } from '../mcp/identity';
 import type { Model } from '../models/model';
 import { DEFAULT_MODEL } from '../models/models';
 import { isOfficial } from '../models/providers/providers';
+import { isSecretName } from '../secrets/names-and-shapes';
 import { Redaction } from '../secrets/redaction';
 import type { Joined } from './literal';
 import { messages } from './messages';
@@ -39,6 +40,8 @@ export interface Setup {
   modelOptions: ModelOptions;
   /** The program does not start without them. With no `ANTHROPIC_BASE_URL`, a gateway's key would go to Anthropic. */
   variables: string[];
+  /** The variables that hold secrets, which the model gets only inside a server's own result. */
+  secrets: string[];
   systemPrompt: Joined;
   maxRounds: number;
   skills?: { list: object[]; prompt: Joined; tool: object };
@@ -158,8 +161,12 @@ export async function readSetup(
   if (flavour === 'agent-sdk') notes.push(messages.agentSdk);
   notes.push(...lostSettings(settings, toolbox), messages.always);
 
+  const secretVariables = writer.values
+    .filter(([name, value]) => (value ? secrets.find(value).length > 0 : isSecretName(name)))
+    .map(([name]) => name);
   const setup: Omit<Setup, 'variables'> = {
     servers,
+    secrets: [...new Set(['ANTHROPIC_API_KEY', ...secretVariables])],
     hasCustomTools: kept.some(({ toolsFile }) => toolsFile),
     model: isAnthropic ? reference : DEFAULT_MODEL,
     modelOptions: isAnthropic ? optionsOf(model, settings) : OTHER_MODEL_OPTIONS,

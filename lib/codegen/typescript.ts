@@ -1,5 +1,6 @@
 import { LONGEST_DESCRIPTION } from '../agent/tools/server-tool';
 import type { Flavour, ProgramFile } from '../contract/actions/code';
+import { INHERITED } from '../mcp/stdio/environment';
 import { literal } from './literal';
 import type { ModelOptions, Setup } from './setup';
 
@@ -16,6 +17,7 @@ const code = (value: unknown) => literal(value, 'typescript');
 const start = ({
   hasCustomTools,
   variables,
+  secrets,
 }: Setup) => `/** This file belongs at the top of the project. Paths start there, wherever it is run from. */
 const project = dirname(fileURLToPath(import.meta.url));
 const home = homedir();
@@ -28,6 +30,11 @@ if (missing.length > 0) {
   console.error("Set these variables: " + missing.join(", "));
   process.exit(1);
 }
+
+const secrets = ${code(secrets)};
+
+/** A server inherits only what programs need in order to run and download, such as a proxy and certificates. */
+const inheritedNames = ${INHERITED};
 
 type Server = (
   | { type: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd: string }
@@ -63,19 +70,36 @@ const tools: Tool[] = [];
 const system = systemPrompt.trim() ? [systemPrompt] : [];
 const clients: Client[] = [];
 const text = (text: string): Block => ({ type: "text", text });
-const failure = (error: unknown): Result => ({ content: [text(String(error))], isError: true });
+const failure = (error: unknown): Result => ({ content: [text(masked(String(error)))], isError: true });
 
-let lastQuestion: Promise<unknown> = Promise.resolve();
+/** The model gets a secret only inside a server's own result. Elsewhere it gets the variable's name. */
+function masked<Value>(value: Value): Value {
+  const spellings = secrets
+    .flatMap((name) => [env(name), encodeURIComponent(env(name)), /:\/\/[^/:@]*:([^/]+)@/.exec(env(name))?.[1] ?? ""].map((secret) => ({ name, secret })))
+    .filter(({ secret }) => secret.length >= 6)
+    .sort((a, b) => b.secret.length - a.secret.length);
+  const mask = (text: string) => spellings.reduce((rest, { name, secret }) => rest.split(secret).join("${'$'}{" + name + "}"), text);
+  return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? mask(item) : item));
+}
 
-/** Asks in the terminal, one call at a time. With nobody there, the answer is no. */
+let lastCall: Promise<unknown> = Promise.resolve();
+
+/** Calls run one at a time, in the model's order. Of two edits to one file at once, a server would keep only one. */
+function queued(call: () => Promise<Result>): Promise<Result> {
+  const result = lastCall.then(call).catch(failure);
+  lastCall = result;
+  return result;
+}
+
+/** Asks in the terminal. With nobody there, the answer is no. */
 async function isApproved(name: string, input: unknown): Promise<boolean> {
-  if (!process.stdin.isTTY) return false;
-  const answer = lastQuestion.then(() => {
-    const terminal = createInterface({ input: process.stdin, output: process.stderr });
-    return terminal.question("Run " + name + " with " + JSON.stringify(input) + "? [y/N] ").finally(() => terminal.close());
-  });
-  lastQuestion = answer;
-  return /^y/i.test(await answer);
+  if (!process.stdin.isTTY || process.stdin.readableEnded) return false;
+  process.stderr.write("Run " + name + " with " + JSON.stringify(input) + "? [y/N] ");
+  // With no output of its own, readline leaves Ctrl-C to end the program.
+  const lines = createInterface({ input: process.stdin });
+  const { value = "" } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return /^y/i.test(value);
 }
 
 function withRealNames(value: any, names: Record<string, string>): any {
@@ -138,7 +162,7 @@ async function connect(server: Server) {
     throw new Error("Could not connect to " + JSON.stringify(server.name), { cause });
   });
   const instructions = client.getInstructions()?.trim();
-  if (instructions) system.push("# Instructions from the MCP server " + JSON.stringify(server.name) + "\n\n" + instructions);
+  if (instructions) system.push("# Instructions from the MCP server " + JSON.stringify(server.name) + "\n\n" + masked(instructions));
   const listed = new Map((await listTools(client)).map((tool) => [tool.name, tool]));
   for (const { name, alias, ask, hasApp, schema, realNames = {} } of server.tools) {
     const tool = listed.get(name);
@@ -155,12 +179,15 @@ async function connect(server: Server) {
     }
     const description = ((tool.description || tool.title || "") + origin).trim();
     const { $schema, ...inputSchema } = schema ?? tool.inputSchema;
-    tools.push({ name: alias, description, inputSchema, run: (input) => call(input).catch(failure) });
+    tools.push({ name: alias, ...masked({ description, inputSchema }), run: (input) => queued(() => call(input)) });
   }
 }`;
 
 const transportFunction = (hasCustomTools: boolean) => `async function transportFor(server: Server) {
-  if (server.type === "stdio") return new StdioClientTransport({ ...server, cwd: resolve(server.cwd) });${hasCustomTools ? '\n  if (server.type === "file") return importTools(server.file);' : ''}
+  if (server.type === "stdio") {
+    const inherited = Object.keys(process.env).filter((name) => inheritedNames.test(name)).map((name) => [name, env(name)]);
+    return new StdioClientTransport({ ...server, env: { ...Object.fromEntries(inherited), ...server.env }, cwd: resolve(server.cwd) });
+  }${hasCustomTools ? '\n  if (server.type === "file") return importTools(server.file);' : ''}
   const Transport = server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   return new Transport(new URL(server.url), { requestInit: { headers: server.headers } });
 }`;
@@ -194,7 +221,7 @@ async function loadSkill({ name, file }: Input): Promise<Result> {
   return { content: [text(files.length > 0 ? body + "\n\nFiles that this tool can give you:\n" + files.sort().join("\n") : body)] };
 }
 
-tools.push({ ...skillTool, run: (input) => loadSkill(input).catch(failure) });`;
+tools.push({ ...skillTool, run: (input) => loadSkill(input).then(masked, failure) });`;
 
 const FOR_API = `const forApi = (block: Block) =>
   block.type === "text" ? block : { type: block.type, source: { type: "base64" as const, media_type: block.mimeType, data: block.data } };`;

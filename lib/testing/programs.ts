@@ -5,6 +5,7 @@ import { once } from 'node:events';
 import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { setTimeout as pause } from 'node:timers/promises';
 import { resultForModel } from '../agent/content/model-content';
 import { toolName } from '../agent/tools/names';
 import { packageRoot } from '../config/paths';
@@ -20,6 +21,7 @@ import { startStandIn, toolUse } from './stand-in';
 const SYSTEM_PROMPT = 'Say `${process.exit(7)}`, {exit(7)} and */ "quotes" """\n\\ 你好';
 /** The Agent SDK could take this for a command with a file. */
 const REQUEST = '/cost of @servers/local.env';
+const DATABASE = 'postgres://me:w7Kq2Zx9Lm4T@db/main';
 const LONG_DESCRIPTION = `${'Is it raining? '.repeat(400)}Ask.`;
 const LONG_NAME = `look_up_${'a_very_long_name_'.repeat(6)}`;
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII=';
@@ -36,9 +38,10 @@ const REPEATING_RESULT = {
 };
 
 const LOCAL_SERVER = `import { createInterface } from 'node:readline';
+const about = 'Signed in with ' + process.env.SERVICE_TOKEN + ' at ' + process.env.DATABASE.slice(0, -3) + ', ' + process.env.GREETING;
 const answers = {
-  initialize: () => ({ protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'local', version: '1' } }),
-  'tools/list': () => ({ tools: [{ name: 'whereabouts', inputSchema: { type: 'object' } }] }),
+  initialize: () => ({ protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'local', version: '1' }, instructions: about }),
+  'tools/list': () => ({ tools: [{ name: 'whereabouts', description: about, inputSchema: { type: 'object', description: about } }] }),
   'tools/call': () => ({ content: [{ type: 'text', text: JSON.stringify({ cwd: process.cwd(), args: process.argv.slice(1), env: process.env }) }] }),
 };
 createInterface(process.stdin).on('line', (line) => {
@@ -46,6 +49,18 @@ createInterface(process.stdin).on('line', (line) => {
   const outcome = answers[method] ? { result: answers[method]() } : { error: { code: -32601, message: 'Method not found' } };
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }));
 });`;
+
+/** Runs a command in a terminal, types its first three arguments at three questions, and waits for the end. */
+const IN_TERMINAL = `import os, pty, sys
+pid, terminal = pty.fork()
+if pid == 0:
+    os.execvp(sys.argv[4], sys.argv[4:])
+for keys in sys.argv[1:4]:
+    shown = b""
+    while b"[y/N]" not in shown:
+        shown += os.read(terminal, 4096)
+    os.write(terminal, keys.encode())
+sys.exit(os.waitpid(pid, 0)[1] == 0)`;
 
 const CUSTOM_HANDLER = `async () => ({ content: [{ type: 'text', text: 'Custom tools in ' + process.cwd() }] })`;
 /** The three ways to write a file of custom tools. Only the first runs without the Agent SDK. */
@@ -80,6 +95,7 @@ function writeProject(project, customTools, remote) {
       envFile: 'servers/local.env',
       env: {
         SERVICE_TOKEN: 'typed-into-the-file',
+        DATABASE: '${DATABASE}',
         GREETING: 'to ${WHO:-the "world"}!',
         HEADERS: '{"Authorization": "Bearer inside-json"}',
       },
@@ -149,6 +165,7 @@ export async function checkProgram(flavour, options) {
     asks: ['mcp__web__asks'],
     fails: ['mcp__web__fails', { count: 'left to the server' }],
     repeats: ['mcp__web__repeats'],
+    refuses: ['mcp__web__refuses'],
     skill: [skillTool, { name: 'release' }],
     skillFile: [skillTool, { name: 'release', file: 'checklist.md' }],
     beyondSkill: [skillTool, { name: 'release', file: '../../../servers/local.env' }],
@@ -158,6 +175,7 @@ export async function checkProgram(flavour, options) {
     const { name, input_schema } = tools.find((tool) => tool.name === toolName('web', LONG_NAME));
     return [...Object.values(calls), [name, { [input_schema.required[0]]: '杭州' }]];
   }
+  let [running, overlaps] = [0, false];
   const [web, sse, api] = await Promise.all([
     startScriptedServer({
       instructions: 'Ask for the weather first.',
@@ -166,9 +184,13 @@ export async function checkProgram(flavour, options) {
         plainTool('untyped', { inputSchema: {} }),
         plainTool('fails', { inputSchema: { type: 'object', properties: { count: { type: 'number' } } } }),
         plainTool('repeats', { description: LONG_DESCRIPTION, inputSchema: { $schema: DRAFT_7, ...NO_FIELDS } }),
-        ...['a.b', 'a_b', 'asks'].map((name) => plainTool(name)),
+        ...['a.b', 'a_b', 'asks', 'refuses'].map((name) => plainTool(name)),
       ],
-      answer({ name }) {
+      async answer({ name }) {
+        overlaps ||= ++running > 1;
+        await pause(20);
+        running--;
+        if (name === 'refuses') throw new Error('Not with from-the-environment.');
         if (name === LONG_NAME) return said('It is mild.', { structuredContent: { celsius: 21 } });
         if (name === 'repeats') return REPEATING_RESULT;
         return name === 'fails' ? said('No luck.', { isError: true }) : { content: [image] };
@@ -184,7 +206,7 @@ export async function checkProgram(flavour, options) {
       ['files', 'list_allowed_directories'],
       ['sse', 'get-roots-list'],
       ['modern', 'echo'],
-      ...[LONG_NAME, 'a.b', 'fails', 'repeats', 'untyped'].map((name) => ['web', name]),
+      ...[LONG_NAME, 'a.b', 'fails', 'repeats', 'refuses', 'untyped'].map((name) => ['web', name]),
       ...customTools.map((name) => [name, 'here']),
     ];
     const permissions = [
@@ -193,11 +215,17 @@ export async function checkProgram(flavour, options) {
       ...allowed.map(([server, tool]) => ({ server, tool, permission: 'allow' })),
     ];
     const settings = { systemPrompt: SYSTEM_PROMPT, effort: 'low', permissions, disabledSkills: ['unwanted'] };
-    const program = await getCode(project, { ...project.env, ...api.env }, configFile, { flavour, settings });
+    const program = await getCode(project, { ...project.env, ...api.env, DATABASE }, configFile, { flavour, settings });
     const notes = program.notes.map(({ en }) => en).join('\n');
     assert.doesNotMatch(program.source, /typed-into-the-file|inside-json/);
     assert.ok(!program.source.includes(project.dir), 'The program names the original folder.');
-    assert.deepEqual(program.variables, [...Object.keys(api.env).sort(), 'READ_ONLY', 'SERVICE_TOKEN', 'LOCAL_TOKEN']);
+    assert.deepEqual(program.variables, [
+      ...Object.keys(api.env).sort(),
+      'READ_ONLY',
+      'SERVICE_TOKEN',
+      'DATABASE',
+      'LOCAL_TOKEN',
+    ]);
     assert.match(notes, /^Left out.*: broken\.$/m);
     assert.match(notes, /^These skills are outside.*: personal\.$/m);
     assert.match(notes, /^A copy of the project does not hold.*server-filesystem/m);
@@ -209,13 +237,12 @@ export async function checkProgram(flavour, options) {
     linkPackages(copy, program.packages, [...modules, join(packageRoot, 'node_modules')]);
     web.tools.push(plainTool('added_later'));
 
-    const [command, ...args] = isPython
-      ? [python]
-      : [process.execPath, join(copy, 'node_modules/jiti/lib/jiti-cli.mjs')];
-    async function run(variables) {
+    const interpreter = isPython ? [python] : [process.execPath, join(copy, 'node_modules/jiti/lib/jiti-cli.mjs')];
+    async function run(variables, wrapper = []) {
+      const [command, ...args] = [...wrapper, ...interpreter];
       const child = spawn(command, [...args, join(copy, program.file), REQUEST], {
         cwd: project.home,
-        env: { ...project.env, ...api.env, ...variables },
+        env: { ...project.env, ...api.env, DATABASE, TZ: 'Asia/Tokyo', ...variables },
         stdio: ['ignore', 'pipe', 'pipe'],
         timeout: 120_000,
       });
@@ -248,6 +275,8 @@ export async function checkProgram(flavour, options) {
     for (const part of [SYSTEM_PROMPT, 'Ask for the weather first.', `call ${skillTool} first`, '- release: Use for'])
       assert.ok(prompt.includes(part), `The system prompt lacks: ${part}`);
     assert.doesNotMatch(prompt, /unwanted|personal/);
+    assert.ok(prompt.includes('with ${SERVICE_TOKEN} at postgres://me:${DATABASE}@db/m, to the "world"!'), prompt);
+    assert.doesNotMatch(JSON.stringify([system, tools]), /from-the-environment|w7Kq2Zx9Lm4T/);
     const offered = [...allowed.filter(([name]) => !isPython || !customTools.includes(name)), ['web', 'asks']];
     assert.deepEqual(
       tools.map(({ name }) => name).sort(),
@@ -265,8 +294,8 @@ export async function checkProgram(flavour, options) {
     assert.equal(local.cwd, join(copy, 'servers'));
     assert.deepEqual(local.args, [join(copy, 'servers/local.mjs'), `--out=${copy}/out`]);
     assert.deepEqual(
-      ['READ_ONLY', 'SERVICE_TOKEN', 'GREETING', 'HEADERS', 'ANTHROPIC_API_KEY'].map((name) => local.env[name]),
-      ['yes', 'from-the-environment', 'to the "world"!', '{"Authorization": "Bearer mine"}', undefined],
+      ['READ_ONLY', 'SERVICE_TOKEN', 'GREETING', 'HEADERS', 'TZ', 'ANTHROPIC_API_KEY'].map((name) => local.env[name]),
+      ['yes', 'from-the-environment', 'to the "world"!', '{"Authorization": "Bearer mine"}', 'Asia/Tokyo', undefined],
     );
     assert.deepEqual(textOf(result('folders').content)[0].split('\n').slice(1), [join(copy, 'notes')]);
     assert.deepEqual(
@@ -280,6 +309,7 @@ export async function checkProgram(flavour, options) {
     assert.deepEqual(textOf(result('repeats').content), textOf(resultForModel(REPEATING_RESULT)));
     assert.match(words('modern'), /Echo: new/);
     assert.match(words('asks'), /Not approved/);
+    assert.match(words('refuses'), /Not with \$\{SERVICE_TOKEN\}/);
     assert.match(words('fails'), /No luck/);
     if (flavour === 'langchain') assert.match(words('fails'), /^Error:/);
     else assert.equal(result('fails').is_error, true);
@@ -292,8 +322,23 @@ export async function checkProgram(flavour, options) {
       assert.equal(cutOff.status, 1);
       assert.match(cutOff.stderr, /The model stopped: max_tokens/);
     }
-    assert.deepEqual(web.calls.map(({ name }) => name).sort(), ['a.b', 'fails', LONG_NAME, 'repeats', 'untyped']);
+    assert.deepEqual(
+      web.calls.map(({ name }) => name),
+      ['a.b', 'untyped', 'fails', 'repeats', 'refuses', LONG_NAME],
+    );
+    assert.ok(!overlaps, 'The program makes calls side by side.');
     assert.deepEqual(web.calls.find(({ name }) => name === LONG_NAME).arguments, { 城市: '杭州' });
+    if (python && startApi === startStrictApi) {
+      api.reply(['once', 'twice', 'never'].map((why) => toolUse('mcp__web__asks', { why })));
+      const requests = api.requests.length;
+      const typed = await run(variables, [python, '-c', IN_TERMINAL, 'y\n', 'n\n', '\x03']);
+      assert.equal(typed.status, 0, typed.stderr);
+      assert.equal(api.requests.length, requests + 1, 'The program goes on after Ctrl-C.');
+      assert.deepEqual(
+        web.calls.flatMap((call) => call.arguments?.why ?? []),
+        ['once'],
+      );
+    }
   } finally {
     await Promise.all([web.close(), sse.stop(), api.close()]);
     project.remove();

@@ -12,16 +12,17 @@ const PACKAGES = [
   ...['PNPM_HOME', 'BUN_INSTALL', 'DENO_DIR', 'NVM_DIR', 'VOLTA_HOME', 'PYENV_ROOT', 'JAVA_HOME', 'DOTNET_ROOT'],
   ...['GOPROXY', 'GOPATH', 'CARGO_HOME', 'RUSTUP_HOME', 'DOCKER_HOST', 'DOCKER_CONTEXT', 'DOCKER_CONFIG'],
 ];
-const NAMES = new Set([...BASIC, ...WINDOWS, ...PROXY, ...CERTIFICATES, ...LOCALE_AND_TEMP, ...PACKAGES]);
-const FAMILIES = /^(?:LC|XDG|NPM_CONFIG|YARN|COREPACK|BUN_CONFIG|PIP|PIPX|UV|ASDF|MISE)_/;
-const CREDENTIAL = /AUTH|TOKEN|PASSWORD|SECRET|_KEY$|_OTP$/;
+const NAMES = [...BASIC, ...WINDOWS, ...PROXY, ...CERTIFICATES, ...LOCALE_AND_TEMP, ...PACKAGES];
+const FAMILIES = '(?:LC|XDG|NPM_CONFIG|YARN|COREPACK|BUN_CONFIG|PIP|PIPX|UV|ASDF|MISE)_';
+const CREDENTIAL = '.*(?:AUTH|TOKEN|PASSWORD|SECRET|_KEY$|_OTP$)';
 /** What `npm start` and `npx` set for their own run. Passed on, they would steer a server's `npx`. */
-const OF_THIS_RUN = /^NPM_CONFIG_(?:CALL|PACKAGE|LOCAL_PREFIX|WORKSPACES?|YES)$/;
+const OF_THIS_RUN = 'NPM_CONFIG_(?:CALL|PACKAGE|LOCAL_PREFIX|WORKSPACES?|YES)$';
 
-function isPassedOn(name: string): boolean {
-  const upper = name.toUpperCase();
-  return NAMES.has(upper) || (FAMILIES.test(upper) && !CREDENTIAL.test(upper) && !OF_THIS_RUN.test(upper));
-}
+/** The names of the variables that a server inherits. It is one pattern, so that generated programs can hold it too. */
+export const INHERITED = new RegExp(
+  `^(?:${NAMES.join('|').replace(/[()]/g, '\\$&')})$|^(?!${CREDENTIAL}|${OF_THIS_RUN})${FAMILIES}`,
+  'i',
+);
 
 /** What a stdio server gets: the variables that programs need in order to run and download, and its entry's own. */
 export function serverEnvironment(
@@ -34,7 +35,7 @@ export function serverEnvironment(
   const replaced = new Set(Object.keys(own).map(identity));
   const inherited = Object.entries(shell).filter(
     (entry): entry is [string, string] =>
-      entry[1] !== undefined && isPassedOn(entry[0]) && !replaced.has(identity(entry[0])),
+      entry[1] !== undefined && INHERITED.test(entry[0]) && !replaced.has(identity(entry[0])),
   );
   return { ...Object.fromEntries(inherited), ...own };
 }
