@@ -86,6 +86,12 @@ test('the set-up decides what the model gets, and each round can be inspected', 
     expect(project.read('mcp-presets/Shared.yaml')).toContain('mcp__todo__complete_todo');
   });
 
+  await expect(page.getByText('It can use 2 tools from 1 server')).toBeVisible();
+  await expect(page.getByRole('list', { name: 'Things to try' }).getByRole('listitem')).toHaveText([
+    /list_todos/,
+    /add_todo/,
+  ]);
+
   const add = (text) => toolUse('mcp__todo__add_todo', { text });
   model.reply([add('Polish the silver')], [add('Sell the silver')]);
   await chat.send('Plan the day');

@@ -70,5 +70,5 @@ export function useSetupQuery<Path extends 'chat/tools' | 'chat/context'>(path: 
 
 export function useModel(settings: ChatSettings | undefined) {
   const reference = settings?.model ?? undefined;
-  return useQuery('models/describe', settings ? { reference } : null, { keepPrevious: true }).data;
+  return useQuery('models/describe', settings ? { reference } : null, { keepPrevious: true });
 }

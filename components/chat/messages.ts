@@ -35,7 +35,7 @@ export const messages = {
     zh: `它可以使用 ${servers} 个服务器的 ${tools} 个工具，每次调用你都能实时看到。`,
   }),
   connecting: { en: 'Connecting to the servers…', zh: '正在连接服务器…' },
-  noTools: { en: 'No connected server offers a tool yet.', zh: '目前没有已连接的服务器提供工具。' },
+  noTools: { en: 'No connected server offers this chat a tool yet.', zh: '目前没有已连接的服务器向此对话提供工具。' },
   suggestions: { en: 'Things to try', zh: '可以试试' },
   useTool: (tool: string) => ({ en: `Use ${tool}`, zh: `使用 ${tool}` }),
   useToolWith: (tool: string, argument: string) => ({

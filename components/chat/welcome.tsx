@@ -1,17 +1,16 @@
 import { ArrowUp, PencilLine } from 'lucide-react';
 import { useMemo } from 'react';
-import type { ActingServer } from '@/lib/contract/clients';
+import type { ContextMeter } from '@/lib/contract/chat/chat';
 import type { Item } from '@/lib/contract/explorer/explorer';
 import type { ServerSummary } from '@/lib/contract/servers/servers';
 import { navigate } from '../client/address';
 import { useTask } from '../client/hooks';
 import { locale, t } from '../client/locale';
-import { useQuery } from '../client/queries';
 import { useItems } from '../explorer/items';
 import { Button } from '../ui/button';
 import { CoveredLine } from '../ui/cover';
 import { ErrorNotice, Notice } from '../ui/notice';
-import { useSettings } from './chat-setup';
+import { useSetupQuery } from './chat-setup';
 import { messages } from './messages';
 import { sendMessage } from './send';
 import { headline, suggestedTools } from './suggestions';
@@ -43,16 +42,12 @@ function FailedServers({ servers }: { servers: ServerSummary[] }) {
   );
 }
 
-function Suggestions({ acting }: { acting?: ActingServer[] }) {
+function Suggestions({ unusable }: Partial<Pick<ContextMeter, 'unusable'>>) {
   const items = useItems();
   const tools = useMemo(() => {
-    const isLost = ({ server, name }: Item) =>
-      acting?.some(
-        (each) =>
-          each.server === server && (each.lostCount > each.lost.length || each.lost.some(({ tool }) => tool === name)),
-      );
-    return suggestedTools(items?.filter((item) => !isLost(item)) ?? []);
-  }, [items, acting]);
+    const hidden = new Set(unusable?.map(({ server, tool }) => `${server} ${tool}`));
+    return suggestedTools(items?.filter(({ server, name }) => !hidden.has(`${server} ${name}`)) ?? []);
+  }, [items, unusable]);
   const task = useTask();
 
   function choose({ name, required: [argument] = [] }: Item) {
@@ -97,11 +92,12 @@ function Suggestions({ acting }: { acting?: ActingServer[] }) {
 
 /** An empty chat: what is connected, and what to try with it. */
 export function Welcome({ servers }: { servers: ServerSummary[] }) {
-  const offering = servers.filter(({ status, counts }) => status === 'connected' && counts.tools > 0);
-  const client = useSettings(undefined)?.actAs;
-  const acting = useQuery('clients/acting', client ? { client } : null).data?.servers;
-  const lost = acting?.reduce((sum, { lostCount }) => sum + lostCount, 0) ?? 0;
-  const tools = offering.reduce((sum, { counts }) => sum + counts.tools, -lost);
+  const unusable = useSetupQuery('chat/context', undefined).data?.unusable;
+  const offering = servers
+    .filter(({ status }) => status === 'connected')
+    .map(({ name, counts }) => counts.tools - (unusable?.filter(({ server }) => server === name).length ?? 0))
+    .filter((count) => count > 0);
+  const tools = offering.reduce((sum, count) => sum + count, 0);
   const connecting = servers.some(({ status }) => status === 'connecting');
   const whyNone = connecting ? messages.connecting : messages.noTools;
   return (
@@ -112,7 +108,7 @@ export function Welcome({ servers }: { servers: ServerSummary[] }) {
           {t(tools > 0 ? messages.offering(tools, offering.length) : whyNone)}
         </p>
       </div>
-      {(tools > 0 || connecting) && <Suggestions acting={acting} />}
+      {(tools > 0 || connecting) && <Suggestions unusable={unusable} />}
       <FailedServers servers={servers} />
     </div>
   );

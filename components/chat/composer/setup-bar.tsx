@@ -8,7 +8,7 @@ import { useQuery } from '../../client/queries';
 import { ModelPicker } from '../../settings/model-picker';
 import { Button, IconButton } from '../../ui/button';
 import { onDemand } from '../../ui/on-demand';
-import { changeSettings, useSettings, useSetupQuery } from '../chat-setup';
+import { changeSettings, useModel, useSettings, useSetupQuery } from '../chat-setup';
 import type { SetupTab } from '../setup/setup-dialog';
 import { ContextMeter } from './context-meter';
 import { AddModel } from './further-models';
@@ -57,7 +57,7 @@ const openSettings = () => openDialog('settings');
 export const ModelNote = memo(function ModelNote({ chatId }: { chatId: string | undefined }) {
   const settings = useSettings(chatId);
   const reference = settings?.model ?? undefined;
-  const { data: model, error } = useQuery('models/describe', settings ? { reference } : null, { keepPrevious: true });
+  const { data: model, error } = useModel(settings);
   const isOffline = model?.reference === OFFLINE_MODEL;
   const usual = useQuery('models/describe', isOffline ? {} : null);
   if (error?.code === 'not_found' || error?.code === 'bad_request') {

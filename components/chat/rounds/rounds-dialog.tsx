@@ -69,7 +69,7 @@ function Exchange({ chatId, round }: { chatId: string; round: number }) {
   );
 }
 
-export interface RoundsDialogProps {
+interface RoundsDialogProps {
   chatId: string;
   /** The last entry of the run. */
   endId: string;

@@ -6,7 +6,7 @@ import { effortNames, messages } from './messages';
 import { RunFields, type SettingsProps } from './run-fields';
 
 export function ModelTab({ settings, onChange }: SettingsProps) {
-  const { efforts = [], thinking = 'none' } = useModel(settings)?.capabilities ?? {};
+  const { efforts = [], thinking = 'none' } = useModel(settings).data?.capabilities ?? {};
   const mayChoose = thinking === 'budget' || thinking === 'adaptive';
   const offered = (value: string | null) => efforts.find((effort) => effort === value) ?? null;
   return (

@@ -30,7 +30,7 @@ interface TranscriptProps {
   name?: string;
 }
 
-const isWaiting = (row: Row) => row.type === 'call' && waitsForPerson(row);
+const isWaiting = (row?: Row) => row?.type === 'call' && waitsForPerson(row);
 
 /** Calls in which the person may be typing, which must not lose that by scrolling out of sight. */
 function openCalls(rows: Row[]): number[] {
@@ -62,7 +62,7 @@ function Rows({
   const apps = useSignal(appsInUse).map((id) => rows.findLastIndex((row) => row.id === id));
   // When it grows by more than a screen at once, the list would drop it for a frame.
   const growing = rows.findLastIndex((row) => row.type === 'text' && row.streaming);
-  const waiting = open.find((index) => isWaiting(rows[index] as Row));
+  const waiting = open.find((index) => isWaiting(rows[index]));
 
   useLayoutEffect(() => {
     const sized = scroller.current?.firstElementChild;

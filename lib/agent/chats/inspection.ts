@@ -99,7 +99,10 @@ export async function contextMeter(agent: Agent, request: SetupRequest): Promise
   };
   const total = [...Object.values(parts), ...servers.map(({ tokens }) => tokens)].reduce((sum, each) => sum + each);
   const limit = model.capabilities.contextTokens;
-  return { model: model.reference, limit, total, servers, ...parts, lastMeasured: history.measured?.input };
+  const unusable = toolbox.servers
+    .flatMap(({ tools }) => tools.filter((tool) => !toolbox.usable.has(tool)))
+    .map(({ server, source }) => ({ server, tool: source.name }));
+  return { model: model.reference, limit, total, servers, unusable, ...parts, lastMeasured: history.measured?.input };
 }
 
 /** A round's last attempt. Its request is put together again from the log, which is why storage grows only linearly. */

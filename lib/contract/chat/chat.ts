@@ -120,6 +120,8 @@ export interface ContextMeter {
   systemPrompt: number;
   /** Each server's visible tools and its instructions. */
   servers: { server: string; tokens: number; toolCount: number }[];
+  /** The tools that the model can neither see nor search for. */
+  unusable: { server: string; tool: string }[];
   /** The agent's own tools, such as `tool_search`. */
   ownTools: number;
   skills: number;
