@@ -1,5 +1,4 @@
 import type { CallToolResult, ReadResourceResult } from '@modelcontextprotocol/client';
-import { isMarkedReadOnly } from '../../checks/tool-effects';
 import type { Decision, Step } from '../../contract/actions/chat';
 import type { CallTarget } from '../../contract/chat/events';
 import { errorInfo, PlugboardError } from '../../contract/errors';
@@ -116,7 +115,7 @@ export class ToolCalls {
    */
   async run(requested: RequestedCall, capabilities: ModelCapabilities): Promise<CompletedCall> {
     const tool = this.#options.toolbox(capabilities).byName.get(requested.name);
-    const mayChange = tool !== undefined && !isMarkedReadOnly(tool.source);
+    const mayChange = tool !== undefined && tool.source.annotations?.readOnlyHint !== true;
     const completed = this.#runAfter(mayChange ? this.#callsEnded : this.#changesEnded, requested, capabilities);
     this.#callsEnded = Promise.allSettled([this.#callsEnded, completed]).then(() => {});
     if (mayChange) this.#changesEnded = this.#callsEnded;
