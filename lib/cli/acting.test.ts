@@ -54,6 +54,16 @@ test('call --as prints what the model gets, and calls no tool that the client lo
   });
 });
 
+test('call --as says what the model gets of a JSON-RPC error', async () => {
+  const project = testProject();
+  const results = { count: { rpcError: { code: -32603, message: 'No album' } } };
+  const config = project.writeServers({ s: givenServer(project, { ...UNEVEN, results }).entry });
+  expect(await project.run(['--config', config, 'call', 's', 'count', '--as', 'codex'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/Codex tells its model: .*Mcp error: -32603: No album/s),
+  });
+});
+
 test('test --as fails a step whose tool, result or expected text does not reach the model', async () => {
   const { project, run } = commands();
   const steps = [

@@ -2,10 +2,11 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import { callableTool, callFacts, clientOf, compareConnection } from '../agent/profiles/offered-tools';
 import { compareResultToShow } from '../agent/profiles/profiles';
-import { CLIENT_NAMES, type Difference, inWords } from '../contract/clients';
+import { CLIENT_NAMES, type Difference, inWords, type ResultPart } from '../contract/clients';
 import type { JsonObject } from '../contract/values/json';
 import type { Connection } from '../mcp/connection';
 import { UNDECLARED, WIDER_ROOTS } from '../mcp/findings';
+import type { RpcError } from '../mcp/json-rpc';
 import { type CommandContext, inEnglish, note, type Outcome } from './command';
 
 export { callableTool };
@@ -14,6 +15,13 @@ const nameOf = (connection: Connection) => CLIENT_NAMES[clientOf(connection)].en
 
 function linesAbout(differences: Difference[]): string[] {
   return differences.filter(({ fate }) => fate !== 'whole').map((difference) => inWords(difference).en);
+}
+
+function textOf(content: ResultPart[]): string {
+  const lines = content.map((part) =>
+    part.type === 'text' ? part.text : `[${part.mimeType}, ${Buffer.byteLength(part.data, 'base64')} bytes]`,
+  );
+  return lines.join('\n');
 }
 
 const isReported = (code: string) => code === WIDER_ROOTS || code === UNDECLARED;
@@ -56,6 +64,18 @@ export function listedAs(connection: Connection) {
   };
 }
 
+/** Says what the model gets of a JSON-RPC error. The command still fails with that error. */
+export function noteRefusal(
+  context: CommandContext,
+  connection: Connection,
+  call: { tool: Tool; arguments: JsonObject },
+  error: RpcError,
+): void {
+  const { secrets } = context.workspace;
+  const passed = compareResultToShow(clientOf(connection), { error }, callFacts(connection, call), secrets);
+  note(context, `${nameOf(connection)} tells its model: ${textOf(passed.maskedContent())}`);
+}
+
 /** A call's outcome, with what the model gets in place of the result's own text. */
 export function calledAs(
   context: CommandContext,
@@ -70,12 +90,9 @@ export function calledAs(
     context.workspace.secrets,
   );
   for (const line of linesAbout(differences)) note(context, `${nameOf(connection)}: ${line}`);
-  const lines = maskedContent().map((part) =>
-    part.type === 'text' ? part.text : `[${part.mimeType}, ${Buffer.byteLength(part.data, 'base64')} bytes]`,
-  );
   return {
     json: { ...result, forModel: { content, isError, fate, differences: inEnglish(differences) } },
-    text: () => lines.join('\n'),
+    text: () => textOf(maskedContent()),
     failed: result.isError === true || fate === 'lost',
   };
 }

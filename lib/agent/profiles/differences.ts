@@ -22,8 +22,8 @@ const PLAIN_NAME = {
   zh: '请使用由 ASCII 字母、数字和 _ 组成的简短名称，其他文字写在标题或描述中。',
 };
 const FOLLOW_SPEC = {
-  en: 'Give that field the type that the specification asks for. Leave out a field that has no value, in place of null.',
-  zh: '请让该字段符合规范要求的类型；没有值的字段应省略，不要写 null。',
+  en: 'Give that field the type and form that the specification asks for. Leave out a field that has no value, in place of null.',
+  zh: '请让该字段符合规范要求的类型和格式；没有值的字段应省略，不要写 null。',
 };
 const SMALLER_RESULT = {
   en: 'Return less at a time: offer paging or a filter.',

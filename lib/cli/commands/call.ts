@@ -3,6 +3,7 @@ import type { Progress } from '../../contract/servers/servers';
 import { asText, fromText, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
 import type { CallRequest } from '../../mcp/calls/outcome';
 import type { Connection } from '../../mcp/connection';
+import type { RpcError } from '../../mcp/json-rpc';
 import { expanded, jsonArguments, readPairs, typedArguments } from '../arguments';
 import { type CommandContext, note, type Outcome, UsageError } from '../command';
 import { listedServers, showStderr, startServer } from '../connect';
@@ -37,7 +38,12 @@ function progressLine({ progress, total, message, task }: Progress): string {
 }
 
 /** Ctrl-C cancels the call. Progress, findings and the server's stderr go to stderr, which leaves stdout to the result. */
-async function send(context: Context, connection: Connection, request: CallRequest): Promise<JsonObject> {
+async function send(
+  context: Context,
+  connection: Connection,
+  request: CallRequest,
+  onRpcError?: (error: RpcError) => void,
+): Promise<JsonObject> {
   let shown = '';
   function onProgress(progress: Progress): void {
     const line = progressLine(progress);
@@ -49,6 +55,7 @@ async function send(context: Context, connection: Connection, request: CallReque
     note(context, `${severity}: ${summary.en} ${fix?.en ?? ''}`);
   showStderr(context, connection.name, outcome);
   if (!outcome.error) return outcome.result;
+  if (outcome.rpcError) onRpcError?.(outcome.rpcError);
   const { code, text, details } = outcome.error;
   throw new PlugboardError(code, text, {
     details: { ...objectOr(details), outcome: outcome.status, stderr: outcome.stderr },
@@ -74,8 +81,11 @@ export async function call(context: Context): Promise<Outcome> {
   const offered = acting?.callableTool(connection, name);
   const typed = pairs.size > 0 && (await typedArguments(context, pairs, await schemaOf(context, connection, name)));
   const args = { ...given, ...typed };
-  const result = await send(context, connection, { kind: 'tool', name, arguments: args });
-  if (acting && offered) return acting.calledAs(context, connection, { tool: offered, arguments: args }, result);
+  const asked = offered && { tool: offered, arguments: args };
+  const result = await send(context, connection, { kind: 'tool', name, arguments: args }, (error) => {
+    if (asked) acting?.noteRefusal(context, connection, asked, error);
+  });
+  if (acting && asked) return acting.calledAs(context, connection, asked, result);
   const text = () =>
     oneOrMore(result.content).map(contentText).join('\n') || stringifyJson(result.structuredContent ?? result, 2);
   return { json: result, text, failed: result.isError === true };
