@@ -11,6 +11,7 @@ export default defineConfig({
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 30_000, interval: 20 } },
-    maxWorkers: 2,
+    // One more than two cores, as tests spend much of their time waiting for a process.
+    maxWorkers: 3,
   },
 });
