@@ -3,6 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { plugboard } from '../bench/contenders/plugboard';
 import { MOST_SCRIPT_KB, scriptKilobytes, startLoadServer } from '../bench/page-rows';
+import { connectOtherClient } from '../lib/testing/other-client';
 import manifest from '../package.json' with { type: 'json' };
 import { installPacked } from '../scripts/outside.mjs';
 import { firstRun } from './support/chat-page';
@@ -10,7 +11,7 @@ import { expect, test } from './support/fixtures';
 
 const MOST_INSTALLED_MIB = 60;
 
-test('the packed tarball, installed outside the checkout, is small and does a first run', async ({
+test('the packed tarball, installed outside the checkout, is small, does a first run and records a client', async ({
   page,
   open,
   project,
@@ -36,6 +37,21 @@ test('the packed tarball, installed outside the checkout, is small and does a fi
     env: project.env,
   });
   expect(String(listed)).toContain('get_weather');
+
+  await page.getByRole('button', { name: 'Watch a client' }).click();
+  const dialog = page.getByRole('dialog');
+  await dialog.getByRole('tab', { name: 'Claude Desktop' }).click();
+  await expect(dialog.locator('pre')).toHaveText([/mcpServers.*installed.*"tap"/s]);
+  const [[name, entry]] = Object.entries(JSON.parse(await dialog.locator('pre').textContent()).mcpServers);
+  const client = await connectOtherClient(entry);
+  try {
+    const [tool] = (await client.listTools()).tools;
+    await client.callTool({ name: tool.name, arguments: {} });
+    await dialog.getByRole('button', { name: `Open other-client → ${name}` }).click();
+    await expect(page.getByRole('main').getByRole('article', { name: tool.name })).toBeVisible();
+  } finally {
+    await client.close();
+  }
 });
 
 test('a first tool call stays within its budget of script, and a view loads when its link is pointed at', async ({
