@@ -4,6 +4,7 @@ import { type Json, type JsonObject, objectOr, stringifyJson } from '../../contr
 import { METHOD_NOT_FOUND } from '../../mcp/json-rpc';
 import type { Entry } from '../../mcp/trace/entry';
 import { isRequest } from '../protocol';
+import { withheldQuestion } from './conversation';
 import type { Frame } from './reader';
 
 const KINDS = new Map<unknown, RecordedCallView['kind']>([
@@ -30,7 +31,7 @@ export interface Call {
   ms: number;
   answers?: Answer[];
   byTap?: boolean;
-  /** The server asked a question of a kind that the client does not take. */
+  /** The server had a question of a kind that the client does not take. */
   hasUnsupportedQuestion?: boolean;
 }
 
@@ -70,7 +71,10 @@ export class Calls {
     entry.callId = call.id;
     if (isRequest(message)) this.#byEntry.set(entry, call);
     else if (isOwn) this.#answer(call, message, entry, time);
-    else this.#reply(call, objectOr(message.result), entry, time, byTap);
+    else {
+      call.hasUnsupportedQuestion ||= !!withheldQuestion(message);
+      this.#reply(call, objectOr(message.result), entry, time, byTap);
+    }
     return call;
   }
 

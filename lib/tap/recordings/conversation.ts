@@ -2,6 +2,7 @@ import type { Declaration } from '../../contract/recordings';
 import type { Catalogue, Finding } from '../../contract/servers/servers';
 import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
+import { textsOf } from '../../mcp/calls/text-and-data';
 import { findings as serverFindings } from '../../mcp/findings';
 import { findings } from '../messages';
 import { isHandshake, isRequest, LISTS, metaOf } from '../protocol';
@@ -19,6 +20,8 @@ const NEEDED_CAPABILITY = new Map([
   ['elicitation/create', 'elicitation'],
   ['roots/list', 'roots'],
 ]);
+/** How the TypeScript SDK fails a question for which the client declared no capability. */
+const NOT_SUPPORTED = /Client does not support (?:(form|url|URL) |listing )?(elicitation|sampling|roots)( tools)?/;
 
 const nameOr = (value: Json | undefined) => (typeof value === 'string' ? shorten(value, LONGEST_NAME) : undefined);
 
@@ -38,6 +41,14 @@ function lackedFor({ method, params }: JsonObject, declared: JsonObject): string
   if (needed !== 'elicitation') return undefined;
   if (mode === 'url') return parts.url ? undefined : 'elicitation.url';
   return parts.url && !parts.form ? 'elicitation.form' : undefined;
+}
+
+/** The question that a server's SDK would not send, going by the failure that it gave in its place. */
+export function withheldQuestion({ result, error }: JsonObject): JsonObject | undefined {
+  const said = objectOr(result).isError === true ? textsOf(objectOr(result))[0] : objectOr(error).message;
+  const [, mode, capability, tools] = (typeof said === 'string' && NOT_SUPPORTED.exec(said)) || [];
+  const [method] = [...NEEDED_CAPABILITY].find(([, needed]) => needed === capability) ?? [];
+  return method ? { method, params: { mode: mode?.toLowerCase() ?? 'form', tools: !!tools } } : undefined;
 }
 
 /** What the two sides of a recording said of themselves, what the client was offered, and where they do not fit. */
@@ -107,6 +118,8 @@ export class Conversation {
     }
     const [result, error] = [objectOr(message.result), objectOr(message.error)];
     for (const question of Object.values(objectOr(result.inputRequests))) this.#checkQuestion(objectOr(question), tool);
+    const withheld = withheldQuestion(message);
+    if (withheld) this.#checkQuestion(withheld, tool);
     if (error.code === MISSING_CAPABILITY) {
       for (const capability of Object.keys(objectOr(objectOr(error.data).requiredCapabilities)))
         this.#lacks(shorten(capability, LONGEST_NAME), tool);

@@ -1,5 +1,6 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
+import { Server } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { greeterEntry, greeterSource } from '../../testing/editable-server';
@@ -352,4 +353,19 @@ test('a question that the client does not take is not a refusal by a person, and
   const { source, leftOut } = await testSourceOf(recording);
   expect(source.calls).toMatchObject([{ name: 'declined', answers: [{ action: 'decline' }] }]);
   expect(leftOut).toMatchObject([{ name: 'unsupported', answers: undefined }]);
+});
+
+test("a question that the server's SDK would not send is a finding too, and its call makes no step", async () => {
+  const server = new Server({ name: 's', version: '1' });
+  const refusal = await server.elicitInput({ message: 'Sure?', requestedSchema: {} }).catch(({ message }) => message);
+  const recording = await recorded(
+    ['client', hello({ roots: {} })],
+    ['client', callOf(1, 'clear')],
+    ['server', { id: 1, result: { ...said(refusal), isError: true } }],
+    ['client', callOf(2, 'search_docs')],
+    ['server', { id: 2, result: said(refusal) }],
+  );
+  expect(recording.details().findings).toMatchObject([{ code: 'missing_client_capability', tool: 'clear' }]);
+  const { source, leftOut } = await testSourceOf(recording);
+  expect([source.calls, leftOut]).toMatchObject([[{ name: 'search_docs' }], [{ name: 'clear' }]]);
 });
