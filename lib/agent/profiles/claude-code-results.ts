@@ -8,7 +8,7 @@ import {
   parseJson,
   withPlainNumbers,
 } from '../../contract/values/json';
-import { blocksOf, isDataBeyondText, onlyInText, textsOf } from '../../mcp/calls/text-and-data';
+import { blocksOf, isDataBeyondText, isTextBeyondData, textsOf } from '../../mcp/calls/text-and-data';
 import type { RpcError } from '../../mcp/json-rpc';
 import { plainSpelling } from '../tools/names';
 import { isImageType, readImage } from './bytes';
@@ -166,7 +166,7 @@ export function passResult(result: JsonObject, call: CallFacts): PassedResult {
   if (data !== undefined) {
     const json = JSON.stringify(withPlainNumbers(data));
     parts.push(textPart(json));
-    if (textsOf(result).length) differences.push(ofResult.textDropped(onlyInText(result).length === 0));
+    if (textsOf(result).length) differences.push(ofResult.textDropped(!isTextBeyondData(result, tool.name)));
     if (!isSameJson(parseJson(json), data)) differences.push(ofResult.numbersRounded);
   }
   const said = toolResult === undefined ? parts : [textPart(asText(toolResult))];

@@ -12,7 +12,7 @@ import {
   objectOr,
   stringifyJson,
 } from '../../contract/values/json';
-import { blocksOf, onlyInText, textsOf } from '../../mcp/calls/text-and-data';
+import { blocksOf, isTextBeyondData, textsOf } from '../../mcp/calls/text-and-data';
 import { isAppOnly } from '../tools/server-tool';
 import { readImage, withinBytes } from './bytes';
 import { codexSchema } from './codex-schema';
@@ -120,14 +120,14 @@ function withinAllowance(parts: ResultPart[], differences: Difference[]): Result
   return [textPart(HEADING), ...kept, ...omitted];
 }
 
-function passData(result: JsonObject, differences: Difference[]): ResultPart[] {
+function passData(result: JsonObject, tool: string, differences: Difference[]): ResultPart[] {
   const others = blocksOf(result).flatMap(({ type }) => (type === 'text' ? [] : [String(type)]));
   const json = stringifyJson(result.structuredContent);
   const before = HEADING_BYTES + 1;
   const isCut = before + Buffer.byteLength(json) > RESULT_BYTES;
   differences.push(
     ...found(
-      textsOf(result).length > 0 && ofResult.textDropped(onlyInText(result).length === 0),
+      textsOf(result).length > 0 && ofResult.textDropped(!isTextBeyondData(result, tool)),
       others.length > 0 && ofResult.blocksDropped(others),
       isCut && ofResult.cut(RESULT_BYTES, 'bytes'),
     ),
@@ -170,7 +170,7 @@ export const codex: Profile = {
             blocksOf(result).flatMap((block) => convert(block, differences)),
             differences,
           )
-        : passData(result, differences);
+        : passData(result, call.tool.name, differences);
     return { content, isError: false, differences: differences.map(withCodeModeNote) };
   },
   rpcError: ({ code, message, data }, call) =>

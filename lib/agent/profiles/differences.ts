@@ -319,6 +319,15 @@ export const ofResult = {
         zh: '请用文本说明要点；图片请使用 PNG 或 JPEG，并放在不含 structuredContent 的结果中。',
       },
     ),
+  linkDescriptionDropped: rule(
+    'link_description_dropped',
+    'changed',
+    {
+      en: "The model gets a resource link's name and address, and not its description.",
+      zh: '模型只得到资源链接的名称和地址，得不到它的描述。',
+    },
+    { en: 'Repeat the description in a text block.', zh: '请在文本块中重述该描述。' },
+  ),
   looseBase64: rule(
     'loose_base64',
     'changed',

@@ -142,6 +142,16 @@ function withinLimits(whole: string, isOneText: boolean, differences: Difference
   return text;
 }
 
+function losesLinkDescription(result: JsonObject, passed: string): boolean {
+  const described = blocksOf(result).filter(({ type, description }) => type === 'resource_link' && description);
+  // A longer text is cut, which is a change already, and searching it for each link would take long.
+  return (
+    described.length > 0 &&
+    passed.length <= RESULT_BYTES &&
+    described.some(({ description }) => !passed.includes(String(description)))
+  );
+}
+
 function passContent(result: JsonObject, tool: string): PassedResult {
   const parts = blocksOf(result).flatMap((block) => convert(block, tool));
   const media = parts.filter((part) => part.type === 'media');
@@ -154,11 +164,13 @@ function passContent(result: JsonObject, tool: string): PassedResult {
     ...parts.flatMap((part) => (part.type === 'text' ? [part.text] : [])),
   ];
   const fateOfData = !isDataBeyondText(result) ? 'whole' : parts.length ? 'changed' : 'lost';
+  const whole = lines.join('\n');
   const differences = found(
     result.structuredContent !== undefined && ofResult.dataDropped(fateOfData),
+    losesLinkDescription(result, whole) && ofResult.linkDescriptionDropped,
     kinds.length > 0 && ofResult.blocksDropped(kinds),
   );
-  const text = withinLimits(lines.join('\n') || '{}', parts.length === 1, differences);
+  const text = withinLimits(whole || '{}', parts.length === 1, differences);
   return {
     content: [textPart(text), ...media.filter((part) => !stripped.includes(part))],
     isError: false,

@@ -76,7 +76,27 @@ test('losing the text or the data is a change only if the other does not say the
   expect(fates('It is 21.50 in Oslo', { city: 'Oslo', temp: 21.5 })).toEqual(['whole', 'whole', 'whole']);
   expect(fates('1, 2, and 250 more', { ids: [1, 2] })).toEqual(['changed', 'changed', 'whole']);
   expect(fates('结果不完整，请缩小范围', { ids: [] })).toEqual(['changed', 'changed', 'whole']);
-  expect(fates('Saved', { id: 7 })).toEqual(['whole', 'whole', 'changed']);
+  expect(fates('Done', { id: 7 })).toEqual(['whole', 'whole', 'changed']);
+});
+
+test.each([
+  ['Not deleted', 'changed'],
+  ['Item 7 is queued', 'changed'],
+  ['Dal. Contains peanuts!', 'changed'],
+  ['未删除', 'changed'],
+  ['Deleted item 7 successfully.', 'whole'],
+  ['The name is Dal', 'whole'],
+])('a dropped text of a few words, %s, is %s', (text, fate) => {
+  const result = { content: [{ type: 'text', text }], structuredContent: { id: 7, name: 'Dal' } };
+  const call = { ...facts, tool: { ...toolWith({}), name: 'deleteItems' }, arguments: {} };
+  for (const client of ['claude-code', 'codex']) expect(compareResult(client, { result }, call).fate).toBe(fate);
+});
+
+test("Gemini CLI loses a link's description, unless a text repeats it", () => {
+  const link = { type: 'resource_link', uri: 'list://1', name: 'list', description: 'Expires in 1 hour' };
+  const fates = (...content) => MEASURED_CLIENTS.map((client) => passed(client, { content }).fate);
+  expect(fates(link)).toEqual(['whole', 'whole', 'changed']);
+  expect(fates({ type: 'text', text: 'Expires in 1 hour.' }, link)).toEqual(['whole', 'whole', 'whole']);
 });
 
 test('no tool and no result, however malformed, breaks a profile', () => {

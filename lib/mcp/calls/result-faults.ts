@@ -2,7 +2,7 @@ import type { Finding } from '../../contract/servers/servers';
 import { isJsonObject, type Json, type JsonObject, listOr, parseJson } from '../../contract/values/json';
 import { excerpt } from '../../contract/values/shorten';
 import { findings } from '../findings';
-import { onlyInText } from './text-and-data';
+import { isTextBeyondData } from './text-and-data';
 
 const RESULT_FIELDS = new Set(['content', 'structuredContent', 'isError', 'resultType', '_meta']);
 const MOST_NAMED = 5;
@@ -22,8 +22,8 @@ export function emptyResult(tool: string, result: JsonObject): Finding | undefin
 
 /** The finding quotes none of the words: out of their place, the pieces of a secret could not be recognised and hidden. */
 export function textBeyondData(tool: string, result: JsonObject): Finding | undefined {
-  const words = result.structuredContent === undefined ? [] : onlyInText(result);
-  return words.length > 0 ? findings.textBeyondData(tool) : undefined;
+  const saysMore = result.structuredContent !== undefined && isTextBeyondData(result, tool);
+  return saysMore ? findings.textBeyondData(tool) : undefined;
 }
 
 /** Of a union, only the branch that came nearest to fitting. */

@@ -13,8 +13,12 @@ import {
 const MOST_COMPARED = 200_000;
 /** Numbers and words. Chinese and Japanese put no space between words, so each of their characters counts as one. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:\.\d+)?|(?:(?!\p{sc=Han})\p{L})+/gu;
-/** A text that only puts the data in a sentence adds a few words, such as "in" and "is". */
-const MOST_ADDED_WORDS = 4;
+/** Words that only put data in a sentence, or say that the call worked. Any other may be the one that matters, as "not" is. */
+const FILLER = new Set([
+  ...'a an the it its s this there here is are was were has have been in on at of for to with and'.split(' '),
+  ...'ok done success successfully result results'.split(' '),
+  ...'的是在为和了已',
+]);
 
 export function blocksOf({ content }: JsonObject): JsonObject[] {
   return listOr(content).map(objectOr);
@@ -58,10 +62,15 @@ function readTexts(result: JsonObject): Json {
   return textsOf(result).map((text) => (text.length <= MOST_COMPARED ? tryParseJson(text) : undefined) ?? text);
 }
 
-/** The words of the text that the structured content lacks, if they hold a number or are enough to say something. */
-export function onlyInText(result: JsonObject): string[] {
-  const words = wordsOnlyIn(readTexts(result), result.structuredContent ?? '');
-  return words.length > MOST_ADDED_WORDS || words.some((word) => /\d/.test(word)) ? words : [];
+/** "Deleted" and "delete" are one word, as are "items" and "item". */
+const stemOf = (word: string) => word.replace(/(?<=\p{L}{3})(?:e[ds]?|s)$/u, '');
+
+/** Whether the text has a word that the model learns neither from the structured content nor from the tool that it called. */
+export function isTextBeyondData(result: JsonObject, tool: string): boolean {
+  const [said, known] = [wordsOf(readTexts(result)), wordsOf({ [tool]: result.structuredContent ?? '' })];
+  if (!said || !known) return false;
+  const stems = new Set([...known.values, ...known.names].map(stemOf));
+  return [...said.values].some((word) => !FILLER.has(word) && !stems.has(stemOf(word)));
 }
 
 /** Whether a value of the structured content is missing from the text. */
