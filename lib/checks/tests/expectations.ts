@@ -13,7 +13,8 @@ import { messages } from './messages';
 import type { Observed } from './observed';
 import { isIdField } from './references';
 import { type Expectation, printYaml, type Step } from './test-format';
-import { ANY_SECRET, isTime } from './wildcards';
+import { isLostClockReading } from './volatile';
+import { ANY_SECRET, isLostId, isTime } from './wildcards';
 
 const PATTERN_TIME_MS = 2000;
 const MOST_SHOWN_CHARACTERS = 200_000;
@@ -69,7 +70,8 @@ function withIgnoredPaths(paths: string[][], expected: Json | undefined, actual:
   if (paths.some((path) => path.length === 0)) {
     const isAlike = isTime(expected)
       ? isTime(actual) && (isEpoch(expected) || !isEpoch(actual))
-      : kindOf(expected) === kindOf(actual);
+      : kindOf(expected) === kindOf(actual) &&
+        !(kindOf(expected) === 'number' && isLostClockReading(asText(expected ?? null), asText(actual ?? null)));
     return expected == null || isAlike ? expected : actual;
   }
   if (typeof actual !== 'object' || actual === null || paths.length === 0) return actual;
@@ -80,8 +82,8 @@ function withIgnoredPaths(paths: string[][], expected: Json | undefined, actual:
       path[0] === '**' ? [path] : path[0] === '*' || path[0] === name ? [path.slice(1)] : [],
     );
     const [wanted, found] = [childOf(expected, name), childOf(actual, name)];
-    const isLostId = found === '' && typeof wanted === 'string' && isIdField([name]);
-    const item = isLostId ? found : withIgnoredPaths(below, wanted, found);
+    const isLost = typeof wanted === 'string' && isIdField([name]) && isLostId(found, wanted);
+    const item = isLost ? found : withIgnoredPaths(below, wanted, found);
     return item === undefined ? [] : [[name, item]];
   });
   return isJsonObject(actual) ? Object.fromEntries(kept) : kept.map(([, item]) => item);

@@ -73,6 +73,10 @@ export const messages = {
     en: `Nothing to save as ${name}: the result has no ${source}.`,
     zh: `无法保存 ${name}：结果中没有 ${source}。`,
   }),
+  notAnId: (name: string, value: string) => ({
+    en: `Nothing to save as ${name}: the result has ${value} in place of an id.`,
+    zh: `无法保存 ${name}：结果中本应是 id 的位置是 ${value}。`,
+  }),
   unexpectedError: (reason: Text) => ({ en: `The call failed: ${reason.en}`, zh: `调用失败：${reason.zh}` }),
   expectedError: { en: 'The call succeeded, but an error was expected.', zh: '调用成功了，但预期它会出错。' },
   differs: { en: 'The result differs.', zh: '结果不一致。' },

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { scripted } from '../../testing/chat';
 import { exampleServer } from '../../testing/project';
 import { record, replay, written } from '../../testing/saved-tests';
+import { plainTool, said } from '../../testing/scripted-server';
 import { testProject } from '../../testing/workspace';
 import { equalityFailures } from './expectations';
 import { parseTest } from './test-format';
@@ -92,4 +94,21 @@ test('the results are printed even if the JUnit report cannot be written', async
     stdout: expect.stringContaining('1 of 1 test passed'),
     stderr: expect.stringContaining('is a folder'),
   });
+});
+
+test('an id that the server failed to make is not saved, unless the step sent that word', async () => {
+  const s = await scripted({ tools: [plainTool('make')] });
+  const ids = ['exp_7', 'undefined-name', '', 'exp_undefined'];
+  const answers = ids.map((id) => said(JSON.stringify({ id })));
+  s.answer = () => answers.shift();
+  const project = testProject();
+  project.writeServers({ s: s.entry });
+  const steps = ids.map((_, index) => ({
+    ...{ server: 's', tool: 'make', arguments: { title: index === 1 ? 'Undefined name' : 'Taxi' } },
+    ...{ save: { made: 'id' }, expect: { equals: { id: '${made}' } } },
+  }));
+  project.write('case.yaml', JSON.stringify({ steps }));
+  const [{ steps: results }] = JSON.parse((await replay(project, ['--json'])).stdout).tests;
+  expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'failed', 'failed']);
+  expect(JSON.stringify(results[3].failures)).toContain('in place of an id');
 });

@@ -10,7 +10,7 @@ import type { Answer } from '../../contract/questions';
 import type { Failure, StepResult, TestResult } from '../../contract/saved-tests';
 import { sentences, verbatim } from '../../contract/text';
 import { literalPattern } from '../../contract/values/escape';
-import { exactDigits, type Json, type JsonObject } from '../../contract/values/json';
+import { exactDigits, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
 import { describe } from '../../mcp/diagnosis/server-failure';
 import { findings as knownFindings } from '../../mcp/findings';
@@ -29,11 +29,18 @@ import {
 } from './expectations';
 import { messages } from './messages';
 import { mapLeaves, type Observed, observe, refusalAsResult } from './observed';
-import { KnownValues, referenceFiller, variablesIn } from './references';
+import { isIdField, KnownValues, referenceFiller, variablesIn } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
 import { merged, type Update } from './updates';
-import { loosened, SentValues, volatilePaths, withWildcards } from './volatile';
-import { ANY_SECRET, keysAndTokensIn, realExpectation, type SecretsIn, withWildcardsFilled } from './wildcards';
+import { loosened, newlyVolatilePaths, SentValues, withWildcards } from './volatile';
+import {
+  ANY_SECRET,
+  isLostId,
+  keysAndTokensIn,
+  realExpectation,
+  type SecretsIn,
+  withWildcardsFilled,
+} from './wildcards';
 
 export interface ReplayOptions {
   config: ProjectConfig;
@@ -227,7 +234,7 @@ export class Replay {
     // Before any cut to a chat's limit, which would let every larger bound pass.
     result.tokens = tokensIn(answerForModel(kind, raw));
     this.#options.onAnswer?.(callId, this.#redaction.conceal(raw, ANY_SECRET));
-    const lost = this.#save(step, observed);
+    const lost = this.#save(step, given, observed);
     const exception = certainException({ reply: observed.text, isError: observed.isError, stderr, arguments: given });
     if (exception) return [{ summary: messages.unhandled(exception) }, ...death];
     if (lost.length > 0) return [...unmet({ error: step.expect?.error }, observed, 0), ...lost, ...death];
@@ -243,9 +250,15 @@ export class Replay {
   }
 
   /** Takes the values that the step saves, and names those that are missing. */
-  #save(step: Step, observed: Observed): Mismatch[] {
+  #save(step: Step, given: JsonObject, observed: Observed): Mismatch[] {
     return Object.entries(step.save ?? {}).flatMap(([name, source]) => {
       const value = pick(source, observed);
+      const isId = isIdField([name]) || (typeof source === 'string' && isIdField(source.split('.')));
+      // `equals` cannot notice this, since it holds the saved value against itself.
+      if (isId && isLostId(value, stringifyJson(given))) {
+        this.#saved.set(name, undefined);
+        return { summary: messages.notAnId(name, JSON.stringify(value)) };
+      }
       this.#saved.set(name, value);
       if (value === undefined)
         return { summary: messages.notSaved(name, typeof source === 'string' ? source : `/${source.pattern}/`) };
@@ -275,11 +288,9 @@ export class Replay {
     const actual = asCompared(expected, observed.value);
     const fresh = merged(before, expected.equals, actual, this.#asWritten(actual, before));
     const isSecondRun = this.#options.justUpdated !== undefined;
-    // A time or an id that was checked before is meant to be.
-    const checked = new Set(volatilePaths(before, sent));
     const { equals, ignore: added } = isSecondRun
       ? loosened(before, fresh)
-      : { equals: fresh, ignore: volatilePaths(fresh, sent).filter((path) => !checked.has(path)) };
+      : { equals: fresh, ignore: newlyVolatilePaths(before, ignored, fresh, sent) };
     const ignore = [...new Set([...ignored, ...added])];
     const update = {
       path: ['steps', index, 'expect'],

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { equalityFailures } from './expectations';
-import { loosened, SentValues, volatilePaths, withWildcards } from './volatile';
-import { withWildcardsFilled } from './wildcards';
+import { loosened, newlyVolatilePaths, SentValues, volatilePaths, withWildcards } from './volatile';
+import { keysAndTokensIn, withWildcardsFilled } from './wildcards';
 
 const UUID = '3f2b8c1e-5a47-4d09-9b6e-7c0d1a2e4f58';
 const now = new Date();
@@ -53,9 +53,23 @@ test('an ignored time must still be a time', () => {
   expect(['2001-02-03 04:05:06', 'Invalid Date', '', '1970-01-21T19:38:00Z'].map(failures)).toEqual([0, 1, 1, 1]);
 });
 
-test('an ignored id must not be empty', () => {
+test('an ignored number that was a time must keep its unit, however old the test is', () => {
+  const failures = (was) => (at) => equalityFailures({ equals: { at: was }, ignore: ['at'] }, { at }).length;
+  const [ms, seconds] = [Date.now(), Math.floor(Date.now() / 1000)];
+  expect([ms, seconds, ms * 1000, 0].map(failures(Date.UTC(2024)))).toEqual([0, 1, 1, 1]);
+  expect([seconds + 0.5, ms, 0, 900_000_000].map(failures(seconds))).toEqual([0, 1, 1, 0]);
+  expect([0, ms].map(failures(17))).toEqual([0, 0]);
+});
+
+test('a value that went missing is no id and no secret', () => {
+  const fits = (template) => (text) => withWildcardsFilled(template, text, keysAndTokensIn) === text;
+  expect(['/a/x_7f', '/a/undefined', '/a/x_NaN'].map(fits('/a/${any:id}'))).toEqual([true, false, false]);
+  expect(['?key=k3j9', '?key=undefined', '?key=None'].map(fits('?key=<secret>'))).toEqual([true, false, false]);
+});
+
+test('an ignored id must not be empty or missing', () => {
   const failures = (id) => equalityFailures({ equals: { id: 'T-1' }, ignore: ['id'] }, { id }).length;
-  expect(['T-2', ''].map(failures)).toEqual([0, 1]);
+  expect(['T-2', '', 'T-undefined', 'None'].map(failures)).toEqual([0, 1, 1, 1]);
 });
 
 const LONG_AGO = '2020-03-01T10:00:00Z';
@@ -63,8 +77,19 @@ test.each([
   [{ id: 'T-1', createdAt: now.toISOString() }, ['id', 'createdAt']],
   [{ id: 'T-1', createdAt: LONG_AGO, claimedAt: now.toISOString() }, ['claimedAt']],
   [{ tickets: [{ id: 7, created_at: LONG_AGO }] }, []],
+  [[{ at: now.toISOString() }, { at: now.toISOString() }], ['*.at']],
+  [[{ at: LONG_AGO }, { at: null }, { at: now.toISOString() }], ['2.at']],
   [{ id: UUID, createdAt: LONG_AGO }, ['id']],
   [{ id: 7, publishedAt: LONG_AGO, expiresAt: `${inDays(900)}T10:00:00Z` }, ['id', 'expiresAt']],
 ])('of %j, a saved test ignores %j', (result, paths) => {
   expect(volatilePaths(result, new SentValues())).toEqual(paths);
+});
+
+test.each([
+  [['1.at'], ['1.at', '2.at']],
+  [['*.at'], []],
+  [[], []],
+])('with %j ignored, an update that brings a new row ignores %j', (ignored, paths) => {
+  const before = [{ at: LONG_AGO }, { at: now.toISOString() }];
+  expect(newlyVolatilePaths(before, ignored, [...before, before[1]], new SentValues())).toEqual(paths);
 });

@@ -15,7 +15,12 @@ import { ANY, any, isTime } from './wildcards';
 
 /** What in a result will differ next time: times, and ids that the server made up. */
 
+const MONTH_S = 31 * 86_400;
 const YEAR_S = 365 * 86_400;
+const YEAR_2020_S = Date.UTC(2020) / 1000;
+const PER_SECOND = [1, 1e3, 1e6, 1e9];
+/** More rows than this share one path with `*`, which keeps a test short and quick to compare. */
+const MOST_ROWS_NAMED = 50;
 /** A day this near was probably worked out from today, as a due date is. */
 const NEAR_DAYS_MS = 100 * 86_400_000;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
@@ -34,7 +39,17 @@ const WORD = new RegExp(String.raw`(${REFERENCE}|${ANY.time}|\d+(?:\.\d+)?(?![\w
 
 /** Seconds, milliseconds, microseconds or nanoseconds since 1970, within a year of now. */
 function isClockReading(digits: string): boolean {
-  return [1, 1e3, 1e6, 1e9].some((unit) => Math.abs(Number(digits) / unit - Date.now() / 1000) < YEAR_S);
+  return PER_SECOND.some((unit) => Math.abs(Number(digits) / unit - Date.now() / 1000) < YEAR_S);
+}
+
+/** Whether a number that was a time when its test was saved is now in January 1970, or a time in another unit. */
+export function isLostClockReading(expected: string, actual: string): boolean {
+  const unitOf = (digits: string) =>
+    PER_SECOND.find(
+      (unit) => Number(digits) / unit > YEAR_2020_S && Number(digits) / unit < Date.now() / 1000 + YEAR_S,
+    );
+  const unit = unitOf(expected);
+  return unit !== undefined && (Math.abs(Number(actual)) / unit < MONTH_S || (unitOf(actual) ?? unit) !== unit);
 }
 
 /** An id has a letter after a digit, or is a long number. A name such as `sha256` or `2025-06-18` has neither. */
@@ -44,6 +59,10 @@ function looksGenerated(word: string): boolean {
 
 function generalPath(path: string[]): string {
   return path.map((step) => (isLooseStep(step) ? '*' : step)).join('.');
+}
+
+function rowPath(path: string[]): string {
+  return path.map((step) => (isLooseStep(step) && !/^\d+$/.test(step) ? '*' : step)).join('.');
 }
 
 /** What a step sends, and the days that any step before it has named. A value that comes back is meant to. */
@@ -87,10 +106,27 @@ function isVolatileField(leaf: Json, path: string[], sent: SentValues): boolean 
 
 /** The fields to `ignore`: those whose whole value is a time or an id. Those of an old thing are data. */
 export function volatilePaths(template: Json, sent: SentValues): string[] {
-  const fields = leavesOf(template).filter(
-    ({ leaf, path }) => isVolatileField(leaf, path, sent) && !isOldId(template, leaf, path),
+  const columns = new Map<string, { rows: string[][]; holdsData: boolean }>();
+  for (const { leaf, path } of leavesOf(template)) {
+    const general = generalPath(path);
+    const column = columns.get(general) ?? { rows: [], holdsData: false };
+    columns.set(general, column);
+    if (isVolatileField(leaf, path, sent) && !isOldId(template, leaf, path)) column.rows.push(path);
+    else column.holdsData = true;
+  }
+  // `*` would also let go of the rows that hold data there, such as an old time or null.
+  const paths = [...columns].flatMap(([general, { rows, holdsData }]) =>
+    holdsData && rows.length <= MOST_ROWS_NAMED ? rows.map(rowPath) : general,
   );
-  return [...new Set(fields.map(({ path }) => generalPath(path)))];
+  return [...new Set(paths)];
+}
+
+/** What an updated result adds to `ignore`. A time or an id that was checked before is meant to be. */
+export function newlyVolatilePaths(before: Json, ignored: string[], fresh: Json, sent: SentValues): string[] {
+  const columnOf = (path: string) => generalPath(path.split('.'));
+  const checked = volatilePaths(before, sent).filter((path) => !ignored.includes(path));
+  const settled = new Set([...ignored, ...checked.map(columnOf)]);
+  return volatilePaths(fresh, sent).filter((path) => !settled.has(columnOf(path)));
 }
 
 /** Puts a wildcard in place of each id and recent time in a text. An old date is data. */

@@ -1,5 +1,6 @@
 import { literalPattern } from '../../contract/values/escape';
 import { isJsonObject, type Json } from '../../contract/values/json';
+import { holdsNoSecret } from '../../secrets/names-and-shapes';
 import { fieldName } from '../../secrets/scan';
 import type { Observed } from './observed';
 import type { Expectation } from './test-format';
@@ -13,13 +14,23 @@ const DATE = String.raw`(?:\d{4}-\d\d-\d\d|\d{4}/\d\d?/\d\d?|\d\d?[/.]\d\d?[/.]\
 const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s[AP]M)?`;
 const ZONE = String.raw`(?:Z| GMT| UTC)?(?: ?[+-]\d{4}|[+-]\d\d:\d\d)?(?: \([A-Z][\w ]{1,40} Time\))?`;
 
+/** What JavaScript writes into a text in place of a value that is missing. */
+const MISSING = String.raw`(?<![A-Za-z\d])(?:undefined|NaN|\[object Object\])(?![A-Za-z\d])`;
+const LOST_ID = new RegExp(`^(?:|null|None)$|${MISSING}`);
+
+/** Whether a text shows that the server failed to make an id. A word that `source` has too is meant, as in a slug. */
+export function isLostId(id: Json | undefined, source: string): boolean {
+  const sign = typeof id === 'string' ? LOST_ID.exec(id)?.[0] : undefined;
+  return sign === '' || (sign !== undefined && !source.toLowerCase().includes(sign.toLowerCase()));
+}
+
 /** What `${any:KIND}` stands for in an expected text. */
 export const ANY = {
   uuid: '[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}',
   time: `(?:${DATE}(?:T|,? | at ))?${CLOCK}${ZONE}`,
   date: DATE,
   number: String.raw`-?\d+(?:\.\d+)?`,
-  id: String.raw`[\w-]{1,500}`,
+  id: String.raw`(?![\w-]{0,100}${MISSING})[\w-]{1,500}`,
 };
 
 const TIME = new RegExp(`^${ANY.time}$`);
@@ -39,9 +50,10 @@ const KEY_IN_TEXT = /(?:key|token)\\*["']?\s?[:=]\s?\\*["']?([^\s"'\\&]+)/gi;
 
 /** Tests of format 1 may also have `<secret>` for a value whose name only ends in `key` or `token`. */
 export function keysAndTokensIn(text: string, name: string): string[] {
-  return /(?:key|token)s?(?:_\d+)?$/i.test(name)
+  const values = /(?:key|token)s?(?:_\d+)?$/i.test(name)
     ? [text]
     : [...text.matchAll(KEY_IN_TEXT)].map(([, value = '']) => value);
+  return values.filter((value) => !holdsNoSecret(value));
 }
 
 /** Each wildcard also stands for itself, since a result may hold those very characters. */
