@@ -166,4 +166,5 @@ test('Get code shows the code that reads a secret, with no cover on it', async (
   await chat.ready();
   await page.getByRole('button', { name: 'Get code' }).click();
   await expect(page.getByRole('dialog')).toContainText('"--api-key=" + env("S_API_KEY")');
+  await expect(page.getByRole('dialog')).toContainText('S_API_KEY stands for the secret in args of the server s.');
 });

@@ -35,6 +35,13 @@ export function CodeDialog({ onClose, ...setup }: Omit<RequestOf<'code/program'>
           <p className="text-muted">
             {t(messages.reads)} <span className="font-mono text-xs text-ink">{program.variables.join(', ')}</span>
           </p>
+          <ul className="-mt-1.5 list-disc space-y-0.5 pl-4 text-xs wrap-anywhere text-muted empty:hidden">
+            {Object.entries(program.meanings).map(([variable, meaning]) => (
+              <li key={variable}>
+                <span className="font-mono text-ink">{variable}</span> {t(messages.standsFor(t(meaning)))}
+              </li>
+            ))}
+          </ul>
           <section aria-label={t(messages.differences)}>
             <h3 className="font-medium">{t(messages.differences)}</h3>
             <ul className="mt-1 list-disc space-y-0.5 pl-4 text-xs wrap-anywhere text-muted">

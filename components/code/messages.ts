@@ -15,5 +15,6 @@ export const messages = {
     en: 'The secrets that Plugboard recognises are left as variables. It reads:',
     zh: 'Plugboard 能识别的密钥以变量形式保留。需要的环境变量：',
   },
+  standsFor: (meaning: string) => ({ en: `stands for ${meaning}.`, zh: `代表${meaning}。` }),
   differences: { en: 'How it differs from the chat', zh: '与对话的不同之处' },
 } satisfies Messages;

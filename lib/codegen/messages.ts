@@ -10,6 +10,10 @@ export const messages = {
     en: `Plugboard reaches Anthropic at ${baseUrl}. Set ANTHROPIC_BASE_URL to that, or to the address that your key belongs to.`,
     zh: `Plugboard 通过 ${baseUrl} 访问 Anthropic。请把 ANTHROPIC_BASE_URL 设为该地址，或你的密钥所属的地址。`,
   }),
+  secretInPrompt: {
+    en: "The system prompt holds a secret. The chat's model got a mask in its place, and the program's gets a variable's name, which is not filled in.",
+    zh: '系统提示词中含有密钥。对话的模型收到的是掩码，程序的模型收到的是变量名，不会替换为实际值。',
+  },
   leftOut: (servers: string[]) => ({
     en: `Left out, because they are not connected or give this chat no tool: ${servers.join(', ')}.`,
     zh: `以下服务器尚未连接，或没有向此对话提供工具，未包含在内：${servers.join('、')}。`,
@@ -68,7 +72,20 @@ export const messages = {
     zh: '程序不会扮演其他客户端。它只包含该客户端保留的工具，名称、Schema、根目录和结果则按 Plugboard 的方式处理。',
   },
   always: {
-    en: "It starts with no messages, shows no apps, answers no server's questions or sampling requests, and has none of Plugboard's limits on results or its compaction.",
-    zh: '程序不带对话历史，不显示应用，不回应服务器的提问和采样请求，也没有 Plugboard 对结果大小的限制和上下文压缩。',
+    en: "It starts with no messages, shows no apps, and has none of Plugboard's limits on results or its compaction. It answers no server's questions or sampling requests, so a server may withhold the tools that need them.",
+    zh: '程序不带对话历史，不显示应用，也没有 Plugboard 对结果大小的限制和上下文压缩。它不回应服务器的提问和采样请求，因此服务器可能不提供依赖这些功能的工具。',
   },
+} satisfies Messages;
+
+/** What a variable stands for, where Plugboard chose its name. */
+export const meanings = {
+  inEntry: (server: string, place: string) => ({
+    en: `the secret in ${place} of the server ${server}`,
+    zh: `服务器 ${server} 的 ${place} 中的密钥`,
+  }),
+  inPrompt: (label: string) => ({ en: `the ${label} in the system prompt`, zh: `系统提示词中的 ${label}` }),
+  inDefinition: (label: string) => ({
+    en: `the ${label} in a name or a tool's schema`,
+    zh: `名称或工具 Schema 中的 ${label}`,
+  }),
 } satisfies Messages;

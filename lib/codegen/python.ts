@@ -1,4 +1,5 @@
 import type { ProgramFile } from '../contract/actions/code';
+import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
 import { literal } from './literal';
 import type { Setup } from './setup';
@@ -12,6 +13,7 @@ const RUN = `python ${FILE} "your request"`;
 const START = `# ${INSTALL}
 # ${RUN}
 import asyncio
+import base64
 import json
 import os
 import re
@@ -41,11 +43,14 @@ signal.signal(signal.SIGINT, signal.SIG_DFL)
 def env(name, fallback=""):
     return os.environ.get(name) or fallback`;
 
-const requirement = (
-  variables: string[],
-) => `missing = [name for name in ${literal(variables, 'python')} if not env(name)]
+const requirement = ({ variables, meanings }: Setup) => `MEANINGS = ${literal(
+  mapValues(meanings, ({ en }) => en),
+  'python',
+)}
+missing = [name for name in ${literal(variables, 'python')} if not env(name)]
 if missing:
-    sys.exit("Set these variables: " + ", ".join(missing))`;
+    explained = "".join(f"\\n{name} stands for {MEANINGS[name]}." for name in missing if name in MEANINGS)
+    sys.exit("Set these variables: " + ", ".join(missing) + explained)`;
 
 const ABOUT_SERVERS = `# "roots" are the folders that a server is offered. The model sees the tools below, each under its alias, and no others.
 # "ask" makes a call wait for a yes in the terminal. "schema" takes the place of one that the API would refuse, and
@@ -100,16 +105,30 @@ def details(*facts):
     return ", ".join(str(fact) for fact in facts if fact)
 
 
-def block_for(part):
+def binary(kind, data, mime_type):
+    """Bytes go to the model if they are an image that it can read, or text."""
+    if re.fullmatch("image/(png|jpeg|gif|webp)", mime_type or ""):
+        return {"type": "image", "source": {"type": "base64", "media_type": mime_type, "data": data}}
+    try:
+        words = base64.b64decode(data).decode()
+    except ValueError:
+        words = ""
+    return text(words if words.strip() and "\0" not in words else f"[{kind} that cannot be passed to you]")
+
+
+def blocks_for(part):
     if part.type == "text":
-        return text(part.text)
-    if part.type == "image" and re.fullmatch("image/(png|jpeg|gif|webp)", part.mimeType):
-        return {"type": "image", "source": {"type": "base64", "media_type": part.mimeType, "data": part.data}}
-    if part.type == "resource" and isinstance(part.resource, types.TextResourceContents):
-        return text(f"[Resource: {details(part.resource.uri, part.resource.mimeType)}]\n{part.resource.text}")
+        return [text(part.text)] if part.text.strip() else []
+    if part.type == "image":
+        return [binary(part.type, part.data, part.mimeType)]
     if part.type == "resource_link":
-        return text(f"[Resource link: {details(part.uri, part.name, part.mimeType, part.description)}]")
-    return text(f"[{part.type} that cannot be passed to you]")
+        return [text(f"[Resource link: {details(part.uri, part.name, part.mimeType, part.description)}]")]
+    if part.type != "resource":
+        return [text(f"[{part.type} that cannot be passed to you]")]
+    heading = f"[Resource: {details(part.resource.uri, part.resource.mimeType)}]"
+    if isinstance(part.resource, types.TextResourceContents):
+        return [text(f"{heading}\n{part.resource.text}")]
+    return [text(heading), binary(part.type, part.resource.blob, part.resource.mimeType)]
 
 
 def parsed(words):
@@ -133,7 +152,7 @@ async def call_tool(session, server, tool, arguments):
     if tool["ask"] and not await is_approved(tool["alias"], arguments):
         raise PermissionError("Not approved.")
     result = await session.call_tool(tool["name"], arguments, timedelta(milliseconds=server["timeoutMs"]))
-    blocks = [block_for(part) for part in result.content if part.type != "text" or part.text.strip()]
+    blocks = [block for part in result.content for block in blocks_for(part)]
     data = None if tool.get("hasApp") and blocks else result.structuredContent
     if data is not None and not is_repeated(data, blocks):
         blocks.append(text(as_json(data, separators=(",", ":"))))
@@ -217,7 +236,10 @@ async def main(prompt):
     """Gives the reason why there is no answer, if there is none."""
     async with AsyncExitStack() as stack:
         for server in SERVERS:
-            await connect(server, stack)${hasSkills ? '\n        system.append(SKILLS_PROMPT)' : ''}
+            try:
+                await connect(server, stack)
+            except Exception as error:
+                raise ConnectionError(f"Could not connect to {as_json(server['name'])}") from error${hasSkills ? '\n        system.append(SKILLS_PROMPT)' : ''}
         anthropic = await stack.enter_async_context(AsyncAnthropic())
         options = {**MODEL_OPTIONS, "system": "\n\n".join(system)} if system else MODEL_OPTIONS
         messages = [{"role": "user", "content": prompt}]
@@ -237,11 +259,23 @@ async def main(prompt):
         return f"There is no answer after {MAX_ROUNDS} rounds."
 
 
+def explain(error):
+    """An error's message, and then those of its causes that add something. The servers' tasks wrap it in groups."""
+    if hasattr(error, "exceptions"):
+        return "\n".join(explain(each) for each in error.exceptions)
+    message = str(error) or type(error).__name__
+    cause = explain(error.__cause__) if error.__cause__ else ""
+    return message if cause in message else f"{message}\n  {cause}"
+
+
 if __name__ == "__main__":
-    sys.exit(asyncio.run(main(" ".join(sys.argv[1:]))) if sys.argv[1:] else "Give your request as an argument.")`;
+    try:
+        sys.exit(asyncio.run(main(" ".join(sys.argv[1:]))) if sys.argv[1:] else "Give your request as an argument.")
+    except Exception as error:
+        sys.exit(masked(explain(error)))`;
 
 export function inPython(setup: Setup): ProgramFile {
-  const { servers, model, modelOptions, systemPrompt, maxRounds, skills, variables, secrets } = setup;
+  const { servers, model, modelOptions, systemPrompt, maxRounds, skills, secrets } = setup;
   const constants = {
     SERVERS: servers,
     SECRETS: secrets,
@@ -255,7 +289,7 @@ export function inPython(setup: Setup): ProgramFile {
   const assignments = Object.entries(constants).map(([name, value]) => `${name} = ${literal(value, 'python')}`);
   const sections = [
     START,
-    requirement(variables),
+    requirement(setup),
     [ABOUT_SERVERS, ...assignments].join('\n'),
     TOOLS,
     skills && SKILLS,

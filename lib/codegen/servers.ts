@@ -8,16 +8,21 @@ import { isInside, pathFrom } from '../config/paths';
 import type { ConfigSnapshot } from '../config/project-config';
 import { likelyType } from '../config/reading/read-entry';
 import { portable } from '../config/transfer/import-servers';
+import { freeName } from '../config/transfer/server-names';
 import type { ConfigSecrets } from '../config/variables/config-secrets';
+import { slotsOf } from '../config/variables/entry-slots';
 import { type Expansion, expandHome } from '../config/variables/expand-entry';
 import { asPathStart, reference, replaceReferences } from '../config/variables/references';
 import type { ServerEntry } from '../contract/servers/config';
+import type { Text } from '../contract/text';
 import { mapValues, stringifyJson } from '../contract/values/json';
 import { DEFAULT_CALL_TIMEOUT_MS } from '../mcp/live-server';
 import { rootsFor } from '../mcp/roots';
-import type { Redaction } from '../secrets/redaction';
+import { Redaction } from '../secrets/redaction';
 import { endOf } from '../secrets/scan';
+import type { Secrets } from '../secrets/secrets';
 import { Joined, type Part } from './literal';
+import { meanings } from './messages';
 
 /** A server that goes into the program, with the tools that the chat's model is offered. */
 export interface KeptServer {
@@ -37,6 +42,7 @@ const FOLDERS = new Map<string, Part>([
   ['userHome', { folder: 'home' }],
   ['HOME', { folder: 'home' }],
 ]);
+export const MODEL_KEY = 'ANTHROPIC_API_KEY';
 const OPTION = /^--?[\w-]+=/;
 
 /** Describes servers for a program on another machine: variables and secrets come from its environment, and paths start at its folders. */
@@ -46,23 +52,38 @@ export class ServerWriter {
   readonly outside = new Set<string>();
   /** What the variables hold on this machine. */
   readonly values: [name: string, value?: string][] = [];
+  /** Where the value was, for each variable that takes the place of a secret. */
+  readonly meanings = new Map<string, Text>();
   readonly #snapshot: ConfigSnapshot;
   readonly #mover: SecretMover;
   readonly #secrets: ConfigSecrets;
+  readonly #known: Secrets;
   readonly #redaction: Redaction;
+  readonly #namedInText = new Set<string>();
 
-  constructor(snapshot: ConfigSnapshot, secrets: ConfigSecrets, redaction: Redaction) {
+  constructor(snapshot: ConfigSnapshot, secrets: ConfigSecrets, known: Secrets, systemPrompt: string) {
     this.#secrets = secrets;
-    this.#redaction = redaction;
+    this.#known = known;
+    this.#redaction = new Redaction(known, { variableFor: this.#variableFor }).note(systemPrompt);
     this.#snapshot = snapshot;
     this.#mover = new SecretMover(snapshot, secrets);
   }
 
   write(server: KeptServer): object {
     const { spec, toolsFile, tools, expansion } = server;
-    const { entry } = this.#mover.move({ name: spec.name, entry: portable({ name: spec.name, entry: server.entry }) });
+    const { entry, moves } = this.#mover.move({
+      name: spec.name,
+      entry: portable({ name: spec.name, entry: server.entry }),
+    });
     this.values.push(...this.#mover.values, ...(expansion.envFile?.variables ?? []));
     for (const { name, value } of expansion.variables) this.values.push([name, value]);
+    const slots = slotsOf(entry);
+    for (const { variable } of moves) {
+      const slot = slots.find(({ text }) => text.includes(reference(variable)));
+      if (!slot || this.meanings.has(variable)) continue;
+      const place = slot.label ? `${slot.field} (${slot.label})` : slot.field;
+      this.meanings.set(variable, this.#redaction.apply(meanings.inEntry(spec.name, place)));
+    }
     return {
       name: this.prose(spec.name),
       ...(toolsFile
@@ -75,12 +96,17 @@ export class ServerWriter {
 
   /** A prompt. The chat's model got a mask for each known secret, so the program's gets only the variable's name. */
   forModel(text: string): Joined {
-    return this.prose(this.#redaction.applyToKnown(text));
+    return this.prose(this.#redaction.applyToKnown(text), meanings.inPrompt);
   }
 
   /** Any other text, with its secrets read from the environment. */
-  prose(text: string): Joined {
+  prose(text: string, meaning: (label: string) => Text = meanings.inDefinition): Joined {
     const spans = this.#redaction.find(text);
+    for (const span of spans) {
+      const variable = this.#redaction.variableFor(span);
+      if (this.#namedInText.has(variable) && !this.meanings.has(variable))
+        this.meanings.set(variable, meaning(span.name));
+    }
     const parts = spans.flatMap((span, index) => [
       text.slice(index === 0 ? 0 : endOf(spans[index - 1] ?? span), span.start),
       this.#reference(this.#redaction.variableFor(span), undefined),
@@ -88,6 +114,20 @@ export class ServerWriter {
     const last = spans.at(-1);
     return new Joined([...parts, text.slice(last ? endOf(last) : 0)]);
   }
+
+  /** A secret in a text shares a server's variable only if it is the same secret. Otherwise the model would get that server's. */
+  #variableFor = (value: string, wanted: string): string => {
+    const holder = this.values.find(([, held]) => held && (held === value || this.#known.mask(held) === value));
+    if (holder) return holder[0];
+    // The program never fills in the name that stands for a mask.
+    const isMask = this.#known.nameOf(value) !== undefined;
+    const isTaken = (name: string) =>
+      this.#namedInText.has(name) || this.values.some(([used]) => used === name) || (!isMask && name === MODEL_KEY);
+    const free = freeName(wanted, isTaken, '_');
+    const name = isMask ? free : this.#mover.keep(free, value);
+    this.#namedInText.add(name);
+    return name;
+  };
 
   #launch(entry: ServerEntry, { spec: { launch }, expansion, transport }: KeptServer): object {
     const { type, url, headers = {}, command = '', args = [], env = {}, cwd = '.' } = entry;

@@ -2,7 +2,7 @@ import { transformSync } from 'esbuild';
 import { expect, test } from 'vitest';
 import { scripted, testChat } from '../testing/chat';
 import { checkProgram } from '../testing/programs';
-import { publishedServer } from '../testing/project';
+import { fixtureServer, publishedServer } from '../testing/project';
 import { plainTool } from '../testing/scripted-server';
 import { testProject, testWorkspace } from '../testing/workspace';
 
@@ -64,4 +64,24 @@ test("a program does not take a gateway's key to Anthropic, and gives its model 
   }
   const { source } = await testWorkspace().act('code/program', { flavour: 'plain' });
   expect(source).not.toContain('ANTHROPIC_BASE_URL');
+});
+
+test("a secret in the system prompt shares a server's variable only if it is the same secret", async () => {
+  const env = { PASSWORD: 'Zq8vN3kLw0pXy7Tt', API_KEY: '${API_KEY}' };
+  const { act, hub } = testWorkspace(
+    { s: { ...fixtureServer('modern', '--dual'), env } },
+    { env: { API_KEY: 'Hn4bV7cXs2dF9gJk1mQw' } },
+  );
+  await hub.settled();
+  const systemPrompt = `Sign in with ${env.PASSWORD}. Quote api_key=Rt6yU8iOp3aS5dFg7hJz and ANTHROPIC_API_KEY=Lk9jH7gF5dS3aQ1wE2rT`;
+  const { source, meanings, notes } = await act('code/program', { flavour: 'plain', settings: { systemPrompt } });
+  expect(source).toContain(
+    '"Sign in with ${S_PASSWORD}. Quote api_key=" + env("API_KEY_2") + " and ANTHROPIC_API_KEY=" + env("ANTHROPIC_API_KEY_2");',
+  );
+  expect(Object.entries(meanings).map(([name, { en }]) => `${name}: ${en}`)).toEqual([
+    'S_PASSWORD: the secret in env (PASSWORD) of the server s',
+    'API_KEY_2: the api_key in the system prompt',
+    'ANTHROPIC_API_KEY_2: the ANTHROPIC_API_KEY in the system prompt',
+  ]);
+  expect(notes.map(({ en }) => en).join()).toContain('The system prompt holds a secret');
 });

@@ -19,10 +19,10 @@ import type { Model } from '../models/model';
 import { DEFAULT_MODEL } from '../models/models';
 import { isOfficial } from '../models/providers/providers';
 import { isSecretName } from '../secrets/names-and-shapes';
-import { Redaction } from '../secrets/redaction';
+import { MASK } from '../secrets/secrets';
 import type { Joined } from './literal';
 import { messages } from './messages';
-import { type KeptServer, ServerWriter } from './servers';
+import { type KeptServer, MODEL_KEY, ServerWriter } from './servers';
 
 /** The fields of a Messages request that say how the model works. */
 export interface ModelOptions {
@@ -40,6 +40,8 @@ export interface Setup {
   modelOptions: ModelOptions;
   /** The program does not start without them. With no `ANTHROPIC_BASE_URL`, a gateway's key would go to Anthropic. */
   variables: string[];
+  /** What those stand for whose names Plugboard chose. */
+  meanings: Record<string, Text>;
   /** The variables that hold secrets, which the model gets only inside a server's own result. */
   secrets: string[];
   systemPrompt: Joined;
@@ -106,11 +108,7 @@ export async function readSetup(
 ): Promise<{ setup: Setup; notes: Text[] }> {
   const { hub, secrets, models, projectDir } = agent.context;
   const { settings, model, toolbox } = await preview(agent, request);
-  const writer = new ServerWriter(
-    config.snapshot(),
-    config.secrets,
-    new Redaction(secrets).note(settings.systemPrompt),
-  );
+  const writer = new ServerWriter(config.snapshot(), config.secrets, secrets, settings.systemPrompt);
   const notes: Text[] = [];
   function note(say: (names: string[]) => Text, items: (string | { name: string })[]): void {
     if (items.length > 0) notes.push(say(items.map((item) => (typeof item === 'string' ? item : item.name))));
@@ -153,6 +151,7 @@ export async function readSetup(
   const { reference } = model;
   const isAnthropic = reference !== OFFLINE_MODEL && !reference.includes(':');
   if (!isAnthropic) notes.push(messages.otherModel(DEFAULT_MODEL));
+  if (secrets.mask(settings.systemPrompt).search(MASK) >= 0) notes.push(messages.secretInPrompt);
   note(messages.resources, toolbox.readable);
   note(
     messages.tasks,
@@ -164,9 +163,9 @@ export async function readSetup(
   const secretVariables = writer.values
     .filter(([name, value]) => (value ? secrets.find(value).length > 0 : isSecretName(name)))
     .map(([name]) => name);
-  const setup: Omit<Setup, 'variables'> = {
+  const setup: Omit<Setup, 'variables' | 'meanings'> = {
     servers,
-    secrets: [...new Set(['ANTHROPIC_API_KEY', ...secretVariables])],
+    secrets: [...new Set([MODEL_KEY, ...secretVariables])],
     hasCustomTools: kept.some(({ toolsFile }) => toolsFile),
     model: isAnthropic ? reference : DEFAULT_MODEL,
     modelOptions: isAnthropic ? optionsOf(model, settings) : OTHER_MODEL_OPTIONS,
@@ -180,6 +179,7 @@ export async function readSetup(
       tool: { name: skillTool, description: loadSkillTool.description, inputSchema: loadSkillTool.input_schema },
     };
   }
-  const variables = new Set(['ANTHROPIC_API_KEY', ...(gateway ? ['ANTHROPIC_BASE_URL'] : []), ...writer.variables]);
-  return { setup: { ...setup, variables: [...variables] }, notes };
+  const variables = new Set([MODEL_KEY, ...(gateway ? ['ANTHROPIC_BASE_URL'] : []), ...writer.variables]);
+  const meanings = Object.fromEntries([...writer.meanings].filter(([name]) => variables.has(name)));
+  return { setup: { ...setup, variables: [...variables], meanings }, notes };
 }

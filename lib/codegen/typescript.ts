@@ -1,5 +1,6 @@
 import { LONGEST_DESCRIPTION } from '../agent/tools/server-tool';
 import type { Flavour, ProgramFile } from '../contract/actions/code';
+import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
 import { literal } from './literal';
 import type { ModelOptions, Setup } from './setup';
@@ -12,11 +13,15 @@ const FILE = 'agent.mts';
 /** Plugboard loads custom tools with jiti too, so they run as they did there, whatever the project's package.json says. */
 const RUN = `npx jiti ${FILE} "your request"`;
 
+/** As many as in a chat. The Agent SDK and LangChain would otherwise try for minutes, and say nothing meanwhile. */
+const RETRIES = 4;
+
 const code = (value: unknown) => literal(value, 'typescript');
 
 const start = ({
   hasCustomTools,
   variables,
+  meanings,
   secrets,
 }: Setup) => `/** This file belongs at the top of the project. Paths start there, wherever it is run from. */
 const project = dirname(fileURLToPath(import.meta.url));
@@ -25,9 +30,11 @@ process.chdir(project);
 
 const env = (name: string, fallback = "") => process.env[name] || fallback;
 
+const meanings: Record<string, string> = ${code(mapValues(meanings, ({ en }) => en))};
 const missing = ${code(variables)}.filter((name) => !env(name));
 if (missing.length > 0) {
   console.error("Set these variables: " + missing.join(", "));
+  for (const name of missing) if (meanings[name]) console.error(name + " stands for " + meanings[name] + ".");
   process.exit(1);
 }
 
@@ -59,7 +66,10 @@ type Server = (
 };`;
 
 const TOOLS = String.raw`const prompt = process.argv.slice(2).join(" ");
-if (!prompt) throw new Error("Give your request as an argument.");
+if (!prompt) {
+  console.error("Give your request as an argument.");
+  process.exit(1);
+}
 
 type Input = Record<string, unknown>;
 type Block = { type: "text"; text: string } | { type: "image"; mimeType: "image/png"; data: string };
@@ -80,6 +90,13 @@ function masked<Value>(value: Value): Value {
     .sort((a, b) => b.secret.length - a.secret.length);
   const mask = (text: string) => spellings.reduce((rest, { name, secret }) => rest.split(secret).join("${'$'}{" + name + "}"), text);
   return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? mask(item) : item));
+}
+
+/** An error's message, and then those of its causes that add something. */
+function explain(error: any): string {
+  const message = String(error?.message || error?.code || error);
+  const cause = error?.cause ? explain(error.cause) : "";
+  return message.includes(cause) ? message : cause.includes(message) ? cause : message + "\n  " + cause;
 }
 
 let lastCall: Promise<unknown> = Promise.resolve();
@@ -128,14 +145,24 @@ function isRepeated(data: unknown, blocks: Block[]): boolean {
 
 const details = (...facts: unknown[]) => facts.filter(Boolean).join(", ");
 
+/** Bytes go to the model if they are an image that it can read, or text. */
+function binary(kind: string, data: string, mimeType = ""): Block {
+  if (/^image\/(png|jpeg|gif|webp)$/.test(mimeType)) return { type: "image", mimeType, data } as Block;
+  const bytes = Buffer.from(data, "base64");
+  const words = isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : "";
+  return text(words.trim() ? words : "[" + kind + " that cannot be passed to you]");
+}
+
 /** The model gets text and images, and the structured content unless the text repeats it. */
 function forModel({ content = [], structuredContent, isError }: CallToolResult, hasApp = false): Result {
   const blocks = content.flatMap((part): Block[] => {
     if (part.type === "text") return part.text.trim() ? [text(part.text)] : [];
-    if (part.type === "image" && /^image\/(png|jpeg|gif|webp)$/.test(part.mimeType)) return [part as Block];
+    if (part.type === "image") return [binary(part.type, part.data, part.mimeType)];
     if (part.type === "resource_link") return [text("[Resource link: " + details(part.uri, part.name, part.mimeType, part.description) + "]")];
-    if (part.type !== "resource" || !("text" in part.resource)) return [text("[" + part.type + " that cannot be passed to you]")];
-    return [text("[Resource: " + details(part.resource.uri, part.resource.mimeType) + "]\n" + part.resource.text)];
+    if (part.type !== "resource") return [text("[" + part.type + " that cannot be passed to you]")];
+    const { resource } = part;
+    const heading = "[Resource: " + details(resource.uri, resource.mimeType) + "]";
+    return "text" in resource ? [text(heading + "\n" + resource.text)] : [text(heading), binary(part.type, resource.blob, resource.mimeType)];
   });
   const data = hasApp && blocks.length > 0 ? undefined : structuredContent;
   if (data !== undefined && !isRepeated(data, blocks)) blocks.push(text(JSON.stringify(data)));
@@ -277,6 +304,7 @@ async function runAgent(system: string | undefined) {
       env: {
         ...process.env,
         ENABLE_TOOL_SEARCH: "false",
+        CLAUDE_CODE_MAX_RETRIES: "${RETRIES}",
         CLAUDE_CODE_MAX_OUTPUT_TOKENS: "${max_tokens}",
         CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH: "${LONGEST_DESCRIPTION}",
         // No notes from Claude Code's own sessions, no telemetry, and no further request for a title.
@@ -295,6 +323,7 @@ async function runAgent(system: string | undefined) {
   })) {
     if (message.type !== "result") continue;
     if (message.subtype !== "success") throw new Error("The agent stopped: " + message.subtype);
+    if (message.is_error) throw new Error(message.result);
     console.log(message.result);
   }
 }`,
@@ -359,7 +388,7 @@ const asInTheChat = createMiddleware({
 
 async function runAgent(system: string | undefined) {
   const agent = createAgent({
-    model: new ChatAnthropic({ model, ...modelOptions, streaming: true }),
+    model: new ChatAnthropic({ model, ...modelOptions, streaming: true, maxRetries: ${RETRIES} }),
     systemPrompt: system,
     tools: tools.map(({ name, description, inputSchema, run }) => tool((input) => run(input as Input), { name, description, schema: inputSchema })),
     middleware: [asInTheChat],
@@ -380,6 +409,7 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
     lines(
       `// ${install}`,
       `// ${RUN}`,
+      'import { isUtf8 } from "node:buffer";',
       skills && 'import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";',
       'import { homedir } from "node:os";',
       `import { basename, dirname, resolve${skills ? ', sep' : ''} } from "node:path";`,
@@ -413,6 +443,9 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
       '  for (const server of servers) await connect(server);',
       skills && '  system.push(skillsPrompt);',
       String.raw`  await runAgent(system.join("\n\n") || undefined);`,
+      '} catch (error) {',
+      '  console.error(masked(explain(error)));',
+      '  process.exitCode = 1;',
       '} finally {',
       '  await Promise.all(clients.map((client) => client.close()));',
       '}',

@@ -33,6 +33,8 @@ const REPEATING_RESULT = {
     { type: 'text', text: '{ "b": 2, "a": 1 }' },
     { type: 'resource_link', uri: 'memo://a', name: 'A' },
     { type: 'resource', resource: { uri: 'memo://b', mimeType: 'text/plain', text: 'B' } },
+    { type: 'resource', resource: { uri: 'memo://c', blob: Buffer.from('字 in bytes').toString('base64') } },
+    { type: 'resource', resource: { uri: 'memo://d', mimeType: 'image/png', blob: PIXEL } },
   ],
   structuredContent: { result: { a: 1, b: 2 } },
 };
@@ -254,7 +256,13 @@ export async function checkProgram(flavour, options) {
       return { stdout, stderr, status };
     }
     const refused = await run({ SERVICE_TOKEN: 'set' });
-    assert.deepEqual([refused.status, refused.stderr.trim()], [1, 'Set these variables: READ_ONLY, LOCAL_TOKEN']);
+    assert.deepEqual(
+      [refused.status, refused.stderr.trim()],
+      [
+        1,
+        'Set these variables: READ_ONLY, LOCAL_TOKEN\nLOCAL_TOKEN stands for the secret in env (HEADERS) of the server local.',
+      ],
+    );
     const variables = { READ_ONLY: 'yes', SERVICE_TOKEN: 'from-the-environment', LOCAL_TOKEN: 'mine' };
     const { stdout, stderr, status } = await run(variables);
     assert.deepEqual(api.refusals, []);
@@ -306,7 +314,8 @@ export async function checkProgram(flavour, options) {
     );
     assert.match(words('weather'), /It is mild\.\s*\{"celsius":21\}/);
     assert.equal(result('image').content[0].source.media_type, 'image/png');
-    assert.deepEqual(textOf(result('repeats').content), textOf(resultForModel(REPEATING_RESULT)));
+    const gist = (content) => content.map((block) => block.text ?? block.source.data);
+    assert.deepEqual(gist(result('repeats').content), gist(resultForModel(REPEATING_RESULT)));
     assert.match(words('modern'), /Echo: new/);
     assert.match(words('asks'), /Not approved/);
     assert.match(words('refuses'), /Not with \$\{SERVICE_TOKEN\}/);
@@ -320,7 +329,8 @@ export async function checkProgram(flavour, options) {
     if (startApi === startStrictApi) {
       const cutOff = await run(variables);
       assert.equal(cutOff.status, 1);
-      assert.match(cutOff.stderr, /The model stopped: max_tokens/);
+      assert.match(cutOff.stderr, /^The model stopped: max_tokens$/m);
+      assert.doesNotMatch(cutOff.stderr, /^\s+at |Traceback/m);
     }
     assert.deepEqual(
       web.calls.map(({ name }) => name),

@@ -22,6 +22,8 @@ export interface ProgramFile {
 export interface Program extends ProgramFile {
   /** The environment variables that it reads. */
   variables: string[];
+  /** What those stand for whose names Plugboard chose. */
+  meanings: Record<string, Text>;
   /** What of the set-up it leaves out. */
   notes: Text[];
 }

@@ -12,6 +12,7 @@ export function codeService(workspace: AgentWorkspace): Service<typeof codeActio
       return {
         ...(flavour === 'python' ? inPython(setup) : inTypeScript(flavour, setup)),
         variables: setup.variables,
+        meanings: setup.meanings,
         notes,
       };
     },
