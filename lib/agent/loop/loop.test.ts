@@ -16,11 +16,10 @@ import {
 } from '../../testing/stand-in';
 import { testProject } from '../../testing/workspace';
 
-const READ_ONLY = { annotations: { readOnlyHint: true } };
+const WRITES = { annotations: { readOnlyHint: false } };
 const allowed = { allowedTools: ['mcp__s'] };
 const run = toolUse('mcp__s__run');
 const withTool = (answer) => scripted({ tools: [plainTool('run')], ...(answer && { answer }) });
-const withReadOnlyTool = (answer) => scripted({ tools: [plainTool('run', READ_ONLY), plainTool('ask')], answer });
 const soon = { headers: { 'retry-after-ms': '1', 'retry-after': '0' } };
 const thinkingIn = (request) =>
   request.messages.flatMap(({ content }) => content).filter(({ type }) => /thinking/.test(type));
@@ -60,7 +59,7 @@ test('uses real servers, with progress, and answers', async () => {
   expect(chat.events('progress')).toEqual([]);
 });
 
-test("calls that may change something keep the model's order, also past an approval, so no edit is lost", async () => {
+test("calls that say they change something keep the model's order, also past an approval, so no edit is lost", async () => {
   const project = testProject();
   const path = project.write('list.txt', 'one two three');
   const edit = (word) =>
@@ -77,9 +76,26 @@ test("calls that may change something keep the model's order, also past an appro
   expect(lastTurn().at(-1).content[0].text).toBe('ONE TWO four');
 });
 
-test('runs the read-only calls of a round at once, and gives errors to the model', async () => {
+test('calls that change something on different servers overlap', async () => {
   const both = gate();
-  const s = await withReadOnlyTool(async ({ arguments: { n } }) => {
+  const answer = async () => {
+    if (a.calls.length + b.calls.length === 2) both.open();
+    await both.opened;
+    return { content: [] };
+  };
+  const [a, b] = await Promise.all([1, 2].map(() => scripted({ tools: [plainTool('run', WRITES)], answer })));
+  const { chat } = await testChat({
+    servers: { a, b },
+    settings: { allowedTools: ['mcp__a', 'mcp__b'] },
+    replies: [[toolUse('mcp__a__run'), toolUse('mcp__b__run')], 'Done.'],
+  });
+  await chat.say('Go');
+  expect(chat.outcomes()).toEqual(['ok', 'ok']);
+});
+
+test('runs the calls of a round at once, and gives errors to the model', async () => {
+  const both = gate();
+  const s = await withTool(async ({ arguments: { n } }) => {
     if (s.calls.length === 2) both.open();
     await both.opened;
     if (n === 2) throw new Error('Broken');
@@ -112,7 +128,7 @@ test('stops at the round limit with its calls run, and continues', async () => {
 });
 
 test('Stop cancels running and waiting calls, and the next message works', async () => {
-  const s = await withReadOnlyTool(silence);
+  const s = await scripted({ tools: [plainTool('run'), plainTool('ask', WRITES)], answer: silence });
   const { chat, lastTurn } = await testChat({
     servers: { s },
     settings: { allowedTools: ['mcp__s__run'] },

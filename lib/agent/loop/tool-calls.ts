@@ -94,9 +94,8 @@ export class ToolCalls {
   readonly #pauses: Waiting<Step['pause'], Step> = new Map();
   /** The calls whose server has asked the person a question. */
   readonly #questions = new Set<string>();
-  #callsEnded = Promise.resolve();
-  /** Resolves when the last call that may change something has ended, and every call before it. */
-  #changesEnded = Promise.resolve();
+  /** By server: when its calls so far have ended, and when the last that changes something has. */
+  readonly #ended = new Map<string | undefined, { all?: Promise<void>; changes?: Promise<void> }>();
 
   constructor(options: ToolCallsOptions) {
     this.#options = options;
@@ -110,20 +109,22 @@ export class ToolCalls {
   }
 
   /**
-   * Takes one call from the model's request to its end, whatever that is. Only read-only calls overlap: of two edits
-   * to one file at once, a server keeps one and reports both as done. Approvals are all asked for straight away.
+   * Takes one call from the model's request to its end, whatever that is. Calls overlap, but one that says it changes
+   * something has its server to itself: of two edits to one file at once, a server keeps one and reports both as done.
    */
   async run(requested: RequestedCall, capabilities: ModelCapabilities): Promise<CompletedCall> {
     const tool = this.#options.toolbox(capabilities).byName.get(requested.name);
-    const mayChange = tool !== undefined && tool.source.annotations?.readOnlyHint !== true;
-    const completed = this.#runAfter(mayChange ? this.#callsEnded : this.#changesEnded, requested, capabilities);
-    this.#callsEnded = Promise.allSettled([this.#callsEnded, completed]).then(() => {});
-    if (mayChange) this.#changesEnded = this.#callsEnded;
+    const { readOnlyHint, destructiveHint } = tool?.source.annotations ?? {};
+    const isChange = readOnlyHint === false || (destructiveHint === true && readOnlyHint !== true);
+    const earlier = this.#ended.get(tool?.server) ?? {};
+    const completed = this.#runAfter(isChange ? earlier.all : earlier.changes, requested, capabilities);
+    const all = Promise.allSettled([earlier.all, completed]).then(() => {});
+    this.#ended.set(tool?.server, { all, changes: isChange ? all : earlier.changes });
     return completed;
   }
 
   async #runAfter(
-    earlier: Promise<void>,
+    earlier: Promise<void> | undefined,
     requested: RequestedCall,
     capabilities: ModelCapabilities,
   ): Promise<CompletedCall> {
@@ -197,7 +198,7 @@ export class ToolCalls {
    * edited, with the toolbox that permitted it; or else the end of a call that may not run.
    */
   async #approve(
-    earlier: Promise<void>,
+    earlier: Promise<void> | undefined,
     requested: RequestedCall,
     capabilities: ModelCapabilities,
   ): Promise<{ call: RequestedCall; toolbox: Toolbox } | CompletedCall> {

@@ -103,16 +103,15 @@ test('a tool that requires interaction gets no grant', async () => {
   expect([s.calls.length, await granted()]).toEqual([1, []]);
 });
 
-test('"always" approves the other waiting calls, but not one that is being edited', async () => {
+test('"always" sends the other waiting calls, but not one that is being edited', async () => {
   const { chat, s, waiting } = await setUp({ replies: [[write(1), write(2), write(3)], 'Done.'] });
   const [first, second] = await waiting(3);
   await chat.act('hold', { callId: second });
   await chat.act('decide', { callId: first, decision: 'always' });
-  await chat.until('result');
-  expect(chat.calls().map(({ state }) => state)).toEqual(['ended', 'approval', 'queued']);
+  await chat.until('result', 2);
   await chat.act('decide', { callId: second, decision: 'once', arguments: { n: 20 } });
   await chat.ended();
-  expect(s.calls.map((call) => call.arguments.n)).toEqual([1, 20, 3]);
+  expect(s.calls.map((call) => call.arguments.n).sort((a, b) => a - b)).toEqual([1, 3, 20]);
 });
 
 test.each([
