@@ -80,9 +80,10 @@ export interface ProbedTool {
 export interface ProbeProgress {
   tool: string;
   activity: 'calling' | 'shrinking' | 'restarting';
-  /** Of the planned calls. */
+  /** Of the planned calls, or of all calls once there is no `total`. */
   done: number;
-  total: number;
+  /** Absent after the planned calls, since nobody knows how many it takes to follow up what they found. */
+  total?: number;
   /** How many findings there are so far. */
   found: number;
 }

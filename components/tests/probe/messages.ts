@@ -37,7 +37,7 @@ export const messages = {
   callsColumn: { en: 'Calls', zh: '调用次数' },
   reads: { en: 'read-only', zh: '只读' },
   writes: { en: 'writes', zh: '写入' },
-  may_destroy: { en: 'may delete', zh: '可能删除' },
+  may_destroy: { en: 'may change or delete', zh: '可能修改或删除' },
   ownCall: { en: 'your call', zh: '你的调用' },
   creates: { en: 'Makes new things', zh: '会新建对象' },
   createsHelp: {

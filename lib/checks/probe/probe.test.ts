@@ -151,6 +151,16 @@ test("a finding's test names the project's folder by its variable", () => {
   expect(readFileSync(files[0], 'utf8')).toContain('path: ${env:workspaceFolder}');
 });
 
+test('the progress does not look complete while calls are still made', async () => {
+  const project = testProject();
+  withFlawed(project);
+  const tools = ['add_note', 'get_note', 'assign_note'];
+  const { stderr } = await project.run(['probe', 'flawed', ...tools, '--config', project.configFile]);
+  expect(stderr).toMatch(/^\[0\/\d+\] add_note$/m);
+  expect(stderr).not.toMatch(/\[(\d+)\/\1\]/);
+  expect(stderr).toMatch(/^\[\d+ calls, following up\] /m);
+});
+
 test('a warning fails only with --strict', async () => {
   const run = withFlawed(testProject());
   expect((await run('probe', 'flawed', 'lax')).code).toBe(0);

@@ -66,7 +66,7 @@ class Probe {
   readonly #creations = new Map<Target, ProbeCall>();
   readonly #firstSuccesses = new Map<string, { call: ProbeCall; result: JsonObject }>();
   #restartsMadeUpFor = 0;
-  #progress: Omit<ProbeProgress, 'found'>;
+  #progress: Required<Omit<ProbeProgress, 'found'>>;
 
   constructor(connection: Connection, listener: Listener, prepared: PreparedProbe, options: ProbeOptions) {
     this.#prepared = prepared;
@@ -355,7 +355,9 @@ class Probe {
 
   #tell(change: Partial<ProbeProgress>): void {
     this.#progress = { ...this.#progress, ...change };
-    this.#options.onProgress?.({ ...this.#progress, found: this.#sightings.length });
+    const { tool, activity, done, total } = this.#progress;
+    const count = done < total ? { done, total } : { done: this.#subject.calls };
+    this.#options.onProgress?.({ tool, activity, ...count, found: this.#sightings.length });
   }
 }
 

@@ -85,6 +85,26 @@ test.each([
   expect(volatilePaths(result, new SentValues())).toEqual(paths);
 });
 
+test('a time that an earlier step asked for stays checked, as does its end, and a reading of the clock does not', () => {
+  const [today, later] = [inDays(0), inDays(3)];
+  const sent = new SentValues()
+    .noteStep([`${later}T09:00:00Z`, `${today}T09:00:00Z`, `${today}T08:12:41Z`])
+    .noteStep({ id: 1 });
+  const booking = {
+    start: `${later}T09:00:00Z`,
+    end: `${later}T09:30:00.000Z`,
+    startsToday: `${today}T09:00:00.000Z`,
+    createdAt: `${today}T08:12:41Z`,
+    updatedAt: `${today} 08:13`,
+    expiresAt: `${later}T08:12:41Z`,
+    remindAt: `${inDays(5)}T09:00:00Z`,
+  };
+  expect(volatilePaths(booking, sent)).toEqual(['createdAt', 'updatedAt', 'expiresAt', 'remindAt']);
+  expect(withWildcards(`Until ${booking.end}, made ${booking.createdAt}`, sent)).toBe(
+    `Until ${booking.end}, made \${any:time}`,
+  );
+});
+
 test.each([
   [['1.at'], ['1.at', '2.at']],
   [['*.at'], []],

@@ -24,6 +24,7 @@ const MOST_ROWS_NAMED = 50;
 /** A day this near was probably worked out from today, as a due date is. */
 const NEAR_DAYS_MS = 100 * 86_400_000;
 const TIMESTAMP = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/;
+const WHOLE_MINUTE = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::00(?:[.,]0+)?)?(?![\d:.,])/;
 const UUID = new RegExp(`^${ANY.uuid}$`);
 const REFERENCE = String.raw`\$\{[^}]{0,100}\}`;
 const IN_TEXT = new RegExp(
@@ -65,9 +66,10 @@ function rowPath(path: string[]): string {
   return path.map((step) => (isLooseStep(step) && !/^\d+$/.test(step) ? '*' : step)).join('.');
 }
 
-/** What a step sends, and the days that any step before it has named. A value that comes back is meant to. */
+/** What a step sends, and the days and times that any step before it has named. A value that comes back is meant to. */
 export class SentValues {
   readonly #days = new Set<string>();
+  readonly #moments = new Set<number>();
   #latest = new Set<string>();
 
   noteStep(sent: Json): this {
@@ -75,16 +77,33 @@ export class SentValues {
     const inside = (text: string) => [...(text.match(IN_TEXT) ?? []), ...(text.match(/[\w-]{8,}/g) ?? [])];
     this.#latest = new Set([...texts, ...texts.flatMap(inside)]);
     for (const day of texts.flatMap((text) => text.match(DATES) ?? [])) this.#days.add(day);
+    for (const text of this.#latest) if (WHOLE_MINUTE.test(text)) this.#moments.add(momentOf(text));
     return this;
   }
 
   has(text: string): boolean {
-    return this.#latest.has(text) || this.#days.has(text);
+    return this.#latest.has(text) || this.#days.has(text) || this.#isScheduled(text);
+  }
+
+  /**
+   * A time that a step named, or another on that day, such as the end of a booking. A reading of the clock seldom falls
+   * on a whole minute, but it may be cut to one, so that today's other times prove nothing.
+   */
+  #isScheduled(text: string): boolean {
+    if (!WHOLE_MINUTE.test(text)) return false;
+    const day = text.slice(0, 10);
+    return this.#moments.has(momentOf(text)) || (this.#days.has(day) && !isToday(day));
   }
 }
 
 /** Milliseconds since 1970, or NaN. Python writes a comma before the fraction of a second. */
 const momentOf = (text: string) => Date.parse(text.replace(/(?<=\d),(?=\d)/, '.').replace(/ at |\s/g, ' '));
+
+/** Servers write their times in UTC, or in this machine's zone. */
+function isToday(day: string): boolean {
+  const now = new Date();
+  return now.toISOString().startsWith(day) || new Date(`${day}T12:00`).toDateString() === now.toDateString();
+}
 
 const isLongAgo = (text: string) => TIMESTAMP.test(text) && momentOf(text) < Date.now() - YEAR_S * 1000;
 

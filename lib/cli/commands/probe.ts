@@ -74,7 +74,7 @@ function progressPrinter(context: Context): { show(progress: ProbeProgress): voi
   let lastTool = '';
   return {
     show({ tool, activity, done, total, found }) {
-      const line = `[${done}/${total}] ${tool}`;
+      const line = `[${total === undefined ? `${plural(done, 'call')}, following up` : `${done}/${total}`}] ${tool}`;
       if (isLive) {
         const live = plainText(context.workspace.secrets.maskForTerminal(`${line}: ${activity}, ${found} found`));
         erase();
