@@ -19,6 +19,8 @@ export interface Fingerprint {
   start: string;
   /** It has spaces or quotes, which otherwise show where a secret must have ended. */
   isPhrase?: true;
+  /** It is not the secret or a piece of it, but a form that one takes in a URL, in JSON text or in a name. */
+  isEncoded?: true;
   /** The variable or header that the secret came from. */
   name: string;
   /** The digest of the secret that this is a spelling or a piece of. */
@@ -27,7 +29,11 @@ export interface Fingerprint {
 
 type Digest = (text: string) => string;
 
-export function fingerprintOf(text: string, digest: Digest, about: Pick<Fingerprint, 'name' | 'of'>): Fingerprint {
+export function fingerprintOf(
+  text: string,
+  digest: Digest,
+  about: Pick<Fingerprint, 'name' | 'of' | 'isEncoded'>,
+): Fingerprint {
   const shape = /[\s"]/.test(text) && { isPhrase: true as const };
   return { head: text.slice(0, HEAD), length: text.length, start: startDigest(text, 0, digest), ...shape, ...about };
 }

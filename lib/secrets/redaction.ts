@@ -124,14 +124,16 @@ export class Redaction {
 
   /** The variable that takes this secret's place. A known secret and its mask get the same one. */
   variableFor({ value: spelling, name }: Span): string {
-    const value = this.#noted.get(spelling)?.value ?? spelling;
+    // A secret's own name would tell the reader that the variable's value stood here.
+    const isEncoded = !this.#options.variableFor && this.#secrets.isEncoded(spelling);
+    const value = isEncoded ? spelling : (this.#noted.get(spelling)?.value ?? spelling);
     // A variable that has to hold its value cannot be shared with a mask, which has none.
     const isShared = !this.#options.variableFor && this.#secrets.find(value)[0]?.value === value;
     const identity = isShared ? this.#secrets.maskOf(value) : value;
     let variable = this.#variables.get(identity);
     if (variable === undefined) {
       const wanted = this.#freeName(
-        snakeCase(name)
+        snakeCase(isEncoded ? `${name}_encoded` : name)
           .replace(/^x_/, '')
           .replace(/^(?=\d|$)/, 'secret')
           .toUpperCase(),

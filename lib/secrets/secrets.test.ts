@@ -148,6 +148,18 @@ test('a known secret and its mask get one variable, whichever comes first', () =
   }
 });
 
+test('a secret keeps its variable’s name, and its encoded form gets another, whichever comes first', () => {
+  const secret = `${KEY}+/==`;
+  const { secrets } = knowing(secret);
+  const real = [`/x?token=${encodeURIComponent(secret)}`, `token: ${secret}`];
+  const redacted = ['/x?token=${API_KEY_ENCODED}', 'token: ${API_KEY}'];
+  for (const document of [real, secrets.mask(real)]) {
+    expect(new Redaction(secrets).note(document).apply(document)).toEqual(redacted);
+    const reversed = document.toReversed();
+    expect(new Redaction(secrets).note(reversed).apply(reversed)).toEqual(redacted.toReversed());
+  }
+});
+
 test('a secret is taken out of a resource’s bytes', () => {
   const blob = (text) => ({ blob: Buffer.from(text).toString('base64') });
   expect(new Redaction(knowing(KEY).secrets).apply(blob(`天 ${KEY}`))).toEqual(blob('天 ${API_KEY}'));

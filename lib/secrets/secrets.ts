@@ -31,10 +31,12 @@ export const maskOfDigest = (digest: string) => `••••${digest.slice(0, 8
 /** The fingerprints of each piece and spelling of a secret, by their digests. Ordinary words count only if `isMarked`. */
 export function fingerprintsOf(secret: string, name: string, idOf: (value: string) => string, isMarked = false) {
   const of = idOf(secret);
-  return piecesOf(secret)
+  const pieces = piecesOf(secret);
+  const about = (spelling: string) => ({ name, of, ...(!pieces.includes(spelling) && { isEncoded: true as const }) });
+  return pieces
     .filter((piece) => !isOrdinary(piece) || (piece.length >= SHORTEST_SEARCHED && isMarked))
     .flatMap(spellingsOf)
-    .map((spelling): [string, Fingerprint] => [idOf(spelling), fingerprintOf(spelling, idOf, { name, of })]);
+    .map((spelling): [string, Fingerprint] => [idOf(spelling), fingerprintOf(spelling, idOf, about(spelling))]);
 }
 
 /**
@@ -128,7 +130,17 @@ export class Secrets {
 
   /** The variable or header that a mask's secret came from, if it is known. */
   nameOf(mask: string): string | undefined {
-    for (const [digest, { name }] of this.#fingerprints) if (maskOfDigest(digest) === mask) return name;
+    return this.#behind(mask)?.name;
+  }
+
+  /** Whether this text, or the one behind this mask, is a known secret in an encoded form. */
+  isEncoded(text: string): boolean {
+    return (this.#fingerprints.get(this.idOf(text)) ?? this.#behind(text))?.isEncoded === true;
+  }
+
+  #behind(mask: string): Fingerprint | undefined {
+    if (!mask.startsWith('••••')) return undefined;
+    for (const [digest, fingerprint] of this.#fingerprints) if (maskOfDigest(digest) === mask) return fingerprint;
     return undefined;
   }
 
