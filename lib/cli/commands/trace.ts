@@ -71,11 +71,11 @@ export async function run(context: Context): Promise<Outcome> {
   }
   try {
     const recording = await recordings.open(id);
+    // Saving comes first, so that a refusal is not buried under the findings.
+    const saved = options.saveTest === undefined ? undefined : await saveTest(context, recording, options.saveTest);
     for (const { code, summary, fix } of recording.details().findings)
       note(context, `plugboard: ${code}: ${summary.en}${fix ? `\n  Fix: ${fix.en}` : ''}`);
-    return await (options.saveTest === undefined
-      ? print(context, recording)
-      : saveTest(context, recording, options.saveTest));
+    return saved ?? (await print(context, recording));
   } finally {
     recordings.close();
   }

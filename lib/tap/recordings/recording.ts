@@ -43,14 +43,21 @@ export interface WholeCall extends Omit<RecordedCallView, 'arguments' | 'result'
 
 const namedTools = new WeakMap<Tool[], Tool[]>();
 
-/** Media are not paid for by the length of their base64. */
-function tokensOf({ content, contents, messages, structuredContent }: JsonObject): number {
+/** Of a result's text and links. Media are not paid for by the length of their base64, so alone they have no estimate. */
+function tokensOf({ content, contents, messages, structuredContent }: JsonObject): number | undefined {
   const texts: string[] = [];
+  const links: string[] = [];
+  let hasMedia = false;
   JSON.stringify(content ?? contents ?? messages ?? null, (name, value) => {
     if (name === 'text' && typeof value === 'string') texts.push(value);
+    if (value?.type === 'resource_link')
+      links.push([value.name, value.uri, value.description].filter((part) => typeof part === 'string').join(' '));
+    hasMedia ||= name === 'data' || name === 'blob';
     return value;
   });
-  return estimateTokens(texts.length === 0 && structuredContent ? stringifyJson(structuredContent) : texts.join('\n'));
+  if (texts.length === 0 && structuredContent) texts.push(stringifyJson(structuredContent));
+  const tokens = estimateTokens([...texts, ...links].join('\n'));
+  return tokens === 0 && hasMedia ? undefined : tokens;
 }
 
 /** One recording in memory. Its values are real, so whatever shows them masks them. */

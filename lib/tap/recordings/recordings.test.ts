@@ -80,9 +80,14 @@ test("a real client's calls are read live, with what it declared, and become a t
     { id, server: 'mine', client: 'editor', startedAt: expect.any(Number) },
   ]);
   const save = ['trace', id, '--save-test', 'mcp-tests/seen.yaml'];
-  expect((await project.run(save)).stdout).toMatch(/Saved 2 calls.*\nLeft out 1 call.*ask_model/);
+  const saved = await project.run(save);
+  expect(saved.stdout).toMatch(/Saved 2 calls.*\nLeft out 1 call.*ask_model/);
+  expect(saved.stderr).toContain('missing_client_capability');
   expect(await project.run(['--config', config, 'test', 'mcp-tests/seen.yaml'])).toMatchObject({ code: 0 });
-  expect((await project.run(save)).code).not.toBe(0);
+  const refused = await project.run(save);
+  expect(refused.code).not.toBe(0);
+  expect(refused.stderr).toContain('seen.yaml');
+  expect(refused.stderr).not.toContain('missing_client_capability');
 });
 
 test("a server's secrets stay masked for later readers, and an export opens elsewhere without them", async () => {
@@ -163,6 +168,18 @@ test('a recording of a measured client names what its model did not get', async 
   ];
   const { calls } = await (await session('gemini-cli-mcp-client', ...counted)).calls(9, 0, { problems: true });
   expect(calls.map(({ name, fate }) => `${name} ${fate}`)).toEqual(['renew changed', 'renew changed', 'count lost']);
+});
+
+test('a link counts towards the tokens of a result, and media alone have no estimate', async () => {
+  const link = { type: 'resource_link', name: 'report', uri: 'https://example.com/q1.pdf' };
+  const image = { type: 'image', mimeType: 'image/png', data: 'AAAA'.repeat(100) };
+  const recording = await recorded(
+    ...[[link], [image], [image, ...said('A map').content], []].flatMap((content, id) => [
+      ['client', callOf(id, 'get')],
+      ['server', { id, result: { content } }],
+    ]),
+  );
+  expect((await recording.calls(9)).calls.map(({ tokens }) => tokens)).toEqual([11, undefined, 2, 0]);
 });
 
 test('an imported trace shows a failure only if the server did not come back', async () => {
