@@ -19,12 +19,13 @@ import os
 import re
 import signal
 import sys
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
+import anyio
 import httpx
 from anthropic import AsyncAnthropic
 from mcp import ClientSession, StdioServerParameters, types
@@ -88,6 +89,7 @@ def masked(value):
 async def is_approved(name, arguments):
     """Asks in the terminal. With nobody there, the answer is no."""
     if not sys.stdin.isatty():
+        print(f"{name} was not run: it asks first, and there is no terminal to ask in.", file=sys.stderr)
         return False
     print(f"Run {name} with {as_json(arguments)}? [y/N] ", end="", file=sys.stderr, flush=True)
     return (await asyncio.to_thread(sys.stdin.readline)).lower().startswith("y")
@@ -151,7 +153,16 @@ async def call_tool(session, server, tool, arguments):
     arguments = with_real_names(arguments, tool.get("realNames", {}))
     if tool["ask"] and not await is_approved(tool["alias"], arguments):
         raise PermissionError("Not approved.")
-    result = await session.call_tool(tool["name"], arguments, timedelta(milliseconds=server["timeoutMs"]))
+    seconds = server["timeoutMs"] / 1000
+    # The timeout counts silence. The session's own would end a call that still reports progress.
+    with anyio.move_on_after(seconds) as silence:
+
+        async def on_progress(*_):
+            silence.deadline = anyio.current_time() + seconds
+
+        result = await session.call_tool(tool["name"], arguments, timedelta.max, on_progress)
+    if silence.cancelled_caught:
+        raise TimeoutError("The request timed out.")
     blocks = [block for part in result.content for block in blocks_for(part)]
     data = None if tool.get("hasApp") and blocks else result.structuredContent
     if data is not None and not is_repeated(data, blocks):
@@ -180,7 +191,8 @@ async def connect(server, stack):
         return types.ListRootsResult(roots=[types.Root(uri=folder.as_uri(), name=folder.name) for folder in folders])
 
     read, write, *_ = await stack.enter_async_context(await transport_for(server, stack))
-    session = ClientSession(read, write, timedelta(milliseconds=server["timeoutMs"]), list_roots_callback=list_roots)
+    # A short timeout for calls does not shorten the time that a server has to start.
+    session = ClientSession(read, write, timedelta(milliseconds=max(server["timeoutMs"], 60_000)), list_roots_callback=list_roots)
     await stack.enter_async_context(session)
     instructions = ((await session.initialize()).instructions or "").strip()
     if instructions:
@@ -201,8 +213,20 @@ async def connect(server, stack):
         definitions.append({"name": alias, "description": masked(description.strip()), "input_schema": masked(schema)})
         handlers[alias] = partial(call_tool, session, server, tool)`;
 
-const SKILLS = String.raw`async def load_skill(arguments):
-    """Gives a skill's instructions, or a text file in its folder. Nothing in a skill is run."""
+const SKILLS = String.raw`IMAGE_STARTS = {"png": rb"\x89PNG", "jpeg": rb"\xff\xd8\xff", "gif": rb"GIF8[79]a", "webp": rb"(?s)RIFF.{4}WEBP"}
+
+
+def text_in(data):
+    """A file's text is UTF-8, or UTF-16 with a byte order mark, as Windows PowerShell writes it."""
+    with suppress(UnicodeError):
+        words = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        if "\0" not in words:
+            return words
+    raise ValueError("That file is neither text nor an image.")
+
+
+async def load_skill(arguments):
+    """Gives a skill's instructions, or a text or an image in its folder. Nothing in a skill is run."""
     document = next((Path(skill["document"]) for skill in SKILLS if skill["name"] == arguments["name"]), None)
     if not document:
         raise LookupError("There is no such skill.")
@@ -210,7 +234,11 @@ const SKILLS = String.raw`async def load_skill(arguments):
     path = (folder / (arguments.get("file") or document.name)).resolve()
     if not path.is_relative_to(folder):
         raise PermissionError("That file is not in the skill's folder.")
-    content = path.read_text(encoding="utf-8-sig")
+    data = path.read_bytes()
+    for kind, start in IMAGE_STARTS.items():
+        if re.match(start, data):
+            return {"content": [binary("image", base64.b64encode(data).decode(), f"image/{kind}")]}
+    content = re.sub(r"\r\n?", "\n", text_in(data))
     if arguments.get("file"):
         return {"content": [text(masked(content) if content.strip() else "(The file is empty.)")]}
     files = sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*") if each.is_file())

@@ -110,7 +110,10 @@ function queued(call: () => Promise<Result>): Promise<Result> {
 
 /** Asks in the terminal. With nobody there, the answer is no. */
 async function isApproved(name: string, input: unknown): Promise<boolean> {
-  if (!process.stdin.isTTY || process.stdin.readableEnded) return false;
+  if (!process.stdin.isTTY || process.stdin.readableEnded) {
+    console.error(name + " was not run: it asks first, and there is no terminal to ask in.");
+    return false;
+  }
   process.stderr.write("Run " + name + " with " + JSON.stringify(input) + "? [y/N] ");
   // With no output of its own, readline leaves Ctrl-C to end the program.
   const lines = createInterface({ input: process.stdin });
@@ -198,7 +201,8 @@ async function connect(server: Server) {
       continue;
     }
     const origin = alias === "mcp__" + server.name + "__" + name ? "" : " (" + JSON.stringify(name) + " of the server " + JSON.stringify(server.name) + ")";
-    const options = { timeout: server.timeoutMs, toolDefinition: { ...tool, outputSchema: undefined } };
+    // The timeout counts silence, and a server reports progress only to a client that listens for it.
+    const options = { timeout: server.timeoutMs, resetTimeoutOnProgress: true, onprogress() {}, toolDefinition: { ...tool, outputSchema: undefined } };
     async function call(input: Input) {
       const given = withRealNames(input, realNames);
       if (ask && !(await isApproved(alias, given))) throw new Error("Not approved.");
@@ -232,7 +236,17 @@ async function importTools(file: string) {
   return ours;
 }`;
 
-const SKILLS = String.raw`/** Gives a skill's instructions, or a text file in its folder. Nothing in a skill is run. */
+const SKILLS = String.raw`const imageStarts = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF[^]{4}WEBP/ };
+
+/** A file's text is UTF-8, or UTF-16 with a byte order mark, as Windows PowerShell writes it. */
+function textIn(bytes: Buffer): string {
+  const marked = { fffe: "utf-16le", feff: "utf-16be" }[bytes.toString("hex", 0, 2)];
+  const words = new TextDecoder(marked).decode(bytes);
+  if (!(marked || isUtf8(bytes)) || words.includes("\0")) throw new Error("That file is neither text nor an image.");
+  return words;
+}
+
+/** Gives a skill's instructions, or a text or an image in its folder. Nothing in a skill is run. */
 async function loadSkill({ name, file }: Input): Promise<Result> {
   const skill = skills.find((each) => each.name === name);
   if (!skill) throw new Error("There is no such skill.");
@@ -240,7 +254,10 @@ async function loadSkill({ name, file }: Input): Promise<Result> {
   const document = basename(skill.document);
   const path = realpathSync(resolve(folder, String(file || document)));
   if (!path.startsWith(folder + sep)) throw new Error("That file is not in the skill's folder.");
-  const content = readFileSync(path, "utf8");
+  const bytes = readFileSync(path);
+  const image = Object.entries(imageStarts).find(([, start]) => start.test(bytes.toString("latin1", 0, 12)));
+  if (image) return { content: [binary("image", bytes.toString("base64"), "image/" + image[0])] };
+  const content = textIn(bytes);
   if (file) return { content: [text(content.trim() ? content : "(The file is empty.)")] };
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((each) => each !== document && !/(^|[\\/])(\.|node_modules)/.test(each) && statSync(resolve(folder, each)).isFile());

@@ -6,6 +6,7 @@ import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } fro
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
+import { gzipSync } from 'node:zlib';
 import { resultForModel } from '../agent/content/model-content';
 import { toolName } from '../agent/tools/names';
 import { packageRoot } from '../config/paths';
@@ -46,8 +47,14 @@ const answers = {
   'tools/list': () => ({ tools: [{ name: 'whereabouts', description: about, inputSchema: { type: 'object', description: about } }] }),
   'tools/call': () => ({ content: [{ type: 'text', text: JSON.stringify({ cwd: process.cwd(), args: process.argv.slice(1), env: process.env }) }] }),
 };
-createInterface(process.stdin).on('line', (line) => {
-  const { id, method } = JSON.parse(line);
+createInterface(process.stdin).on('line', async (line) => {
+  const { id, method, params } = JSON.parse(line);
+  // The call outlasts the entry's timeout, but is never silent for that long.
+  for (let progress = 1; method === 'tools/call' && progress <= 22; progress++) {
+    await new Promise((resolve) => setTimeout(resolve, 100));
+    const progressToken = params._meta?.progressToken;
+    if (progressToken !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', method: 'notifications/progress', params: { progressToken, progress } }));
+  }
   const outcome = answers[method] ? { result: answers[method]() } : { error: { code: -32601, message: 'Method not found' } };
   if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }));
 });`;
@@ -84,7 +91,9 @@ function writeProject(project, customTools, remote) {
   project.write('servers/local.mjs', LOCAL_SERVER);
   project.write('servers/local.env', 'READ_ONLY=yes');
   project.write('notes/today.txt', '');
-  project.write('.claude/skills/release/skill.md', skill('release'));
+  project.write('.claude/skills/release/skill.md', Buffer.from(`\uFEFF${skill('release')}`, 'utf16le'));
+  project.write('.claude/skills/release/logo.png', Buffer.from(PIXEL, 'base64'));
+  project.write('.claude/skills/release/notes.gz', gzipSync('Notes'));
   project.write('.claude/skills/release/checklist.md', 'Tag it.');
   project.write('.claude/skills/unwanted/SKILL.md', skill('unwanted'));
   project.write('../home/.claude/skills/personal/SKILL.md', skill('personal'));
@@ -94,6 +103,7 @@ function writeProject(project, customTools, remote) {
       command: process.execPath,
       args: [project.path('servers/local.mjs'), '--out=${workspaceFolder}/out'],
       cwd: 'servers',
+      timeout: 2000,
       envFile: 'servers/local.env',
       env: {
         SERVICE_TOKEN: 'typed-into-the-file',
@@ -170,6 +180,8 @@ export async function checkProgram(flavour, options) {
     refuses: ['mcp__web__refuses'],
     skill: [skillTool, { name: 'release' }],
     skillFile: [skillTool, { name: 'release', file: 'checklist.md' }],
+    skillImage: [skillTool, { name: 'release', file: 'logo.png' }],
+    skillArchive: [skillTool, { name: 'release', file: 'notes.gz' }],
     beyondSkill: [skillTool, { name: 'release', file: '../../../servers/local.env' }],
     ...Object.fromEntries(imported.map((name) => [name, [`mcp__${name}__here`]])),
   };
@@ -298,6 +310,7 @@ export async function checkProgram(flavour, options) {
     const order = [...Object.keys(calls), 'weather'];
     const result = (call) => blocks.find((block) => block.tool_use_id === ids[order.indexOf(call)]);
     const words = (id) => textOf(result(id).content).join('\n');
+    assert.match(words('local'), /^\{"cwd"/);
     const local = JSON.parse(textOf(result('local').content)[0]);
     assert.equal(local.cwd, join(copy, 'servers'));
     assert.deepEqual(local.args, [join(copy, 'servers/local.mjs'), `--out=${copy}/out`]);
@@ -318,12 +331,15 @@ export async function checkProgram(flavour, options) {
     assert.deepEqual(gist(result('repeats').content), gist(resultForModel(REPEATING_RESULT)));
     assert.match(words('modern'), /Echo: new/);
     assert.match(words('asks'), /Not approved/);
+    assert.match(stderr, /^mcp__web__asks was not run/m);
     assert.match(words('refuses'), /Not with \$\{SERVICE_TOKEN\}/);
     assert.match(words('fails'), /No luck/);
     if (flavour === 'langchain') assert.match(words('fails'), /^Error:/);
     else assert.equal(result('fails').is_error, true);
     assert.match(words('skill'), /^Steps of release\.\n\nFiles .*\nchecklist\.md$/m);
     assert.match(words('skillFile'), /^Tag it\./);
+    assert.equal(result('skillImage').content[0].source?.media_type, 'image/png');
+    assert.match(words('skillArchive'), /neither text nor an image/);
     assert.match(words('beyondSkill'), /not in the skill's folder/);
     for (const name of imported) assert.ok(words(name).includes(`Custom tools in ${copy}`), words(name));
     if (startApi === startStrictApi) {
