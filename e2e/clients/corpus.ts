@@ -87,6 +87,14 @@ const SCHEMAS = {
   root_union_by_reference: union('anyOf', [{ $ref: '#/$defs/A' }, string], { $defs: { A: needing({ a: string }) } }),
   root_union_nested: union('anyOf', [{ allOf: [needing({ a: string })] }]),
   root_union_chinese: union('anyOf', [needing({ 城市: string }), needing({ b: string })]),
+  root_union_invalid_later: union('anyOf', [one(string), one({ anyOf: [] }), one(number)]),
+  root_union_invalid_beside_valid: union('anyOf', [
+    object({ a: string, b: string }),
+    object({ a: { type: 'text' }, b: number }),
+  ]),
+  root_union_invalid_unchecked: union('anyOf', [one(string), one({ type: 'text' })], DRAFT_07),
+  root_union_invalid_first: union('anyOf', [one({ type: 'text' }), one(string), one(number)]),
+  root_union_invalid_alone: union('anyOf', [one(string), object({ b: { type: 'text' } })]),
   root_union_of_kinds: union('oneOf', [
     one(object({})),
     one(string),

@@ -73,8 +73,20 @@ function sentenceAbout(keyword: string, branches: JsonObject[]): string {
     : `${start} the documented parameter groups (flattened from a JSON Schema ${keyword}).`;
 }
 
-/** Merges the unions at the root into one object. It looks one level deep, and follows one reference. */
+function faultIn(schema: JsonObject): string | undefined {
+  return !isString(schema.$schema) || CHECKED_DIALECT.test(schema.$schema) ? faultIn2020(schema) : undefined;
+}
+
+/**
+ * Merges the unions at the root into one object. It looks one level deep, and follows one reference. If that object is
+ * invalid, it tries again with only the first version of each parameter.
+ */
 function flatten(root: JsonObject) {
+  const merged = mergeUnions(root, { firstOnly: false });
+  return faultIn(merged.schema) ? mergeUnions(root, { firstOnly: true }) : merged;
+}
+
+function mergeUnions(root: JsonObject, { firstOnly }: { firstOnly: boolean }) {
   function branchesOf(keyword: string): JsonObject[] {
     return ((root[keyword] ?? []) as Json[]).filter(isJsonObject).map((branch) => {
       const isDefinition = isString(branch.$ref) && /^#\/(?:\$defs|definitions)\/[^/]+$/.test(branch.$ref);
@@ -109,7 +121,7 @@ function flatten(root: JsonObject) {
       properties: Object.fromEntries(
         [...versions].map(([name, { schemas }]) => [
           name,
-          schemas.length > 1 ? { anyOf: stringsFirst(schemas) } : schemas[0],
+          schemas.length > 1 && !firstOnly ? { anyOf: stringsFirst(schemas) } : schemas[0],
         ]),
       ),
       required: [...new Set(required)].filter((name) => versions.has(name)),
@@ -152,8 +164,7 @@ function passTool(source: Tool, server: string): PassedTool {
   const inputSchema = flat?.schema ?? tool.inputSchema;
   const badNames = Object.keys(objectOr(inputSchema.properties)).filter((each) => !PARAMETER_NAME.test(each));
   if (badNames.length) return lostTool(ofTool.propertyName(badNames, 'lost'));
-  const isChecked = !isString(inputSchema.$schema) || CHECKED_DIALECT.test(inputSchema.$schema);
-  const invalid = isChecked && faultIn2020(inputSchema);
+  const invalid = faultIn(inputSchema);
   if (invalid) return lostTool(ofTool.invalidSchema(invalid));
 
   const description = cut([flat?.sentence, tool.description].filter(Boolean).join('\n\n'));
