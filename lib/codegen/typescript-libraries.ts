@@ -1,0 +1,160 @@
+import { LONGEST_DESCRIPTION } from '../agent/tools/server-tool';
+import type { Flavour } from '../contract/actions/code';
+import { literal } from './literal';
+import type { ModelOptions } from './setup';
+
+export const AGENT_SDK = '@anthropic-ai/claude-agent-sdk';
+
+/** As many as in a chat. The Agent SDK and LangChain would otherwise try for minutes, and say nothing meanwhile. */
+const RETRIES = 4;
+
+export const code = (value: unknown) => literal(value, 'typescript');
+
+const FOR_API = `const forApi = (block: Block) =>
+  block.type === "text" ? block : { type: block.type, source: { type: "base64" as const, media_type: block.mimeType, data: block.data } };`;
+
+/** The part of a program that differs by library. `main` defines `runAgent(system)`, which uses `tools`. */
+interface Library {
+  packages: string[];
+  imports: string;
+  main(options: ModelOptions): string;
+}
+
+export const LIBRARIES: Record<Exclude<Flavour, 'python'>, Library> = {
+  'agent-sdk': {
+    packages: [AGENT_SDK, '@modelcontextprotocol/sdk'],
+    imports: `import { createSdkMcpServer, query } from "${AGENT_SDK}";
+import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";`,
+    main: ({ max_tokens, thinking, output_config }) => `/**
+ * The SDK reaches each server through this program. A server that it starts itself is offered the working folder as its
+ * root, which a filesystem server takes in place of its own folders, and inherits every variable, the API key too.
+ */
+function relay(name: string) {
+  const prefix = "mcp__" + name + "__";
+  const own = new Map(tools.filter((tool) => tool.name.startsWith(prefix)).map((tool) => [tool.name.slice(prefix.length), tool]));
+  const relayed = createSdkMcpServer({ name, tools: [] });
+  relayed.instance.server.setRequestHandler(ListToolsRequestSchema, () => ({
+    tools: [...own].map(([name, { description, inputSchema }]) => ({ name, description, inputSchema })),
+  }));
+  relayed.instance.server.setRequestHandler(
+    CallToolRequestSchema,
+    async ({ params }) => own.get(params.name)?.run(params.arguments ?? {}) ?? failure("There is no such tool."),
+  );
+  return relayed;
+}
+
+const modelOptions = ${code({
+      thinking: thinking && { ...thinking, budget_tokens: undefined, budgetTokens: thinking.budget_tokens },
+      effort: output_config?.effort,
+    })} as const;
+
+async function runAgent(system: string | undefined) {
+  const names = [...new Set(tools.map(({ name }) => name.split("__")[1]))];
+  for await (const message of query({
+    prompt,
+    options: {
+      model,
+      ...modelOptions,
+      systemPrompt: system,
+      maxTurns: maxRounds,
+      // Otherwise "@.env" in a request would send that file to the model, and a request that starts with "/" would be a command.
+      verbatimPrompts: true,
+      // Otherwise every result, with any secret in it, would be kept in ~/.claude.
+      persistSession: false,
+      env: {
+        ...process.env,
+        ENABLE_TOOL_SEARCH: "false",
+        CLAUDE_CODE_MAX_RETRIES: "${RETRIES}",
+        CLAUDE_CODE_MAX_OUTPUT_TOKENS: "${max_tokens}",
+        CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH: "${LONGEST_DESCRIPTION}",
+        // No notes from Claude Code's own sessions, no telemetry, and no further request for a title.
+        CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      },
+      mcpServers: Object.fromEntries(names.map((name) => [name, relay(name)])),
+      // No built-in tools, and no servers, hooks or permission rules from the folder or the user's settings.
+      tools: [],
+      strictMcpConfig: true,
+      settingSources: [],
+      // The relays ask before a call. Everything else is refused.
+      allowedTools: names.map((name) => "mcp__" + name),
+      permissionMode: "dontAsk",
+    },
+  })) {
+    if (message.type !== "result") continue;
+    if (message.subtype !== "success") throw new Error("The agent stopped: " + message.subtype);
+    if (message.is_error) throw new Error(message.result);
+    console.log(message.result);
+  }
+}`,
+  },
+  plain: {
+    packages: ['@anthropic-ai/sdk'],
+    imports: 'import Anthropic from "@anthropic-ai/sdk";',
+    main: (options) => `const modelOptions = ${code(options)} as const;
+
+${FOR_API}
+
+async function answer({ id, name, input }: Anthropic.ToolUseBlock): Promise<Anthropic.ToolResultBlockParam> {
+  const tool = tools.find((each) => each.name === name);
+  const { content, isError } = tool ? await tool.run(input as Input) : failure("There is no such tool.");
+  return { type: "tool_result", tool_use_id: id, is_error: isError, content: content.map(forApi) };
+}
+
+async function runAgent(system: string | undefined) {
+  const anthropic = new Anthropic();
+  const definitions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
+  const messages: Anthropic.MessageParam[] = [{ role: "user", content: prompt }];
+  for (let round = 1; round <= maxRounds; round++) {
+    const stream = anthropic.messages.stream({ model, ...modelOptions, system, tools: definitions, messages });
+    const reply = await stream.on("text", (text) => process.stdout.write(text)).finalMessage();
+    console.log();
+    if (reply.stop_reason === "end_turn") return;
+    // A call that max_tokens cut off looks whole, so only this stop reason runs any.
+    if (reply.stop_reason !== "tool_use") throw new Error("The model stopped: " + reply.stop_reason);
+    const results = await Promise.all(reply.content.filter((block) => block.type === "tool_use").map(answer));
+    messages.push({ role: "assistant", content: reply.content }, { role: "user", content: results });
+  }
+  throw new Error("There is no answer after " + maxRounds + " rounds.");
+}`,
+  },
+  langchain: {
+    packages: ['langchain', '@langchain/anthropic', '@langchain/core', '@langchain/langgraph'],
+    imports: `import { ChatAnthropic } from "@langchain/anthropic";
+import { createAgent, createMiddleware, tool, ToolMessage } from "langchain";`,
+    main: ({ max_tokens, thinking, output_config, cache_control }) =>
+      `const modelOptions = ${code({ maxTokens: max_tokens, thinking, outputConfig: output_config })} as const;
+const modelSettings = ${code({ cache_control })};
+
+${FOR_API}
+
+const asInTheChat = createMiddleware({
+  name: "AsInTheChat",
+  async wrapModelCall(request, handler) {
+    const reply = await handler({ ...request, modelSettings });
+    // LangChain would complete the JSON of a call that max_tokens cut off, and run it.
+    const reason = reply.response_metadata.stop_reason ?? reply.additional_kwargs.stop_reason;
+    if (reason !== "end_turn" && reason !== "tool_use") throw new Error("The model stopped: " + reason);
+    return reply;
+  },
+  // The server checks the arguments. LangChain's own check would answer the model with a stack trace.
+  async wrapToolCall({ toolCall: { id = "", name, args } }) {
+    const { content, isError } = await (tools.find((each) => each.name === name)?.run(args) ?? failure("There is no such tool."));
+    // ChatAnthropic does not pass a message's status on, so the text says it too.
+    const blocks = isError ? [text("Error:"), ...content] : content;
+    return new ToolMessage({ tool_call_id: id, status: isError ? "error" : "success", content: blocks.map(forApi) });
+  },
+});
+
+async function runAgent(system: string | undefined) {
+  const agent = createAgent({
+    model: new ChatAnthropic({ model, ...modelOptions, streaming: true, maxRetries: ${RETRIES} }),
+    systemPrompt: system,
+    tools: tools.map(({ name, description, inputSchema, run }) => tool((input) => run(input as Input), { name, description, schema: inputSchema })),
+    middleware: [asInTheChat],
+  });
+  const { messages } = await agent.invoke({ messages: [{ role: "user", content: prompt }] }, { recursionLimit: 2 * maxRounds + 1 });
+  console.log(messages.at(-1)?.text);
+}`,
+  },
+};
