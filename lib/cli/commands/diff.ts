@@ -3,7 +3,7 @@ import { snapshotFileOf } from '../../checks/snapshot/snapshot-files';
 import { diffSnapshots } from '../../checks/snapshot/snapshots';
 import { changeFails, type Gate, isAcceptable } from '../../contract/checks';
 import { PlugboardError } from '../../contract/errors';
-import { CHANGE_KINDS, type SnapshotDiff, type Standing, standingOf } from '../../contract/snapshots';
+import { CHANGE_KINDS, itemOf, type SnapshotDiff, type Standing, standingOf } from '../../contract/snapshots';
 import { plural } from '../../contract/text';
 import type { CommandContext, Outcome } from '../command';
 
@@ -18,9 +18,9 @@ export function changesInEnglish(diffs: SnapshotDiff[]) {
 export function changeLines(diffs: SnapshotDiff[]): string[] {
   return diffs.flatMap(({ server, changes }) =>
     changes.map((change) => {
-      const { tool, resource, prompt, kind, summary } = change;
+      const { kind, summary } = change;
       const label = standingOf(change) === 'uncompared' ? 'not compared' : kind;
-      const place = [server, tool ?? resource ?? prompt].filter(Boolean).join(' ');
+      const place = [server, itemOf(change)].filter(Boolean).join(' ');
       return `${label}: ${place}: ${summary.en.replaceAll('\n', '\n  ')}`;
     }),
   );

@@ -1,3 +1,4 @@
+import { literalPattern } from '../../contract/values/escape';
 import { digest } from '../launch/digest';
 
 const NAME = String.raw`[A-Za-z_]\w*`;
@@ -68,5 +69,5 @@ export function indexOfReference(text: string): number {
 
 /** Matches a folder where it is the start of a path, and not a piece of another path or of a web address. */
 export function asPathStart(folder: string, before = String.raw`(?<![\w.~}$]|[^:]-|:/)`): RegExp {
-  return new RegExp(`${before}${folder.replace(/[^\w/]/g, '\\$&')}(?=$|[\\\\/,;:"'}\\n])`, 'g');
+  return new RegExp(`${before}${literalPattern(folder)}(?=$|[\\\\/,;:"'}\\n])`, 'g');
 }
