@@ -4,7 +4,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { fixtureServer, publishedServer } from '../lib/testing/project';
 import { ChatPage } from './support/chat-page';
 import { explorerPage } from './support/explorer-page';
-import { expect, test } from './support/fixtures';
+import { expect, reload, test } from './support/fixtures';
 
 const published = {
   clock: publishedServer('basic-vanillajs', '--stdio'),
@@ -116,7 +116,7 @@ test('published apps work in a chat', async ({ open, page }) => {
   await expect(budget.view.getByRole('slider')).toHaveCount(5);
 
   await chat.idle();
-  await page.reload();
+  await reload(page);
   await expect(chat.transcript).toContainText('Offline model');
   await expect(() => chat.call('get-budget-data', 'Done').scrollIntoViewIfNeeded()).toPass();
   await expect(budget.view.getByRole('slider')).toHaveCount(5);

@@ -1,6 +1,7 @@
 import { exampleServer, publishedServer } from '../lib/testing/project';
 import { toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
+import { reload } from './support/fixtures';
 
 const lastMessage = (model) => JSON.stringify(model.requests.at(-1).messages.at(-1));
 
@@ -159,7 +160,7 @@ test('an edit outlasts "Always allow" on another call, another view and a reload
   await expect(chat.call('add_todo', 'Done')).toContainText('Buy tea');
   await page.getByRole('link', { name: 'Explore' }).click();
   await page.goBack();
-  await page.reload();
+  await reload(page);
   await expect(waiting.getByRole('textbox', { name: 'text', exact: true })).toHaveValue('Buy milk');
   await chat.approve('add_todo');
   await expect(chat.transcript).toContainText('Both added.');

@@ -3,6 +3,7 @@ import { exampleServer, publishedServer } from '../lib/testing/project';
 import { gate, httpError, text, thinking, toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
 import { ChatPage, firstRun } from './support/chat-page';
+import { reload } from './support/fixtures';
 
 const SLOW = 'trigger-long-running-operation';
 const slowCall = () => toolUse(`mcp__everything__${SLOW}`, { duration: 600, steps: 3000 });
@@ -116,7 +117,7 @@ test('the chat goes on after Stop, a reload in mid-call and a killed process', a
   const decline = chat.call('trigger-elicitation-request', 'Running').getByRole('button', { name: 'Decline' });
   await expect(decline).toBeVisible();
   await chat.field.fill('Half a thought');
-  await page.reload();
+  await reload(page);
   await expect(chat.field).toHaveValue('Half a thought');
   await expect(chat.list.getByRole('img', { name: 'Waiting for you' })).toBeVisible();
   await decline.click();

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { exampleServer, publishedServer } from '../lib/testing/project';
 import { expect, test } from './support/chat-fixtures';
+import { reload } from './support/fixtures';
 import { tour } from './support/tour';
 
 test.use({ locale: 'zh-CN' });
@@ -108,7 +109,7 @@ test('Chinese names, paths, search and input methods work, and the language can 
   await page.getByRole('button', { name: '主题与语言' }).click();
   await page.getByRole('menuitemradio', { name: 'English' }).click();
   await expect(main.getByRole('region', { name: 'Result' })).toContainText('春眠不觉晓');
-  await page.reload();
+  await reload(page);
   await expect(main.getByRole('textbox', { name: /^path/ })).toHaveValue(file);
   await expect(page.locator('html')).toHaveAttribute('lang', 'en');
   await expect(page).toHaveTitle('read_text_file · 文件 · Plugboard');

@@ -2,6 +2,7 @@ import { pathToFileURL } from 'node:url';
 import { givenServer, UNEVEN } from '../lib/testing/given';
 import { toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
+import { reload } from './support/fixtures';
 
 test('an author finds what each client loses of a tool and of a result, and mends it', async ({
   page,
@@ -97,7 +98,7 @@ test('a chat acts as a client, says what it lost, and widens roots only when tol
   await expect(bar).toBeHidden();
   await expect(page.getByRole('button', { name: '3 tools' })).toBeVisible();
   // The card still shows what the model got then.
-  await page.reload();
+  await reload(page);
   const card = chat.call('find-ids', 'Done');
   await expect(card).toContainText('As Claude Code');
   await card.hover();

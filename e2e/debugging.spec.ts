@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { exampleServer } from '../lib/testing/project';
 import { listedModel, startStandIn, toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
+import { reload } from './support/fixtures';
 
 const servers = { todo: exampleServer('todo') };
 const addTodo = (text) => [toolUse('mcp__todo__add_todo', { text })];
@@ -29,7 +30,7 @@ test('stepping edits a call and its result across a reload, and the chat is expo
   await before.getByRole('button', { name: 'Run the call' }).click();
   const after = chat.call('add_todo', 'Paused after');
   await expect(after).toContainText('Buy oat milk');
-  await page.reload();
+  await reload(page);
   await after.getByRole('button', { name: 'Make it an error' }).click();
   await after.getByRole('textbox', { name: 'What the model gets instead' }).fill('The list is full');
   await after.getByRole('button', { name: 'Continue', exact: true }).click();

@@ -3,6 +3,7 @@ import { plainTool, silence, startScriptedServer } from '../lib/testing/scripted
 import { toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
 import { explorerPage } from './support/explorer-page';
+import { reload } from './support/fixtures';
 
 const click = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 const note = plainTool('note', { inputSchema: { type: 'object', properties: { text: { type: 'string' } } } });
@@ -22,13 +23,6 @@ function browserStorage(page) {
     }
     return JSON.stringify(kept, (_, value) => (value instanceof ArrayBuffer ? new TextDecoder().decode(value) : value));
   });
-}
-
-/** Leaving asks first while a draft is on its way to the storage, and a person would then stay. */
-async function reload(page) {
-  const mayLeave = () => dispatchEvent(new Event('beforeunload', { cancelable: true }));
-  await expect.poll(() => page.evaluate(mayLeave)).toBe(true);
-  await page.reload();
 }
 
 test('every editor keeps what was typed through Escape, another view and a reload, and none of it in clear', async ({

@@ -1,6 +1,6 @@
 import { fixtureServer } from '../lib/testing/project';
 import { explorerPage } from './support/explorer-page';
-import { expect, test } from './support/fixtures';
+import { expect, reload, test } from './support/fixtures';
 
 const servers = { modern: fixtureServer('modern') };
 
@@ -70,7 +70,7 @@ test('a call outlives a reload, and after a crash it is interrupted and the draf
   await explorer.send();
   await expect(explorer.result).toContainText(/Step \d/);
 
-  await page.reload();
+  await reload(page);
   await expect(explorer.result).toContainText(/Step \d/);
   await expect(explorer.status).toHaveText('Running');
 

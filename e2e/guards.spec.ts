@@ -4,7 +4,7 @@ import { request } from 'node:http';
 import { dirname, join } from 'node:path';
 import { packageRoot } from '../lib/config/paths';
 import { pageApi } from '../lib/contract/page-api';
-import { expect, test } from './support/fixtures';
+import { expect, reload, test } from './support/fixtures';
 
 /** Every route file under app/api with each method that it exports, and every action of the page. */
 function apiRoutes() {
@@ -86,7 +86,7 @@ test('the page asks for its token, keeps it out of the address, and loads nothin
 
   await serve({ port: app.port });
   await expect(page.getByText('Plugboard is not running')).toBeHidden();
-  await page.reload();
+  await reload(page);
   await expect(page.getByRole('link', { name: 'Explore' })).toBeVisible();
   expect(await context.cookies()).toEqual([]);
   expect([...origins]).toEqual([app.origin]);

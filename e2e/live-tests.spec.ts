@@ -1,6 +1,6 @@
 import { plainTool, startScriptedServer } from '../lib/testing/scripted-server';
 import { gate, startStandIn, toolUse } from '../lib/testing/stand-in';
-import { expect, test } from './support/fixtures';
+import { expect, reload, test } from './support/fixtures';
 
 const BETTER = 'Gets rid of an issue, and keeps its history.';
 
@@ -42,7 +42,7 @@ test('a live test shows a wrong choice of tool, and a better description mends i
     await start.click();
 
     await held.reached;
-    await page.reload();
+    await reload(page);
     await expect(main).toContainText('2 / 8');
     await expect(description).toHaveValue(BETTER);
     await main.getByRole('button', { name: 'Stop' }).click();

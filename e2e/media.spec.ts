@@ -1,6 +1,7 @@
 import { givenServer } from '../lib/testing/given';
 import { toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
+import { reload } from './support/fixtures';
 
 /** A silent WAV file: 8,000 samples a second, of one byte each. */
 function silence(seconds) {
@@ -70,7 +71,7 @@ test('a dropped config, dropped and pasted files, and sounds and images in a res
   expect(answered).toContain('audio/wav');
   expect(answered).not.toContain(content[1].data);
 
-  await page.reload();
+  await reload(page);
   const card = chat.call('record', 'Done');
   await expect(card.getByRole('img', { name: 'Image from the server' })).toHaveJSProperty('naturalWidth', 30);
   const durations = () => card.locator('audio').evaluateAll((players) => players.map(({ duration }) => duration));

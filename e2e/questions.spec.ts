@@ -2,7 +2,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { fixtureServer, publishedServer } from '../lib/testing/project';
 import { startStandIn, toolUse } from '../lib/testing/stand-in';
 import { explorerPage } from './support/explorer-page';
-import { expect, test } from './support/fixtures';
+import { expect, reload, test } from './support/fixtures';
 
 const click = (scope, name) => scope.getByRole('button', { name, exact: true }).click();
 const result = (page) => explorerPage(page).result;
@@ -116,7 +116,7 @@ test('in a chat, questions of both eras appear inside their call and survive a r
   await allow('ask_name');
   const form = transcript.getByRole('article', { name: 'ask_name' }).getByRole('form', { name: /^modern asks/ });
   await expect(form).toBeVisible();
-  await page.reload();
+  await reload(page);
   await form.getByLabel('Name', { exact: true }).fill('Ada');
   await click(form, 'Accept');
 

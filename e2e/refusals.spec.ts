@@ -1,6 +1,7 @@
 import { exampleServer } from '../lib/testing/project';
 import { httpError, toolUse } from '../lib/testing/stand-in';
 import { expect, test } from './support/chat-fixtures';
+import { reload } from './support/fixtures';
 
 test('a chat goes on after a refused attachment, result and system prompt', async ({ open, page, chat, model }) => {
   const filtered = httpError(400, 'Input data may contain inappropriate content.');
@@ -36,7 +37,7 @@ test('a chat goes on after a refused attachment, result and system prompt', asyn
   await chat.send('Is it cold?');
   await chat.approve('get_weather');
   await expect(failure.getByRole('listitem')).toContainText('The result of get_weather');
-  await page.reload();
+  await reload(page);
   await failure.getByRole('button', { name: 'Drop' }).click();
   await expect(chat.call('get_weather', 'Done')).toContainText('Result dropped');
   await failure.getByRole('button', { name: 'Try again' }).click();

@@ -1,7 +1,7 @@
 import { greeterEntry, greeterSource } from '../lib/testing/editable-server';
 import { fixtureServer } from '../lib/testing/project';
 import { explorerPage } from './support/explorer-page';
-import { expect, test } from './support/fixtures';
+import { expect, reload, test } from './support/fixtures';
 
 function testsPage(page) {
   const [main, dialog] = [page.getByRole('main'), page.getByRole('dialog')];
@@ -48,7 +48,7 @@ test('Check all gives the command’s verdict, from a pass through a break to ac
 
   project.write('greeter.mjs', greeterSource({ greeting: 'Hi' }).replace("['name']", "['name', 'title']"));
   await checkAll('Failed');
-  await page.reload();
+  await reload(page);
   await expect(report).toContainText(/1 breaking.*"title" is now required.*0 of 1 passed/);
 
   await report.getByRole('link', { name: /Two are greeted/ }).click();
@@ -95,7 +95,7 @@ test('the probe asks first, outlasts a reload, stops, and turns a finding into a
   await dialog.getByRole('button', { name: /^Make \d+ calls$/ }).click();
 
   await expect(report).toContainText('Calling stuck');
-  await page.reload();
+  await reload(page);
   await expect(report).toContainText(/Calling stuck.*1 finding so far/);
   await click('Stop', report);
   await expect(report).toContainText('The probe was stopped.');

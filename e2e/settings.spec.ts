@@ -2,7 +2,7 @@ import AxeBuilder from '@axe-core/playwright';
 import { exampleServer } from '../lib/testing/project';
 import { startOpenAiStandIn, startStandIn, startVendorStandIn } from '../lib/testing/stand-in';
 import { ChatPage } from './support/chat-page';
-import { test as base, expect } from './support/fixtures';
+import { test as base, expect, reload } from './support/fixtures';
 
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
@@ -45,7 +45,7 @@ test('sets up two providers and chooses a default model', async ({ open, page, a
   await page.keyboard.type('chat');
   await page.keyboard.press('Enter');
   await expect(defaultModel).toHaveText('chat-model');
-  await page.reload();
+  await reload(page);
   await expect(defaultModel).toHaveText('chat-model');
   expect(await page.content()).not.toContain(apis.openai.key);
 

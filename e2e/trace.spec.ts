@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import AxeBuilder from '@axe-core/playwright';
 import { fixtureServer } from '../lib/testing/project';
-import { expect, test } from './support/fixtures';
+import { expect, reload, test } from './support/fixtures';
 
 const servers = { loud: fixtureServer('outpouring') };
 
@@ -47,7 +47,7 @@ test('a flood is followed, paused, searched and collapsed, and outlives a reload
   await expect(rows.last()).toContainText('logged 2 steps');
 
   await call('die');
-  await page.reload();
+  await reload(page);
   await expect(list).toContainText('out of cheese');
   await expect(list).toContainText('code 7');
   const search = trace.getByRole('searchbox');

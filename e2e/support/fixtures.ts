@@ -4,6 +4,13 @@ import { startServing } from '../../lib/testing/serving';
 
 export { expect };
 
+/** Leaving asks first while a draft is on its way to the storage, and a person would then stay. Playwright leaves. */
+export async function reload(page) {
+  const mayLeave = () => dispatchEvent(new Event('beforeunload', { cancelable: true }));
+  await expect.poll(() => page.evaluate(mayLeave)).toBe(true);
+  await page.reload();
+}
+
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   project: async ({}, use) => {
