@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { parseJson, stringifyJson } from '../contract/values/json';
 import { mapStrings } from '../secrets/scan';
 import { testProject } from '../testing/workspace';
-import { changeInSlices, parseInSlices, printedParts, writeInSlices } from './json-in-slices';
+import { changeInSlices, parseInSlices, parsePieces, printedParts, writeInSlices } from './json-in-slices';
 
 const awkward = String.raw`{"__proto__":[{"a":9007199254740995}],"b":[["]\\"],{"\"{":[0]},[],7]}`;
 
@@ -16,6 +16,16 @@ test('JSON that is read and written in slices is the same as in one piece', asyn
       expect([...printedParts(value, depth)].join('')).toBe(stringifyJson(value, 2));
     }),
     { seed: 5, numRuns: 300, examples: [0, 1, 2, 3].map((depth) => [awkward, depth]) },
+  );
+});
+
+test('JSON is read the same wherever its pieces end', async () => {
+  await fc.assert(
+    fc.asyncProperty(fc.json(), fc.nat(3), fc.integer({ min: 1, max: 9 }), async (text, depth, size) => {
+      const pieces = text.match(new RegExp(`.{1,${size}}`, 'gs'));
+      expect(stringifyJson(await parsePieces(pieces, depth))).toBe(stringifyJson(parseJson(text)));
+    }),
+    { seed: 6, numRuns: 300, examples: [1, 2, 3].map((size) => [awkward, 2, size]) },
   );
 });
 

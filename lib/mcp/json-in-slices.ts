@@ -6,21 +6,34 @@ import { inPieces, mapInSlices, pace } from './waiting';
 // For files of many megabytes. `depth` says how far down the parts are that get handled one at a time: the items of
 // `{ "tools": [...] }` are at depth 2.
 
-async function parseParts(text: string, depth: number): Promise<Json> {
+/** Parses a text that comes in pieces, which may end anywhere, and never holds the whole of it. */
+export async function parsePieces(pieces: Iterable<string> | AsyncIterable<string>, depth: number): Promise<Json> {
   const parts: Json[] = [];
-  const sign = /["{}[\]]/g;
-  let [outline, copied, level] = ['', 0, 0];
-  for (let match = sign.exec(text); match; match = sign.exec(text)) {
-    const { 0: found, index } = match;
-    if (found === '"') sign.lastIndex = endOfString(text, index);
-    else if (found === '{' || found === '[') {
-      if (level++ === depth) [outline, copied] = [outline + text.slice(copied, index), index];
-    } else if (--level === depth) {
-      outline += `[${parts.length}]`;
-      parts.push(parseJson(text.slice(copied, index + 1)));
-      copied = index + 1;
-      await pace();
+  let [outline, passed, level] = ['', '', 0];
+  /** If a piece ends in a string: a quote, and the backslash of an escape that is under way. */
+  let reopening = '';
+  for await (const piece of pieces) {
+    // The added quote ends such a string, unless it is escaped.
+    const text = `${reopening}${piece}" `;
+    const end = text.length - 2;
+    const sign = /["{}[\]]/g;
+    let copied = reopening.length;
+    reopening = '';
+    for (let match = sign.exec(text); match && match.index < end; match = sign.exec(text)) {
+      const { 0: found, index } = match;
+      if (found === '"') {
+        sign.lastIndex = endOfString(text, index);
+        if (sign.lastIndex > end) reopening = sign.lastIndex === text.length ? '"\\' : '"';
+      } else if (found === '{' || found === '[') {
+        if (level++ === depth) [outline, passed, copied] = [outline + passed + text.slice(copied, index), '', index];
+      } else if (--level === depth) {
+        outline += `[${parts.length}]`;
+        parts.push(parseJson(passed + text.slice(copied, index + 1)));
+        [passed, copied] = ['', index + 1];
+        await pace();
+      }
     }
+    passed += text.slice(copied, end);
   }
   function filled(value: Json, levelsLeft: number): Json {
     if (typeof value !== 'object' || value === null) return value;
@@ -28,14 +41,14 @@ async function parseParts(text: string, depth: number): Promise<Json> {
     if (Array.isArray(value)) return value.map((item) => filled(item, levelsLeft - 1));
     return mapValues(value, (item) => filled(item, levelsLeft - 1));
   }
-  return filled(parseJson(outline + text.slice(copied)), depth);
+  return filled(parseJson(outline + passed), depth);
 }
 
 /** `parseJson`, while the process goes on answering other requests. */
 export async function parseInSlices(text: string, depth: number): Promise<Json> {
   await pace();
   // Only the whole text gives a fault its true position.
-  const value = await parseParts(text, depth).catch(() => parseJson(text));
+  const value = await parsePieces([text], depth).catch(() => parseJson(text));
   await pace();
   return value;
 }

@@ -1,4 +1,4 @@
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import type { Tool } from '@modelcontextprotocol/client';
 import { toolChanges } from '../checks/snapshot/changes';
@@ -6,7 +6,7 @@ import { digest } from '../config/launch/digest';
 import { CHANGE_KINDS, type Change } from '../contract/snapshots';
 import { isSameJson } from '../contract/values/json';
 import type { Connection } from '../mcp/connection';
-import { parseInSlices, writeInSlices } from '../mcp/json-in-slices';
+import { parsePieces, writeInSlices } from '../mcp/json-in-slices';
 import { areSameInSlices, mapInSlices } from '../mcp/waiting';
 import type { Collection } from '../store/documents';
 import type { Store } from '../store/open-store';
@@ -31,8 +31,7 @@ async function differences(before: Tool[], after: Tool[]): Promise<Difference[]>
 
 /** A list that cannot be read leaves nothing to compare with, and is written anew. */
 async function readTools(file: string): Promise<Tool[] | undefined> {
-  const read = readFile(file, 'utf8').then((text) => parseInSlices(text, 1));
-  const tools = await read.catch(() => undefined);
+  const tools = await parsePieces(createReadStream(file, 'utf8'), 1).catch(() => undefined);
   return Array.isArray(tools) ? (tools as Tool[]) : undefined;
 }
 

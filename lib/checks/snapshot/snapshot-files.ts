@@ -1,13 +1,13 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { readConfigText } from '../../config/reading/text-file';
+import { isFileToRead, readConfigText, textPieces } from '../../config/reading/text-file';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER } from '../../contract/saved-tests';
 import { describeSyntaxProblem, findSyntaxProblem } from '../../contract/schema/json-syntax';
 import type { Text } from '../../contract/text';
 import { type JsonObject, mapValues, objectOr, withinDepth } from '../../contract/values/json';
-import { parseInSlices } from '../../mcp/json-in-slices';
+import { parsePieces } from '../../mcp/json-in-slices';
 import { pace } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
 import { messages as testMessages } from '../tests/messages';
@@ -47,11 +47,13 @@ export function snapshotsIn(projectDir: string): { server: string; file: string 
     }));
 }
 
-async function parseSnapshot(text: string): Promise<Snapshot> {
+async function parseSnapshot(path: string): Promise<Snapshot> {
   const refuse = (cause: Text) => new PlugboardError('bad_request', cause);
-  const value = withinDepth(await parseInSlices(text, 2).catch(() => undefined));
+  const value = withinDepth(await parsePieces(textPieces(path), 2).catch(() => undefined));
   await pace();
-  const syntax = value === undefined && findSyntaxProblem(text);
+  // Only the whole text gives a fault its true position.
+  const syntax =
+    value === undefined && findSyntaxProblem((readConfigText(path, MOST_JSON_MEGABYTES) ?? '').replace(/^\uFEFF/, ''));
   if (syntax) throw refuse(describeSyntaxProblem(syntax));
   if (Number(objectOr(value).snapshot) > FORMAT) throw refuse(messages.newerFormat);
   const [issue] = snapshotFile.safeParse(value).error?.issues ?? [];
@@ -63,8 +65,8 @@ async function parseSnapshot(text: string): Promise<Snapshot> {
 export async function readSnapshot(projectDir: string, server: string): Promise<Snapshot | undefined> {
   const file = snapshotFileOf(server);
   try {
-    const text = readConfigText(join(projectDir, file), MOST_JSON_MEGABYTES);
-    return text === undefined ? undefined : await parseSnapshot(text.replace(/^\uFEFF/, ''));
+    const path = join(projectDir, file);
+    return isFileToRead(path, MOST_JSON_MEGABYTES) ? await parseSnapshot(path) : undefined;
   } catch (cause) {
     throw new PlugboardError('bad_request', messages.unreadable(file, errorInfo(cause).text), { cause });
   }

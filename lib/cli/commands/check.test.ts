@@ -60,6 +60,10 @@ test('a snapshot that cannot be compared fails, and one of a server that is down
   project.write('mcp-tests/gone.snapshot.json', saved);
   expect((await json('diff')).changes).toMatchObject([{ server: 'gone', kind: 'breaking', code: 'server_removed' }]);
   rmSync(project.path('mcp-tests/gone.snapshot.json'));
+  project.write(FILE, Buffer.from(`\uFEFF${saved}`, 'utf16le'));
+  expect((await json('diff')).changes).toEqual([]);
+  project.write(FILE, Buffer.from(saved.replace('"tools"', '"é": 0, "tools"'), 'latin1'));
+  expect((await json('diff')).changes).toMatchObject([{ message: expect.stringContaining('UTF-8') }]);
 
   project.write(FILE, saved.replace('"tools": [', '<<<<<<< HEAD\n"tools": ['));
   expect((await json('diff')).changes).toMatchObject([

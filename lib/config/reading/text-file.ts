@@ -1,21 +1,35 @@
-import { readFileSync, statSync } from 'node:fs';
+import { createReadStream, readFileSync, statSync } from 'node:fs';
 import { parse } from 'dotenv';
 import { errorInfo, isPlugboardError, PlugboardError } from '../../contract/errors';
 import { MOST_CONFIG_MEGABYTES } from '../../contract/servers/config';
-import { decodeText } from '../../contract/values/decode-text';
+import { decoderFor, decodeText } from '../../contract/values/decode-text';
 import { editMessages, fileMessages } from '../messages';
 
 export function assertWithinLimit(bytes: number, megabytes = MOST_CONFIG_MEGABYTES): void {
   if (bytes > megabytes * 2 ** 20) throw new PlugboardError('too_large', fileMessages.tooLarge(megabytes));
 }
 
-function readBytes(file: string, megabytes?: number): Buffer | undefined {
+/** Whether there is such a file. It throws if there is one that must not be read. */
+export function isFileToRead(file: string, megabytes?: number): boolean {
   const stats = statSync(file, { throwIfNoEntry: false });
-  if (!stats) return undefined;
+  if (!stats) return false;
   // A config may name any path, and reading a pipe or a device might never end.
   if (!stats.isFile()) throw new PlugboardError('bad_request', fileMessages.notAFile);
   assertWithinLimit(stats.size, megabytes);
-  return readFileSync(file);
+  return true;
+}
+
+const readBytes = (file: string, megabytes?: number) =>
+  isFileToRead(file, megabytes) ? readFileSync(file) : undefined;
+
+/** For a file that would take long to decode in one piece. */
+export async function* textPieces(file: string): AsyncGenerator<string> {
+  let decoder: TextDecoder | undefined;
+  for await (const bytes of createReadStream(file)) {
+    decoder ??= decoderFor(bytes);
+    yield decoder.decode(bytes, { stream: true });
+  }
+  yield decoder?.decode() ?? '';
 }
 
 /** A config's exact text, byte order mark included, or undefined if there is no such file. */

@@ -1,12 +1,14 @@
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 
-/**
- * The text in a file that a person brings: UTF-8, or UTF-16 with a byte order mark, as Windows PowerShell writes it.
- * Undefined if the bytes are anything else.
- */
-export function decodeText(bytes: Uint8Array, { fatal = true, ignoreBOM = false } = {}): string | undefined {
+/** For a file that starts with these bytes: UTF-8, or UTF-16 with a byte order mark, as Windows PowerShell writes it. */
+export function decoderFor(start: Uint8Array, { fatal = true, ignoreBOM = false } = {}): TextDecoder {
+  return new TextDecoder(getBOMEncoding(start) ?? 'utf-8', { fatal, ignoreBOM });
+}
+
+/** The text in a file that a person brings, or undefined if the bytes are no such text. */
+export function decodeText(bytes: Uint8Array, options?: TextDecoderOptions): string | undefined {
   try {
-    const text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal, ignoreBOM }).decode(bytes);
+    const text = decoderFor(bytes, options).decode(bytes);
     return text.includes('\0') ? undefined : text;
   } catch {
     return undefined;
