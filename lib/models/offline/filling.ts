@@ -30,7 +30,9 @@ function numberFrom(text: string, field: Field): Json | undefined {
 
 function choiceFrom(text: string, field: Field): Json | undefined {
   const lower = text.toLowerCase();
-  const exact = field.options.find((option) => String(option).toLowerCase() === lower);
+  const exact =
+    field.options.find((option) => String(option) === text) ??
+    field.options.find((option) => String(option).toLowerCase() === lower);
   const [term = '', ...more] = termsOf(text);
   const near = field.options.filter((option) => {
     const terms = termsOf(String(option));
@@ -48,6 +50,14 @@ export function itemFrom(text: string, field: Field): Json | undefined {
   return YES.has(text.toLowerCase()) ? true : NO.has(text.toLowerCase()) ? false : undefined;
 }
 
+/** A value for each group of tokens. Where a list is wanted, a lone `101,205` is that list, and not one large number. */
+function itemsFrom(message: string, groups: Token[][], field: Field): Json[] | undefined {
+  const texts = groups.map((group) => typedText(message, group));
+  const isList = field.list && groups[0]?.[0]?.kind === 'number' && /^-?\d+(?:,[1-9]\d\d)+$/.test(texts.join(' '));
+  const items = (isList ? texts.join().split(',') : texts).map((text) => itemFrom(text, field));
+  return items.length && items.every((item) => item !== undefined) ? items : undefined;
+}
+
 /** The field's whole value from text that is known to be meant for it. */
 export function valueFrom(text: string, field: Field): Json | undefined {
   if (!field.list) return itemFrom(text, field);
@@ -57,8 +67,7 @@ export function valueFrom(text: string, field: Field): Json | undefined {
   const tokens = tokenize(text);
   const inItem = (token: Token) => !isListMark(token) && !/^[[\]]$/.test(token.lower);
   const groups = tokens.every(isLiteral) ? tokens.map((token) => [token]) : runsOf(tokens, inItem);
-  const items = groups.map((group) => itemFrom(typedText(text, group), field));
-  return items.length && items.every((item) => item !== undefined) ? items : undefined;
+  return itemsFrom(text, groups, field);
 }
 
 /** The arguments of one request as they are found, and the tokens that they have used up. */
@@ -116,8 +125,8 @@ export class Filling {
 
   /** Gives several values to the field: as its list, or as one call each. */
   takeEach(field: Field, groups: Token[][]): boolean {
-    const items = groups.map((group) => itemFrom(typedText(this.clause.message, group), field));
-    if (!items.length || !items.every((item) => item !== undefined)) return false;
+    const items = itemsFrom(this.clause.message, groups, field);
+    if (!items) return false;
     if (!field.list && items.length > 1) this.repeats = { field, values: items.slice(1) };
     return this.set(field, field.list ? items : items[0], groups.flat());
   }

@@ -236,3 +236,16 @@ test('any message ends in a reply, and no call lacks a required argument', async
   });
   await fc.assert(property, { seed: 1, numRuns: 80 });
 });
+
+test.each([
+  ['use fetch_orders ids=101,205,310', { ids: [101, 205, 310] }],
+  ['fetch orders 101,205', { ids: [101, 205] }],
+  ['fetch orders 1,200 and 1,300', { ids: [1200, 1300] }],
+  ['use fetch_orders ids=1,000', { ids: [1000] }],
+  ['use fetch_orders ids=7 unit=MB', { ids: [7], unit: 'MB' }],
+  ['fetch orders 7 in MB', { ids: [7], unit: 'MB' }],
+])('values that could be taken for others: %s', async (message, input) => {
+  const properties = { ids: { type: 'array', items: { type: 'integer' } }, unit: { enum: ['Mb', 'MB'] } };
+  const tools = [{ name: 'mcp__shop__fetch_orders', input_schema: { type: 'object', properties, required: ['ids'] } }];
+  expect((await chat(message, { tools })).calls).toEqual([['fetch_orders', input]]);
+});

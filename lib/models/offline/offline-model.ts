@@ -1,6 +1,5 @@
 import { type AssistantBlock, type ModelDelta, OFFLINE_MODEL } from '../../contract/models/model';
-import type { JsonObject } from '../../contract/values/json';
-import { stringifyJson } from '../../contract/values/json';
+import { type JsonObject, stringifyJson } from '../../contract/values/json';
 import { messages } from '../messages';
 import type { Model } from '../model';
 

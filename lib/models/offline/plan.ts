@@ -7,15 +7,13 @@ import {
   CONDITIONS,
   FOLLOW_UP,
   IDLE_WORDS,
-  JOINING_WORDS,
-  LIST_WORDS,
   NEGATIONS,
   PREPOSITIONS,
   QUESTION_WORDS,
   SEQUENCE_WORDS,
 } from './grammar';
 import { withoutClosing } from './implied-arguments';
-import { type Clause, isColon, isVerb, runsOf, type Token, tokenize, typedText } from './tokens';
+import { type Clause, isColon, isJoint, isVerb, runsOf, type Token, tokenize, typedText } from './tokens';
 import { closeness, describesTool, type ToolProfile } from './tool-profile';
 
 function asksForTool(token: Token, tool: ToolProfile): boolean {
@@ -85,9 +83,7 @@ function fragmentsOf(tokens: Token[]): Fragment[] {
   const fragments: Fragment[] = [{ tokens: [], joint: [] }];
   for (const [at, token] of tokens.entries()) {
     const last = fragments.at(-1) as Fragment;
-    const separates =
-      endsSentence(token, tokens[at + 1]) ||
-      [SEQUENCE_WORDS, LIST_WORDS, JOINING_WORDS].some((set) => set.has(token.lower));
+    const separates = endsSentence(token, tokens[at + 1]) || isJoint(token);
     const numbersLine =
       token.kind === 'number' && /^[.、)]$/.test(tokens[at + 1]?.lower ?? '') && at + 2 < tokens.length;
     const opens = separates || numbersLine || /^(?:first|先|首先|[-*.)])$/.test(token.lower);

@@ -5,8 +5,7 @@ import { HAN } from '../words/words';
 import type { Filling } from './filling';
 import { messages } from './messages';
 import type { Exchange } from './respond';
-import type { Field } from './tool-profile';
-import { type OfferedTool, profileOf, type ToolProfile } from './tool-profile';
+import { type Field, type OfferedTool, profileOf, type ToolProfile } from './tool-profile';
 
 const LONGEST_RESULT = 2000;
 const MOST_LISTED = 12;

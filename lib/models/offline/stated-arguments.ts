@@ -137,8 +137,12 @@ function spanOf(option: Json, tokens: Token[]): Token[] {
 function mentionedOptions(field: Field, filling: Filling) {
   // In "list issues" the words ask for the tool, even if an optional field has them among its options.
   const inRequest = (token: Token) => token.stop || filling.tool.nameTerms.includes(token.term);
+  // Options may differ only by case, as Mb and MB do.
+  const spellsAnother = (span: Token[], option: Json) =>
+    span.length === 1 && span.some(({ text }) => text !== option && field.options.includes(text));
   return field.options
     .map((option) => ({ option, span: spanOf(option, filling.freeTokens) }))
+    .filter(({ option, span }) => !spellsAnother(span, option))
     .filter(({ span }) => span.length > 0 && (field.required || !span.every(inRequest)))
     .sort((a, b) => (a.span[0]?.start ?? 0) - (b.span[0]?.start ?? 0));
 }

@@ -102,7 +102,6 @@ function* bracketed(message: string): Generator<[number, number]> {
 
 /** Gives a phrasal verb that opens a request, and its particle, the meaning of the plain verb. */
 function withPlainVerbs(tokens: Token[]): Token[] {
-  const joins = ({ lower }: Token) => [SEQUENCE_WORDS, LIST_WORDS, JOINING_WORDS].some((set) => set.has(lower));
   const last = tokens.findLast(({ kind }) => kind !== 'mark');
   let opens = true;
   for (const [at, token] of tokens.entries()) {
@@ -112,7 +111,7 @@ function withPlainVerbs(tokens: Token[]): Token[] {
       for (const part of [token, particle]) Object.assign(part ?? {}, { text: verb, term: termsOf(verb)[0] });
       break;
     }
-    opens = joins(token) || (opens && token.stop);
+    opens = isJoint(token) || (opens && token.stop);
   }
   return tokens;
 }
@@ -133,6 +132,7 @@ export function tokenize(message: string): Token[] {
 export const PATH_LIKE = /^(?:[.~]*|[A-Za-z]:)[/\\]|^[^\n]{1,200}\.[A-Za-z]\w{0,7}$/;
 
 export const isLiteral = (token: Token) => token.kind !== 'word' && token.kind !== 'mark';
+export const isJoint = ({ lower }: Token) => [SEQUENCE_WORDS, LIST_WORDS, JOINING_WORDS].some((set) => set.has(lower));
 export const isVerb = (token: Token) => ACTIONS.has(token.term);
 export const isColon = (token: Token) => token.lower === ':' || token.lower === '：';
 
