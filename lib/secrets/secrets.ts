@@ -154,7 +154,12 @@ export class Secrets {
     return mapStrings(value, (text) => replaceFound(text, this.find, this.#maskOfSpan));
   };
 
-  /** The same for a terminal, where no click can uncover a possible credential, so that it is a mask too. */
+  /** Whether a text holds a known secret, or already a mask. */
+  isIn(text: string): boolean {
+    return this.mask(text).search(MASK) >= 0;
+  }
+
+  /** Like `mask`, for a terminal, where no click can uncover a possible credential, so that it is a mask too. */
   maskForTerminal<Value>(value: Value): Value {
     return mapStrings(this.mask(value), (text, name) =>
       replaceSpans(text, findCredentials(text, name), this.#maskOfSpan),

@@ -24,6 +24,16 @@ test('the next round does not wait for a list of resources that is slow', async 
   expect(toolNames()).toContain('mcp__s__added0');
 });
 
+test('a secret in the system prompt is masked, and the chat says so once for each such prompt', async () => {
+  const { api, chat } = await testChat({ replies: ['One.', 'Two.', 'Three.'] });
+  await chat.say('Go');
+  await chat.act('configure', { settings: { systemPrompt: `Use ${api.key}.` } });
+  await chat.say('Again');
+  await chat.say('Once more');
+  expect(JSON.stringify(api.requests.at(-1).system)).toMatch(/Use ••••\w{8}\./);
+  expect(chat.events('notice').map(({ text }) => text.en)).toEqual([expect.stringMatching(/^The system prompt holds/)]);
+});
+
 test('the context meter is told to read again at each round', async () => {
   const secondRound = gate();
   const { chat, workspace } = await testChat({

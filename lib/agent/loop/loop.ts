@@ -91,6 +91,8 @@ async function askModel(loop: Loop, model: Model, round: number): Promise<RoundO
   const { tools, log, signal } = loop;
   let toolbox = tools.offer(model.capabilities);
   let parts = requestParts(model, loop.settings(), toolbox, log.history);
+  const isNewPrompt = log.history.setup?.prompt !== log.parts.idOf(parts.prompt);
+  if (toolbox.masksPrompt && isNewPrompt) warn(log, messages.secretInSystemPrompt);
   const toolCount = parts.tools.length + parts.loaded.length;
   log.append(
     { type: 'round_started', number: round, model: model.reference, toolCount },

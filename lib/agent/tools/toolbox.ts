@@ -49,6 +49,8 @@ export interface Toolbox {
   instructions: Map<string, string>;
   /** What every request starts with. */
   prompt: { system: string };
+  /** Whether the person's own part of that prompt has a mask in place of a secret. */
+  masksPrompt: boolean;
   tools: ModelTool[];
   tokens: number;
   /** How many more tools a request may hold. */
@@ -154,6 +156,7 @@ export function buildToolbox(context: AgentContext, inputs: ToolboxInputs): Tool
     own,
     instructions,
     prompt: { system },
+    masksPrompt: context.secrets.isIn(settings.systemPrompt),
     tools: withoutSecrets(context, [...eager.map((tool) => tool.definition), ...own]),
     tokens: estimateTokens(system) + sum(eager.map((tool) => tool.tokens)) + sum(own.map(definitionTokens)),
     room: Math.max(0, maxTools - eager.length - own.length),
