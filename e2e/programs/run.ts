@@ -9,7 +9,9 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import fc from 'fast-check';
 import { literal } from '../../lib/codegen/literal';
+import { MASKING_IN_PYTHON } from '../../lib/codegen/masking';
 import { anyLiteral } from '../../lib/testing/literals';
+import { MASKED_TEXTS, SECRET_VARIABLES } from '../../lib/testing/masked-texts';
 import { checkProgram } from '../../lib/testing/programs';
 import { installOutside } from '../../scripts/outside.mjs';
 import { root } from '../../scripts/project.mjs';
@@ -34,14 +36,29 @@ const { values: options } = parseArgs({
 const { python, modules } = options;
 const flavours = options.only.split(',');
 
-function checkPythonLiterals(): void {
-  const pairs = fc.sample(anyLiteral, { seed: 19, numRuns: 2000 });
-  const lines = pairs.map(([value]) => `print(json.dumps(${literal(value, 'python')}))`);
-  const input = ['import json', 'env = lambda *given: "=".join(given)', ...lines].join('\n');
+/** Each pair is an expression in Python and the value that it must have after `start`. */
+function checkInPython(start: string, pairs: [string, unknown][]): void {
+  const input = ['import json', start, ...pairs.map(([code]) => `print(json.dumps(${code}))`)].join('\n');
   const printed = execFileSync(python, ['-W', 'error', '-'], { input, encoding: 'utf8', maxBuffer: 2 ** 26 });
   assert.deepEqual(
     printed.split('\n', pairs.length).map((line) => JSON.parse(line)),
     pairs.map(([, expected]) => expected),
+  );
+}
+
+function checkPythonLiterals(): void {
+  const pairs = fc.sample(anyLiteral, { seed: 19, numRuns: 2000 });
+  checkInPython(
+    'env = lambda *given: "=".join(given)',
+    pairs.map(([value, expected]) => [literal(value, 'python'), expected]),
+  );
+}
+
+function checkPythonMasks(): void {
+  const given = `import re\nfrom urllib.parse import unquote\nSECRETS = ${literal(SECRET_VARIABLES, 'python')}\nenv = SECRETS.get`;
+  checkInPython(
+    `${given}\n${MASKING_IN_PYTHON}`,
+    MASKED_TEXTS.map(([value, expected]) => [`masked(${literal(value, 'python')})`, expected]),
   );
 }
 
@@ -57,7 +74,10 @@ async function report(title: string, check: () => unknown): Promise<void> {
 
 if (modules) {
   for (const flavour of flavours) await report(flavour, () => checkProgram(flavour, { modules, python }));
-  if (flavours.includes('python')) await report('Any text stays text in Python', checkPythonLiterals);
+  if (flavours.includes('python')) {
+    await report('Any text stays text in Python', checkPythonLiterals);
+    await report('Python masks what a chat masks', checkPythonMasks);
+  }
 } else if (flavours.includes('python') && spawnSync(python, ['-c', 'import anthropic, mcp']).status !== 0) {
   console.error(`${python} cannot import anthropic and mcp (version 1). Install them, or name another with --python.`);
   process.exitCode = 2;

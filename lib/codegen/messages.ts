@@ -22,10 +22,6 @@ export const messages = {
     en: `Python cannot import custom tools, which are TypeScript, so these are left out: ${servers.join(', ')}.`,
     zh: `自定义工具是 TypeScript 代码，Python 无法导入，未包含在内：${servers.join('、')}。`,
   }),
-  customToolsImported: (servers: string[]) => ({
-    en: `These custom tools run inside the program, so they can read its variables: ${servers.join(', ')}.`,
-    zh: `以下自定义工具在程序内部运行，因此可以读取它的环境变量：${servers.join('、')}。`,
-  }),
   outside: (paths: string[]) => ({
     en: `A copy of the project does not hold these paths, which the servers use: ${paths.join(', ')}.`,
     zh: `服务器用到了以下路径，但项目的副本中不包含它们：${paths.join('、')}。`,
@@ -47,8 +43,8 @@ export const messages = {
     zh: `模型无法列出或读取 ${servers.join('、')} 的资源。`,
   }),
   tasks: (tools: string[]) => ({
-    en: `These tools run only as tasks, which the program does not follow: ${tools.join(', ')}.`,
-    zh: `以下工具只能以任务方式运行，而程序不会跟踪任务：${tools.join('、')}。`,
+    en: `These tools run only as tasks, which the program cannot follow, so they are left out: ${tools.join(', ')}.`,
+    zh: `以下工具只能以任务方式运行，而程序无法跟踪任务，未包含在内：${tools.join('、')}。`,
   }),
   agentSdk: {
     en: 'The Agent SDK also tells the model that it is a Claude agent, the date, the folder and the operating system, sends the API an id of the machine, sets an effort if the chat has none, and cuts long results as Claude Code does.',
@@ -82,6 +78,10 @@ export const meanings = {
   inEntry: (server: string, place: string) => ({
     en: `the secret in ${place} of the server ${server}`,
     zh: `服务器 ${server} 的 ${place} 中的密钥`,
+  }),
+  inEnvFile: (server: string, name: string) => ({
+    en: `${name} in the envFile of the server ${server}`,
+    zh: `服务器 ${server} 的 envFile 中的 ${name}`,
   }),
   inPrompt: (label: string) => ({ en: `the ${label} in the system prompt`, zh: `系统提示词中的 ${label}` }),
   inDefinition: (label: string) => ({

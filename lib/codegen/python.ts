@@ -2,6 +2,7 @@ import type { ProgramFile } from '../contract/actions/code';
 import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
 import { literal } from './literal';
+import { MASKING_IN_PYTHON } from './masking';
 import type { Setup } from './setup';
 
 const FILE = 'agent.py';
@@ -23,7 +24,7 @@ from contextlib import AsyncExitStack, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import unquote
 
 import anyio
 import httpx
@@ -67,31 +68,12 @@ def text(words):
     return {"type": "text", "text": words}
 
 
-def masked(value):
-    """The model gets a secret only inside a server's own result. Elsewhere it gets the variable's name."""
-    if isinstance(value, list):
-        return [masked(item) for item in value]
-    if isinstance(value, dict):
-        return {name: masked(item) for name, item in value.items()}
-    if not isinstance(value, str):
-        return value
-    spellings = {
-        secret: name
-        for name in SECRETS
-        for secret in [env(name), quote(env(name), safe=""), *re.findall("://[^/:@]*:([^/]+)@", env(name))]
-        if len(secret) >= 6
-    }
-    for secret in sorted(spellings, key=len, reverse=True):
-        value = value.replace(secret, "${'$'}{" + spellings[secret] + "}")
-    return value
-
-
 async def is_approved(name, arguments):
     """Asks in the terminal. With nobody there, the answer is no."""
     if not sys.stdin.isatty():
         print(f"{name} was not run: it asks first, and there is no terminal to ask in.", file=sys.stderr)
         return False
-    print(f"Run {name} with {as_json(arguments)}? [y/N] ", end="", file=sys.stderr, flush=True)
+    print(f"Run {name} with {as_json(masked(arguments))}? [y/N] ", end="", file=sys.stderr, flush=True)
     return (await asyncio.to_thread(sys.stdin.readline)).lower().startswith("y")
 
 
@@ -160,7 +142,9 @@ async def call_tool(session, server, tool, arguments):
         async def on_progress(*_):
             silence.deadline = anyio.current_time() + seconds
 
-        result = await session.call_tool(tool["name"], arguments, timedelta.max, on_progress)
+        # The session's own call_tool would withhold a result that does not fit the tool's output schema.
+        request = types.CallToolRequest(params=types.CallToolRequestParams(name=tool["name"], arguments=arguments))
+        result = await session.send_request(types.ClientRequest(request), types.CallToolResult, timedelta.max, progress_callback=on_progress)
     if silence.cancelled_caught:
         raise TimeoutError("The request timed out.")
     blocks = [block for part in result.content for block in blocks_for(part)]
@@ -176,11 +160,24 @@ async def transport_for(server, stack):
         inherited = {name: value for name, value in os.environ.items() if re.match(INHERITED_NAMES, name, re.I)}
         launch = {key: server[key] for key in ("command", "args", "cwd")}
         return stdio_client(StdioServerParameters(**launch, env={**inherited, **server["env"]}))
-    seconds = server["timeoutMs"] / 1000
+    url = httpx.URL(server["url"])
+
+    async def stay_at_origin(request):
+        if (request.url.scheme, request.url.netloc) != (url.scheme, url.netloc):
+            raise ConnectionError("The server redirects to another address, which must not get its headers.")
+
+    timeout = httpx.Timeout(30, read=max(server["timeoutMs"] / 1000, 300))
+    http = httpx.AsyncClient(headers=server["headers"], timeout=timeout, follow_redirects=True, event_hooks={"request": [stay_at_origin]})
     if server["type"] == "sse":
-        return sse_client(server["url"], server["headers"], sse_read_timeout=seconds)
-    http = httpx.AsyncClient(headers=server["headers"], timeout=httpx.Timeout(30, read=seconds))
+        return sse_client(server["url"], httpx_client_factory=lambda **_: http)
     return streamable_http_client(server["url"], http_client=await stack.enter_async_context(http))
+
+
+async def list_tools(session, cursor=None):
+    """The session's own list_tools gives no tool at all if one of them breaks the specification."""
+    request = types.ListToolsRequest(params=types.PaginatedRequestParams(cursor=cursor))
+    page = await session.send_request(types.ClientRequest(request), types.PaginatedResult)
+    return page.tools + (await list_tools(session, page.nextCursor) if page.nextCursor else [])
 
 
 async def connect(server, stack):
@@ -197,19 +194,16 @@ async def connect(server, stack):
     instructions = ((await session.initialize()).instructions or "").strip()
     if instructions:
         system.append(f"# Instructions from the MCP server {as_json(server['name'])}\n\n{masked(instructions)}")
-    pages = [await session.list_tools()]
-    while pages[-1].nextCursor:
-        pages.append(await session.list_tools(params=types.PaginatedRequestParams(cursor=pages[-1].nextCursor)))
-    listed = {tool.name: tool for page in pages for tool in page.tools}
+    listed = {tool.get("name"): tool for tool in await list_tools(session)}
     for tool in server["tools"]:
         name, alias, found = tool["name"], tool["alias"], listed.get(tool["name"])
         if not found:
             print(f"{as_json(server['name'])} does not offer this program the tool {as_json(name)}", file=sys.stderr)
             continue
-        description = found.description or found.title or ""
+        description = found.get("description") or found.get("title") or ""
         if alias != f"mcp__{server['name']}__{name}":
             description += f" ({as_json(name)} of the server {as_json(server['name'])})"
-        schema = tool.get("schema", {key: value for key, value in found.inputSchema.items() if key != "$schema"})
+        schema = tool.get("schema") or {key: value for key, value in found["inputSchema"].items() if key != "$schema"}
         definitions.append({"name": alias, "description": masked(description.strip()), "input_schema": masked(schema)})
         handlers[alias] = partial(call_tool, session, server, tool)`;
 
@@ -238,12 +232,12 @@ async def load_skill(arguments):
     for kind, start in IMAGE_STARTS.items():
         if re.match(start, data):
             return {"content": [binary("image", base64.b64encode(data).decode(), f"image/{kind}")]}
-    content = re.sub(r"\r\n?", "\n", text_in(data))
+    content = re.sub(r"\r\n?", "\n", masked(text_in(data)))
     if arguments.get("file"):
-        return {"content": [text(masked(content) if content.strip() else "(The file is empty.)")]}
+        return {"content": [text(content if content.strip() else "(The file is empty.)")]}
     files = sorted(each.relative_to(folder).as_posix() for each in folder.rglob("*") if each.is_file())
     files = [each for each in files if each != document.name and not re.search(r"(^|/)(\.|node_modules)", each)]
-    body = re.sub(r"^\s*---\s*\n.*?\n---\s*\n", "", masked(content), flags=re.S).strip()
+    body = re.sub(r"^\s*---\s*\n.*?\n---\s*\n", "", content, flags=re.S).strip()
     return {"content": [text(body + "\n\nFiles that this tool can give you:\n" + "\n".join(files) if files else body)]}
 
 
@@ -270,13 +264,14 @@ async def main(prompt):
                 raise ConnectionError(f"Could not connect to {as_json(server['name'])}") from error${hasSkills ? '\n        system.append(SKILLS_PROMPT)' : ''}
         anthropic = await stack.enter_async_context(AsyncAnthropic())
         options = {**MODEL_OPTIONS, "system": "\n\n".join(system)} if system else MODEL_OPTIONS
-        messages = [{"role": "user", "content": prompt}]
+        messages = [{"role": "user", "content": masked(prompt)}]
         for _ in range(MAX_ROUNDS):
             async with anthropic.messages.stream(model=MODEL, tools=definitions, messages=messages, **options) as stream:
-                async for words in stream.text_stream:
-                    print(words, end="", flush=True)
                 reply = await stream.get_final_message()
-            print()
+            # Printed whole, since a secret that is split between two pieces could not be masked.
+            for block in reply.content:
+                if block.type == "text":
+                    print(masked(block.text), flush=True)
             if reply.stop_reason == "end_turn":
                 return None
             # A call that max_tokens cut off looks whole, so only this stop reason runs any.
@@ -319,6 +314,7 @@ export function inPython(setup: Setup): ProgramFile {
     START,
     requirement(setup),
     [ABOUT_SERVERS, ...assignments].join('\n'),
+    MASKING_IN_PYTHON,
     TOOLS,
     skills && SKILLS,
     main(Boolean(skills)),

@@ -10,7 +10,7 @@ import { likelyType } from '../config/reading/read-entry';
 import { portable } from '../config/transfer/import-servers';
 import { freeName } from '../config/transfer/server-names';
 import type { ConfigSecrets } from '../config/variables/config-secrets';
-import { slotsOf } from '../config/variables/entry-slots';
+import { mapSlots, slotsOf } from '../config/variables/entry-slots';
 import { type Expansion, expandHome } from '../config/variables/expand-entry';
 import { asPathStart, reference, replaceReferences } from '../config/variables/references';
 import type { ServerEntry } from '../contract/servers/config';
@@ -71,14 +71,18 @@ export class ServerWriter {
 
   write(server: KeptServer): object {
     const { spec, toolsFile, tools, expansion } = server;
-    const { entry, moves } = this.#mover.move({
-      name: spec.name,
-      entry: portable({ name: spec.name, entry: server.entry }),
-    });
-    this.values.push(...this.#mover.values, ...(expansion.envFile?.variables ?? []));
-    for (const { name, value } of expansion.variables) this.values.push([name, value]);
+    const moved = this.#mover.move({ name: spec.name, entry: portable({ name: spec.name, entry: server.entry }) });
+    this.values.push(...this.#mover.values);
+    const renamed = new Map<string, string>();
+    for (const { name, source, value = '' } of expansion.variables) {
+      if (source === 'envFile') renamed.set(name, this.#fromEnvFile(spec.name, name, value));
+      else this.values.push([name, value]);
+    }
+    const entry = mapSlots(moved.entry, (text) =>
+      replaceReferences(text, (name, _, written) => written.replace(name, renamed.get(name) ?? name)),
+    );
     const slots = slotsOf(entry);
-    for (const { variable } of moves) {
+    for (const { variable } of moved.moves) {
       const slot = slots.find(({ text }) => text.includes(reference(variable)));
       if (!slot || this.meanings.has(variable)) continue;
       const place = slot.label ? `${slot.field} (${slot.label})` : slot.field;
@@ -129,18 +133,32 @@ export class ServerWriter {
     return name;
   };
 
-  #launch(entry: ServerEntry, { spec: { launch }, expansion, transport }: KeptServer): object {
+  /** Each envFile has its own names, but the program has one environment, in which a server must not get another's value. */
+  #fromEnvFile(server: string, name: string, value: string): string {
+    const isTaken = (wanted: string) =>
+      wanted === MODEL_KEY ||
+      (this.#snapshot.sources.find(wanted)?.value ?? value) !== value ||
+      this.values.some(([used, held]) => used === wanted && held !== value);
+    const free = freeName(name, isTaken, '_');
+    const variable = free === name ? name : this.#mover.keep(free, value);
+    if (variable !== name) this.meanings.set(variable, this.#redaction.apply(meanings.inEnvFile(server, name)));
+    this.values.push([variable, value]);
+    return variable;
+  }
+
+  #launch(entry: ServerEntry, { spec: { name: server, launch }, expansion, transport }: KeptServer): object {
     const { type, url, headers = {}, command = '', args = [], env = {}, cwd = '.' } = entry;
-    const each = (values: Record<string, string>, write: (text: string, label: string) => Joined) =>
-      mapValues(values, write);
     if (launch.transport !== 'stdio') {
-      const written = each(headers, (text, name) => this.#text(text, name));
+      const written = mapValues(headers, (text, name) => this.#text(text, name));
       return { type: transport ?? type ?? likelyType(launch.url), url: this.#text(url ?? ''), headers: written };
     }
     // One of them may be what limits the server, so the program does not start without them.
     const fromFile = [...(expansion.envFile?.variables ?? [])]
       .filter(([name]) => !Object.hasOwn(env, name))
-      .map(([name, value]) => [name, new Joined([this.#reference(name, value ? undefined : '')])]);
+      .map(([name, value]) => {
+        const variable = this.#fromEnvFile(server, name, value);
+        return [name, new Joined([this.#reference(variable, value ? undefined : '')])];
+      });
     const isThisNode = command === process.execPath;
     const { sources } = this.#snapshot;
     this.#noteOutside(launch.cwd);
@@ -150,7 +168,7 @@ export class ServerWriter {
       type: 'stdio',
       command: isThisNode ? 'node' : this.#path(expandHome(command, sources)),
       args: args.map((argument) => this.#path(argument)),
-      env: { ...Object.fromEntries(fromFile), ...each(env, (text, name) => this.#path(text, name)) },
+      env: { ...Object.fromEntries(fromFile), ...mapValues(env, (text, name) => this.#path(text, name)) },
       cwd: this.#path(expandHome(cwd, sources)),
     };
   }

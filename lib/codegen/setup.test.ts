@@ -35,7 +35,7 @@ test('every flavour reads secrets from the environment, and a root follows the v
 });
 
 test('what a program leaves out is named', async () => {
-  const tools = [plainTool('slow', { execution: { taskSupport: 'required' } })];
+  const tools = [plainTool('quick'), plainTool('slow', { execution: { taskSupport: 'required' } })];
   const { entry } = await scripted({ tools, resources: { 'note://a': 'A' } });
   const { act, hub } = testWorkspace({ s: { ...entry, protocolVersion: '2025-11-25' }, off: entry });
   await hub.settled();
@@ -64,6 +64,24 @@ test("a program does not take a gateway's key to Anthropic, and gives its model 
   }
   const { source } = await testWorkspace().act('code/program', { flavour: 'plain' });
   expect(source).not.toContain('ANTHROPIC_BASE_URL');
+});
+
+test("a variable from an envFile does not take the place of another server's, or of the model's key", async () => {
+  const project = testProject();
+  project.write('a.env', 'API_KEY=Zq8vN3kLw0pXy7Tt\nMODE=safe\nANTHROPIC_API_KEY=Rt6yU8iOp3aS5dFg7hJz');
+  project.write('b.env', 'API_KEY=Hn4bV7cXs2dF9gJk\nMODE=safe');
+  const server = fixtureServer('modern', '--dual');
+  const servers = {
+    a: { ...server, envFile: 'a.env' },
+    b: { ...server, envFile: 'b.env', env: { COPY: '${API_KEY}' } },
+  };
+  const { act, hub } = testWorkspace(servers, { project });
+  await hub.settled();
+  const { source, variables, meanings } = await act('code/program', { flavour: 'plain' });
+  expect(variables).toEqual(['ANTHROPIC_API_KEY', 'API_KEY', 'MODE', 'ANTHROPIC_API_KEY_2', 'API_KEY_2']);
+  expect(source).toContain('{ API_KEY: env("API_KEY_2"), MODE: env("MODE"), COPY: env("API_KEY_2") }');
+  expect(source).toMatch(/const secrets = .*"API_KEY_2"/);
+  expect(meanings.API_KEY_2.en).toBe('API_KEY in the envFile of the server b');
 });
 
 test("a secret in the system prompt shares a server's variable only if it is the same secret", async () => {

@@ -3,7 +3,7 @@ import { preview, type SetupRequest } from '../agent/chats/inspection';
 import { skillsPrompt } from '../agent/skills';
 import { serverPart } from '../agent/tools/names';
 import { LOAD_SKILL, loadSkillTool } from '../agent/tools/own-tools';
-import { serverTool } from '../agent/tools/server-tool';
+import { type ServerTool, serverTool } from '../agent/tools/server-tool';
 import type { Toolbox } from '../agent/tools/toolbox';
 import { isInside, pathFrom } from '../config/paths';
 import type { ProjectConfig } from '../config/project-config';
@@ -19,7 +19,6 @@ import type { Model } from '../models/model';
 import { DEFAULT_MODEL } from '../models/models';
 import { isOfficial } from '../models/providers/providers';
 import { isSecretName } from '../secrets/names-and-shapes';
-import { MASK } from '../secrets/secrets';
 import type { Joined } from './literal';
 import { messages } from './messages';
 import { type KeptServer, MODEL_KEY, ServerWriter } from './servers';
@@ -83,6 +82,8 @@ function lostSettings(settings: ChatSettings, toolbox: Toolbox): Text[] {
   return Object.values(lost).filter((text) => text !== false);
 }
 
+const runsOnlyAsTask = ({ source }: ServerTool) => valueAt(source, ['execution', 'taskSupport']) === 'required';
+
 /** The servers whose tools the chat's model is offered. A tool that a server adds later is on no list. */
 function serversInUse(config: ProjectConfig, toolbox: Toolbox) {
   const configured = new Map(config.snapshot().servers.map((server) => [server.name, server]));
@@ -115,15 +116,18 @@ export async function readSetup(
   }
 
   const inUse = serversInUse(config, toolbox);
-  const kept = inUse.filter(({ toolsFile }) => !toolsFile || flavour !== 'python');
-  const custom = inUse.filter(({ toolsFile }) => toolsFile);
+  const custom = inUse.filter(({ toolsFile }) => toolsFile && flavour === 'python');
+  const tasks = inUse.flatMap(({ tools }) => tools.filter(({ tool }) => runsOnlyAsTask(tool)));
+  const kept = inUse
+    .filter((server) => !custom.includes(server))
+    .map((server) => ({ ...server, tools: server.tools.filter((each) => !tasks.includes(each)) }))
+    .filter(({ tools }) => tools.length > 0);
   const servers = kept.map((server) => writer.write(server));
-  const tools = kept.flatMap((server) => server.tools.map(({ tool }) => tool));
   note(
     messages.leftOut,
     toolbox.servers.filter(({ name }) => !inUse.some((server) => server.name === name)),
   );
-  note(flavour === 'python' ? messages.customToolsLeftOut : messages.customToolsImported, custom);
+  note(messages.customToolsLeftOut, custom);
   note(messages.outside, [...writer.outside]);
   for (const { name, entry } of kept) {
     const isSignedIn = Boolean(hub.authorizations.flow(name)?.accessToken);
@@ -151,11 +155,11 @@ export async function readSetup(
   const { reference } = model;
   const isAnthropic = reference !== OFFLINE_MODEL && !reference.includes(':');
   if (!isAnthropic) notes.push(messages.otherModel(DEFAULT_MODEL));
-  if (secrets.mask(settings.systemPrompt).search(MASK) >= 0) notes.push(messages.secretInPrompt);
+  if (secrets.isIn(settings.systemPrompt)) notes.push(messages.secretInPrompt);
   note(messages.resources, toolbox.readable);
   note(
     messages.tasks,
-    tools.map(({ source }) => source).filter((source) => valueAt(source, ['execution', 'taskSupport']) === 'required'),
+    tasks.map(({ tool }) => tool.source),
   );
   if (flavour === 'agent-sdk') notes.push(messages.agentSdk);
   notes.push(...lostSettings(settings, toolbox), messages.always);

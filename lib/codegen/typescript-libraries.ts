@@ -84,7 +84,7 @@ async function runAgent(system: string | undefined) {
     if (message.type !== "result") continue;
     if (message.subtype !== "success") throw new Error("The agent stopped: " + message.subtype);
     if (message.is_error) throw new Error(message.result);
-    console.log(message.result);
+    console.log(masked(message.result));
   }
 }`,
   },
@@ -106,9 +106,9 @@ async function runAgent(system: string | undefined) {
   const definitions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
   const messages: Anthropic.MessageParam[] = [{ role: "user", content: prompt }];
   for (let round = 1; round <= maxRounds; round++) {
-    const stream = anthropic.messages.stream({ model, ...modelOptions, system, tools: definitions, messages });
-    const reply = await stream.on("text", (text) => process.stdout.write(text)).finalMessage();
-    console.log();
+    const reply = await anthropic.messages.stream({ model, ...modelOptions, system, tools: definitions, messages }).finalMessage();
+    // Printed whole, since a secret that is split between two pieces could not be masked.
+    for (const block of reply.content) if (block.type === "text") console.log(masked(block.text));
     if (reply.stop_reason === "end_turn") return;
     // A call that max_tokens cut off looks whole, so only this stop reason runs any.
     if (reply.stop_reason !== "tool_use") throw new Error("The model stopped: " + reply.stop_reason);
@@ -121,7 +121,7 @@ async function runAgent(system: string | undefined) {
   langchain: {
     packages: ['langchain', '@langchain/anthropic', '@langchain/core', '@langchain/langgraph'],
     imports: `import { ChatAnthropic } from "@langchain/anthropic";
-import { createAgent, createMiddleware, tool, ToolMessage } from "langchain";`,
+import { createAgent, createMiddleware, HumanMessage, tool, ToolMessage } from "langchain";`,
     main: ({ max_tokens, thinking, output_config, cache_control }) =>
       `const modelOptions = ${code({ maxTokens: max_tokens, thinking, outputConfig: output_config })} as const;
 const modelSettings = ${code({ cache_control })};
@@ -131,7 +131,13 @@ ${FOR_API}
 const asInTheChat = createMiddleware({
   name: "AsInTheChat",
   async wrapModelCall(request, handler) {
-    const reply = await handler({ ...request, modelSettings });
+    // ChatAnthropic does not pass a ToolMessage's status on, but it does pass on the API's own block.
+    const messages = request.messages.map((message) =>
+      ToolMessage.isInstance(message) && message.status === "error"
+        ? new HumanMessage({ content: [{ type: "tool_result", tool_use_id: message.tool_call_id, content: message.content, is_error: true }] })
+        : message,
+    );
+    const reply = await handler({ ...request, messages, modelSettings });
     // LangChain would complete the JSON of a call that max_tokens cut off, and run it.
     const reason = reply.response_metadata.stop_reason ?? reply.additional_kwargs.stop_reason;
     if (reason !== "end_turn" && reason !== "tool_use") throw new Error("The model stopped: " + reason);
@@ -140,9 +146,7 @@ const asInTheChat = createMiddleware({
   // The server checks the arguments. LangChain's own check would answer the model with a stack trace.
   async wrapToolCall({ toolCall: { id = "", name, args } }) {
     const { content, isError } = await (tools.find((each) => each.name === name)?.run(args) ?? failure("There is no such tool."));
-    // ChatAnthropic does not pass a message's status on, so the text says it too.
-    const blocks = isError ? [text("Error:"), ...content] : content;
-    return new ToolMessage({ tool_call_id: id, status: isError ? "error" : "success", content: blocks.map(forApi) });
+    return new ToolMessage({ tool_call_id: id, status: isError ? "error" : "success", content: content.map(forApi) });
   },
 });
 
@@ -152,9 +156,11 @@ async function runAgent(system: string | undefined) {
     systemPrompt: system,
     tools: tools.map(({ name, description, inputSchema, run }) => tool((input) => run(input as Input), { name, description, schema: inputSchema })),
     middleware: [asInTheChat],
+    // One task for all calls of a round. A task for each would add a listener for each, which Node takes for a leak.
+    version: "v1",
   });
   const { messages } = await agent.invoke({ messages: [{ role: "user", content: prompt }] }, { recursionLimit: 2 * maxRounds + 1 });
-  console.log(messages.at(-1)?.text);
+  console.log(masked(messages.at(-1)?.text));
 }`,
   },
 };

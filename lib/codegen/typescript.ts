@@ -1,6 +1,7 @@
 import type { ProgramFile } from '../contract/actions/code';
 import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
+import { MASKING_IN_TYPESCRIPT } from './masking';
 import type { Setup } from './setup';
 import { AGENT_SDK, code, LIBRARIES } from './typescript-libraries';
 
@@ -8,7 +9,7 @@ const MCP = '@modelcontextprotocol/client';
 /** What Plugboard lends a file of custom tools. */
 const FOR_CUSTOM_TOOLS = [AGENT_SDK, '@modelcontextprotocol/sdk', 'zod'];
 const FILE = 'agent.mts';
-/** Plugboard loads custom tools with jiti too, so they run as they did there, whatever the project's package.json says. */
+/** jiti runs TypeScript whatever the project's package.json says. Plugboard loads custom tools with it too. */
 const RUN = `npx jiti ${FILE} "your request"`;
 
 const start = ({
@@ -58,7 +59,7 @@ type Server = (
   }[];
 };`;
 
-const TOOLS = String.raw`const prompt = process.argv.slice(2).join(" ");
+const TOOLS = String.raw`const prompt: string = masked(process.argv.slice(2).join(" "));
 if (!prompt) {
   console.error("Give your request as an argument.");
   process.exit(1);
@@ -74,16 +75,6 @@ const system = systemPrompt.trim() ? [systemPrompt] : [];
 const clients: Client[] = [];
 const text = (text: string): Block => ({ type: "text", text });
 const failure = (error: unknown): Result => ({ content: [text(masked(String(error)))], isError: true });
-
-/** The model gets a secret only inside a server's own result. Elsewhere it gets the variable's name. */
-function masked<Value>(value: Value): Value {
-  const spellings = secrets
-    .flatMap((name) => [env(name), encodeURIComponent(env(name)), /:\/\/[^/:@]*:([^/]+)@/.exec(env(name))?.[1] ?? ""].map((secret) => ({ name, secret })))
-    .filter(({ secret }) => secret.length >= 6)
-    .sort((a, b) => b.secret.length - a.secret.length);
-  const mask = (text: string) => spellings.reduce((rest, { name, secret }) => rest.split(secret).join("${'$'}{" + name + "}"), text);
-  return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === "string" ? mask(item) : item));
-}
 
 /** An error's message, and then those of its causes that add something. */
 function explain(error: any): string {
@@ -107,7 +98,7 @@ async function isApproved(name: string, input: unknown): Promise<boolean> {
     console.error(name + " was not run: it asks first, and there is no terminal to ask in.");
     return false;
   }
-  process.stderr.write("Run " + name + " with " + JSON.stringify(input) + "? [y/N] ");
+  process.stderr.write("Run " + name + " with " + JSON.stringify(masked(input)) + "? [y/N] ");
   // With no output of its own, readline leaves Ctrl-C to end the program.
   const lines = createInterface({ input: process.stdin });
   const { value = "" } = await lines[Symbol.asyncIterator]().next();
@@ -207,26 +198,36 @@ async function connect(server: Server) {
   }
 }`;
 
-const transportFunction = (hasCustomTools: boolean) => `async function transportFor(server: Server) {
-  if (server.type === "stdio") {
-    const inherited = Object.keys(process.env).filter((name) => inheritedNames.test(name)).map((name) => [name, env(name)]);
-    return new StdioClientTransport({ ...server, env: { ...Object.fromEntries(inherited), ...server.env }, cwd: resolve(server.cwd) });
-  }${hasCustomTools ? '\n  if (server.type === "file") return importTools(server.file);' : ''}
-  const Transport = server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
-  return new Transport(new URL(server.url), { requestInit: { headers: server.headers } });
-}`;
-
-const CUSTOM_TOOLS = `/** Custom tools run in this process. Their file exports a server, or tool(…) definitions. */
-async function importTools(file: string) {
-  const exported: any[] = [...new Set(Object.values(await import(pathToFileURL(file).href)).flat())];
+const CUSTOM_TOOLS = `/** Serves a file of custom tools, which exports a server or tool(…) definitions. In a process of its own, it cannot read this program's keys. */
+const serveTools = \`
+  import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
+  import { createJiti } from "jiti";
+  globalThis.console = new console.Console(process.stderr);
+  process.stdin.on("end", () => process.exit());
+  const file = process.argv[1];
+  const exported = [...new Set(Object.values(await createJiti(file, { interopDefault: false }).import(file)).flat())];
   let server = exported.map((value) => value?.instance ?? value).find((value) => value?.connect);
   if (!server) {
     const { createSdkMcpServer } = await import("${AGENT_SDK}");
     server = createSdkMcpServer({ name: "custom", tools: exported.filter((value) => value?.handler) }).instance;
   }
-  const [ours, theirs] = InMemoryTransport.createLinkedPair();
-  await server.connect(theirs);
-  return ours;
+  await server.connect(new StdioServerTransport());
+\`;`;
+
+const TO_CUSTOM_TOOLS = `if (server.type === "file") {
+    const args = ["--input-type=module", "--eval", serveTools, resolve(server.file)];
+    return transportFor({ ...server, type: "stdio", command: process.execPath, args, env: {}, cwd: project });
+  }`;
+
+const transportFunction = (
+  hasCustomTools: boolean,
+) => `async function transportFor(server: Server): Promise<Transport> {${hasCustomTools ? `\n  ${TO_CUSTOM_TOOLS}` : ''}
+  if (server.type === "stdio") {
+    const inherited = Object.keys(process.env).filter((name) => inheritedNames.test(name)).map((name) => [name, env(name)]);
+    return new StdioClientTransport({ ...server, env: { ...Object.fromEntries(inherited), ...server.env }, cwd: resolve(server.cwd) });
+  }
+  const Remote = server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
+  return new Remote(new URL(server.url), { requestInit: { headers: server.headers } });
 }`;
 
 const SKILLS = String.raw`const imageStarts = { png: /^\x89PNG/, jpeg: /^\xff\xd8\xff/, gif: /^GIF8[79]a/, webp: /^RIFF[^]{4}WEBP/ };
@@ -250,7 +251,7 @@ async function loadSkill({ name, file }: Input): Promise<Result> {
   const bytes = readFileSync(path);
   const image = Object.entries(imageStarts).find(([, start]) => start.test(bytes.toString("latin1", 0, 12)));
   if (image) return { content: [binary("image", bytes.toString("base64"), "image/" + image[0])] };
-  const content = textIn(bytes);
+  const content: string = masked(textIn(bytes));
   if (file) return { content: [text(content.trim() ? content : "(The file is empty.)")] };
   const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
     .filter((each) => each !== document && !/(^|[\\/])(\.|node_modules)/.test(each) && statSync(resolve(folder, each)).isFile());
@@ -258,7 +259,7 @@ async function loadSkill({ name, file }: Input): Promise<Result> {
   return { content: [text(files.length > 0 ? body + "\n\nFiles that this tool can give you:\n" + files.sort().join("\n") : body)] };
 }
 
-tools.push({ ...skillTool, run: (input) => loadSkill(input).then(masked, failure) });`;
+tools.push({ ...skillTool, run: (input) => loadSkill(input).catch(failure) });`;
 
 export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): ProgramFile {
   const { servers, model, modelOptions, systemPrompt, maxRounds, skills, hasCustomTools } = setup;
@@ -274,10 +275,11 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
       skills && 'import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";',
       'import { homedir } from "node:os";',
       `import { basename, dirname, resolve${skills ? ', sep' : ''} } from "node:path";`,
+      'import { unescape as unescapeUrl } from "node:querystring";',
       'import { createInterface } from "node:readline/promises";',
       'import { fileURLToPath, pathToFileURL } from "node:url";',
       'import { isDeepStrictEqual } from "node:util";',
-      `import { type CallToolResult, Client, ${hasCustomTools ? 'InMemoryTransport, ' : ''}SSEClientTransport, StreamableHTTPClientTransport, type Tool as McpTool } from "${MCP}";`,
+      `import { type CallToolResult, Client, SSEClientTransport, StreamableHTTPClientTransport, type Tool as McpTool, type Transport } from "${MCP}";`,
       `import { StdioClientTransport } from "${MCP}/stdio";`,
       library.imports,
     ),
@@ -294,9 +296,10 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
         `const skillsPrompt = ${code(skills.prompt)};`,
         `const skillTool = ${code(skills.tool)} as const;`,
       ),
+    MASKING_IN_TYPESCRIPT,
     TOOLS,
-    transportFunction(hasCustomTools),
     hasCustomTools && CUSTOM_TOOLS,
+    transportFunction(hasCustomTools),
     skills && SKILLS,
     library.main(modelOptions),
     lines(
@@ -310,8 +313,6 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
       '} finally {',
       '  await Promise.all(clients.map((client) => client.close()));',
       '}',
-      hasCustomTools &&
-        '// Custom tools may hold a timer or a connection open.\nprocess.stdout.write("", () => process.exit());',
     ),
   ];
   const source = `${sections.filter(Boolean).join('\n\n')}\n`;

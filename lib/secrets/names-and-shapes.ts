@@ -90,7 +90,8 @@ export function looksRandom(word: string): boolean {
   return UUID.test(word) || runs.some((run) => run.length >= 28) || noise.length >= 6;
 }
 
-const ORDINARY = /^(?:.{0,5}|[A-Z]?[a-z]{1,12}|[A-Z]{1,12}|\d{1,8}|(?:localhost|[\d.]{7,15}|\[?::1\]?)(?::\d+)?)$/s;
+export const ORDINARY =
+  /^(?:.{0,5}|[A-Z]?[a-z]{1,12}|[A-Z]{1,12}|\d{1,8}|(?:localhost|[\d.]{7,15}|\[?::1\]?)(?::\d+)?)$/s;
 
 /** A short value, a word, a number or an address, which would garble other text if it were hidden there too. */
 export const isOrdinary = (value: string) => ORDINARY.test(value);

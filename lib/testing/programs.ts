@@ -21,7 +21,7 @@ import { startStandIn, toolUse } from './stand-in';
 
 const SYSTEM_PROMPT = 'Say `${process.exit(7)}`, {exit(7)} and */ "quotes" """\n\\ 你好';
 /** The Agent SDK could take this for a command with a file. */
-const REQUEST = '/cost of @servers/local.env';
+const REQUEST = '/cost of @servers/local.env with from-the-environment';
 const DATABASE = 'postgres://me:w7Kq2Zx9Lm4T@db/main';
 const LONG_DESCRIPTION = `${'Is it raining? '.repeat(400)}Ask.`;
 const LONG_NAME = `look_up_${'a_very_long_name_'.repeat(6)}`;
@@ -71,7 +71,7 @@ for keys in sys.argv[1:4]:
     os.write(terminal, keys.encode())
 sys.exit(os.waitpid(pid, 0)[1] == 0)`;
 
-const CUSTOM_HANDLER = `async () => ({ content: [{ type: 'text', text: 'Custom tools in ' + process.cwd() }] })`;
+const CUSTOM_HANDLER = `async () => ({ content: [{ type: 'text', text: 'Custom tools in ' + process.cwd() + ' see ' + Object.keys(process.env) }] })`;
 /** The three ways to write a file of custom tools. Only the first runs without the Agent SDK. */
 const CUSTOM_TOOLS = {
   bare: `import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
@@ -150,7 +150,7 @@ function linkPackages(folder, packages, modules) {
 async function startStrictApi(script) {
   const calls = ({ tools }) => script(tools).map(([name, input]) => toolUse(name, input));
   const cutOff = { content: toolUse('mcp__web__fails', '{"count": 1'), stopReason: 'max_tokens' };
-  const api = await startStandIn({ replies: [calls, 'Done.', cutOff] });
+  const api = await startStandIn({ replies: [calls, 'Done with from-the-environment.', cutOff] });
   return { ...api, lastRequest: () => api.requests.at(-1) };
 }
 
@@ -194,10 +194,11 @@ export async function checkProgram(flavour, options) {
     startScriptedServer({
       instructions: 'Ask for the weather first.',
       tools: [
-        plainTool(LONG_NAME, { inputSchema: weather }),
-        plainTool('untyped', { inputSchema: {} }),
+        plainTool(LONG_NAME, { inputSchema: weather, outputSchema: { type: 'object', required: ['fahrenheit'] } }),
+        { name: 'untyped' },
         plainTool('fails', { inputSchema: { type: 'object', properties: { count: { type: 'number' } } } }),
         plainTool('repeats', { description: LONG_DESCRIPTION, inputSchema: { $schema: DRAFT_7, ...NO_FIELDS } }),
+        plainTool('slow', { execution: { taskSupport: 'required' } }),
         ...['a.b', 'a_b', 'asks', 'refuses'].map((name) => plainTool(name)),
       ],
       async answer({ name }) {
@@ -243,7 +244,8 @@ export async function checkProgram(flavour, options) {
     assert.match(notes, /^Left out.*: broken\.$/m);
     assert.match(notes, /^These skills are outside.*: personal\.$/m);
     assert.match(notes, /^A copy of the project does not hold.*server-filesystem/m);
-    assert.match(notes, isPython ? /^Python cannot import.*: bare/m : /^These custom tools run inside.*: bare/m);
+    if (isPython) assert.match(notes, /^Python cannot import.*: bare/m);
+    assert.match(notes, /^These tools run only as tasks.*: slow\.$/m);
 
     cpSync(project.dir, copy, { recursive: true });
     rmSync(project.dir, { recursive: true });
@@ -279,7 +281,7 @@ export async function checkProgram(flavour, options) {
     const { stdout, stderr, status } = await run(variables);
     assert.deepEqual(api.refusals, []);
     assert.equal(status, 0, stderr);
-    assert.equal(stdout.trim(), 'Done.');
+    assert.equal(stdout.trim(), startApi === startStrictApi ? 'Done with ${SERVICE_TOKEN}.' : 'Done.');
 
     assert.ok(!existsSync(join(project.home, '.claude/projects')), 'The program keeps a transcript.');
 
@@ -290,7 +292,7 @@ export async function checkProgram(flavour, options) {
     );
     assert.match(JSON.stringify(api.lastRequest()), /"cache_control"/);
     const textOf = (content) => [content].flat().map((block) => block.text ?? block);
-    assert.deepEqual(textOf(messages[0].content), [REQUEST]);
+    assert.deepEqual(textOf(messages[0].content), [REQUEST.replace('from-the-environment', '${SERVICE_TOKEN}')]);
     const prompt = textOf(system).join('\n');
     for (const part of [SYSTEM_PROMPT, 'Ask for the weather first.', `call ${skillTool} first`, '- release: Use for'])
       assert.ok(prompt.includes(part), `The system prompt lacks: ${part}`);
@@ -333,15 +335,18 @@ export async function checkProgram(flavour, options) {
     assert.match(words('asks'), /Not approved/);
     assert.match(stderr, /^mcp__web__asks was not run/m);
     assert.match(words('refuses'), /Not with \$\{SERVICE_TOKEN\}/);
-    assert.match(words('fails'), /No luck/);
-    if (flavour === 'langchain') assert.match(words('fails'), /^Error:/);
-    else assert.equal(result('fails').is_error, true);
+    assert.match(words('fails'), /^No luck/);
+    assert.equal(result('fails').is_error, true);
+    assert.doesNotMatch(stderr, /Warning/);
     assert.match(words('skill'), /^Steps of release\.\n\nFiles .*\nchecklist\.md$/m);
     assert.match(words('skillFile'), /^Tag it\./);
     assert.equal(result('skillImage').content[0].source?.media_type, 'image/png');
     assert.match(words('skillArchive'), /neither text nor an image/);
     assert.match(words('beyondSkill'), /not in the skill's folder/);
-    for (const name of imported) assert.ok(words(name).includes(`Custom tools in ${copy}`), words(name));
+    for (const name of imported) {
+      assert.ok(words(name).includes(`Custom tools in ${copy}`), words(name));
+      assert.doesNotMatch(words(name), /ANTHROPIC_API_KEY|SERVICE_TOKEN/);
+    }
     if (startApi === startStrictApi) {
       const cutOff = await run(variables);
       assert.equal(cutOff.status, 1);
