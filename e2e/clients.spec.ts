@@ -35,7 +35,7 @@ test('an author finds what each client loses of a tool and of a result, and mend
   await result.getByRole('radio', { name: 'For the model' }).click();
   await expect(result.locator('pre')).toContainText('{"ids":[1,2]}');
   await expect(result.locator('pre')).not.toContainText('250 more');
-  await expect(result).toContainText('Put everything that the model needs into structuredContent too.');
+  await expect(result).toContainText('If the model needs them, put them into structuredContent too.');
   await result.getByRole('radio', { name: 'Gemini CLI' }).click();
   await expect(result.locator('pre')).toContainText('1, 2, 250 more');
   await expect(result.locator('pre')).not.toContainText('ids');

@@ -81,8 +81,8 @@ export const messages = {
   },
 
   actAsHint: {
-    en: 'Each server starts a second time, with that client’s capabilities, and this chat’s model gets the tools and results as that client’s would. A bare client declares no capabilities.',
-    zh: '每个服务器会以该客户端声明的能力再启动一次，本对话的模型得到的工具和结果与该客户端的模型一致。最简客户端不声明任何能力。',
+    en: 'Each server starts a second time, with that client’s capabilities, and this chat’s model gets the tools and results as that client’s would. The servers keep Plugboard’s variables and working folder, which the real client may not give them. A bare client declares no capabilities.',
+    zh: '每个服务器会以该客户端声明的能力再启动一次，本对话的模型得到的工具和结果与该客户端的模型一致。服务器仍使用 Plugboard 给出的环境变量和工作目录，真实客户端给出的可能不同。最简客户端不声明任何能力。',
   },
   acting: (client: string) => ({ en: `Acting as ${client}`, zh: `正在模拟 ${client}` }),
   actingBare: { en: 'Acting as a bare client', zh: '正在模拟最简客户端' },

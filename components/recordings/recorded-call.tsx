@@ -26,7 +26,7 @@ import { Badge } from '../ui/badge';
 import { Boundary } from '../ui/boundary';
 import { IconButton } from '../ui/button';
 import { coveredText } from '../ui/cover';
-import { formatCount, formatDuration } from '../ui/format';
+import { formatDuration, formatTokens } from '../ui/format';
 import { Link } from '../ui/link';
 import { common } from '../ui/messages';
 import { ErrorNotice } from '../ui/notice';
@@ -89,7 +89,7 @@ function Comparison({ asked, server, onClose }: ComparisonProps) {
 export function RecordedCall({ recording, call }: { recording: RecordingDetails; call: RecordedCallView }) {
   const { id, configuredAs } = recording;
   const server = configuredAs ?? recording.server;
-  const { kind, status, ms, tokens, result, rpcError, answers } = call;
+  const { kind, status, ms, waitedMs, tokens, result, rpcError, answers } = call;
   const name = coveredText(call.name);
   const [unfolded, toggle] = useUnfolded(`${id} ${call.id}`, true);
   const [chosen, choose] = useChosenCalls(id);
@@ -108,9 +108,10 @@ export function RecordedCall({ recording, call }: { recording: RecordingDetails;
   const figures = (
     <>
       {status === 'running' && <Elapsed since={call.startedAt} />}
-      {[tokens !== undefined && t(messages.tokens(formatCount(tokens))), ms !== undefined && formatDuration(ms)]
+      {[tokens !== undefined && formatTokens(tokens), ms !== undefined && formatDuration(ms)]
         .filter(Boolean)
         .join(' · ')}
+      {waitedMs !== undefined && ` ${t(messages.waited(formatDuration(waitedMs)))}`}
     </>
   );
   const actions = (

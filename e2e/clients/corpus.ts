@@ -217,6 +217,8 @@ const RESULTS = {
     icons: [{ theme: 'dark', src: 'a.png' }],
     ...BLOCKS.link,
   }),
+  whole_priority: says({ ...BLOCKS.link, _meta: { priority: 1 }, annotations: { priority: 1 } }),
+  long_priority: says({ ...BLOCKS.text_resource, annotations: { priority: 0.123456789 } }),
   link_with_bare_icon: says({ ...BLOCKS.link, icons: ['a.png'] }),
   link_of_unknown_size: says({ ...BLOCKS.link, size: -1 }),
   resource_with_null_blob: says(resource({ text: 'Notes', blob: null })),
@@ -245,6 +247,22 @@ const RESULTS = {
   long_by_request: { tool: { _meta: { 'anthropic/maxResultSizeChars': 200_000 } }, ...says(long(150_000)) },
 };
 
+/** Calls to read-only tools run side by side, so a client waits for all the replies that it ignores at once. */
+const FLAWED_REPLIES = Object.fromEntries(
+  Object.entries({
+    version: { jsonrpc: '1.0', result: says('One') },
+    error_beside_result: { result: says('One'), error: null },
+    result_beside_error: { result: null, error: { code: 1, message: 'No' } },
+    error_without_message: { error: { code: 1 } },
+    error_code_as_text: { error: { code: 'E1', message: 'No' } },
+    null_result: { result: null },
+    null_meta: { result: { ...says('One'), _meta: null } },
+    meta_as_list: { result: { ...says('One'), _meta: [] } },
+    null_progress_token: { result: { ...says('One'), _meta: { progressToken: null } } },
+    stray_field: { result: says('One'), took: 3 },
+  }).map(([name, reply]) => [name, { tool: { annotations: { readOnlyHint: true } }, reply }]),
+);
+
 /** A server with one tool for each result. */
 export function giving(results: Record<string, { tool?: object }>): GivenServer {
   const cases = Object.entries(results);
@@ -263,5 +281,6 @@ export const CORPUS: Record<string, GivenServer> = {
   ),
   paged: { tools: [tool('first'), tool('second'), tool('third'), tool('faulty', { title: null })], pageSize: 2 },
   results: giving(RESULTS),
+  replies: { ...giving(FLAWED_REPLIES), patienceSeconds: 15 },
   modern: { ...giving(CHECKED_RESULTS), modern: true },
 };

@@ -8,6 +8,7 @@ import { imageSize } from 'image-size';
 import { SOME } from '../../lib/agent/profiles/profile';
 import { compareResult, compareServer } from '../../lib/agent/profiles/profiles';
 import type { Compared, ComparedResult, ComparedTool } from '../../lib/contract/clients';
+import { replyFlaw } from '../../lib/mcp/reply-flaw';
 import type { SeenResult, SeenTool } from './model-apis';
 import type { GivenServer, RealClient } from './real-clients';
 
@@ -17,6 +18,12 @@ export interface Prediction {
   server: string;
   definition: ComparedTool;
   result?: ComparedResult;
+}
+
+function answerTo({ rpcError, reply, ...result }) {
+  if (!reply) return rpcError ? { error: rpcError } : { result };
+  const flaw = replyFlaw({ jsonrpc: '2.0', ...reply });
+  return reply.error ? { error: reply.error, flaw } : { result: reply.result ?? {}, flaw };
 }
 
 export function predict(client: RealClient, servers: Record<string, GivenServer>) {
@@ -29,7 +36,7 @@ export function predict(client: RealClient, servers: Record<string, GivenServer>
     const view = compareServer(client, { ...facts, tools: sent, instructions, onLaterPages });
     const predictions = view.tools.map((definition, index): Prediction => {
       const given = definition.forModel && results[definition.tool];
-      const answer = given && (given.rpcError ? { error: given.rpcError } : { result: given });
+      const answer = given && answerTo(given);
       const isRepeat = view.tools.findIndex(({ tool }) => tool === definition.tool) < index;
       return {
         label: `${server}/${definition.tool}${isRepeat ? ` (${index})` : ''}`,

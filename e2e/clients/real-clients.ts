@@ -72,7 +72,10 @@ const DRIVERS = {
   },
 };
 
-/** What `lib/testing/servers/given.mjs` sends. A result of `{ rpcError }` is sent as that JSON-RPC error. */
+/**
+ * What `lib/testing/servers/given.mjs` sends. A result of `{ rpcError }` is sent as that JSON-RPC error, and one of
+ * `{ reply }` as the fields of the message itself.
+ */
 export interface GivenServer {
   tools: object[];
   results?: Record<string, object>;
@@ -81,6 +84,8 @@ export interface GivenServer {
   modern?: boolean | 'only';
   /** How many tools one page of its list has. By default, all. */
   pageSize?: number;
+  /** How long the client is to wait for a reply, for a server whose replies it may ignore. */
+  patienceSeconds?: number;
 }
 
 export interface ClientRun {
@@ -124,7 +129,9 @@ export async function runClient(installed: Installed, client: RealClient, run: C
     const given = Object.entries(run.given ?? {}).map(([name, server], index) => {
       const file = join(scratch, `server-${index}.json`);
       writeFileSync(file, JSON.stringify(server));
-      return { name, file, entry: { command: process.execPath, args: [GIVEN_SERVER, file] } };
+      const seconds = server.patienceSeconds;
+      const limit = seconds && (client === 'codex' ? { tool_timeout_sec: seconds } : { timeout: seconds * 1000 });
+      return { name, file, entry: { command: process.execPath, args: [GIVEN_SERVER, file], ...limit } };
     });
     const servers = { ...Object.fromEntries(given.map(({ name, entry }) => [name, entry])), ...run.servers };
     const config = run.config ?? { text: driver.write(servers), servers: Object.keys(servers) };

@@ -1,6 +1,6 @@
 /**
  * Runs the real Claude Code, Codex and Gemini CLI with no network, and fails where one differs from its profile.
- * Options: --client A,B  --only corpus,code-mode,generated,published,tap,watch,export,program  --seed N  --latest  --record
+ * Options: --client A,B  --only corpus,code-mode,generated,published,launch,tap,watch,export,program  --seed N  --latest  --record
  */
 import { randomInt } from 'node:crypto';
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -18,6 +18,7 @@ import { CORPUS } from './corpus';
 import { checkExport } from './exported-configs';
 import { generatedServers } from './generated';
 import { type Installed, installClients } from './install';
+import { checkLaunch } from './launch';
 import { checkListingAgain } from './listing-again';
 import { handshakeIn, mismatch, summarize } from './predictions';
 import { type GivenServer, type RealClient, runWithoutNetwork } from './real-clients';
@@ -106,6 +107,8 @@ const CHECKS: Record<string, (installed: Installed, client: RealClient) => Promi
     }
     return (await checkServers(installed, client, `${Object.keys(servers).length} published servers`, servers)).agrees;
   },
+  launch: async (installed, client) =>
+    report("A server's variables and folder are as documented", await checkLaunch(installed, client)),
   tap: async (installed, client) =>
     report('Calls through the tap are recorded, and see each save', await checkTap(installed, client)),
   watch: async (installed, client) =>

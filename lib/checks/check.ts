@@ -48,10 +48,11 @@ export async function runCheck<Tests extends { failed?: boolean }>(
 
   // The doctor calls no tool, so what clients lose of results shows only in the tests.
   const noted = new Set<string>();
-  const test = await options.runTests(testsIn(join(project.projectDir, TESTS_FOLDER)), (connection, call, result) => {
+  const test = await options.runTests(testsIn(join(project.projectDir, TESTS_FOLDER)), (tested) => {
+    const { connection } = tested;
     const report = doctor.find(({ server }) => server === connection.name);
-    for (const finding of resultLosses(connection, call, result, clients)) {
-      const kind = JSON.stringify([connection.name, finding.tool, finding.client, finding.code]);
+    for (const finding of resultLosses(tested, clients)) {
+      const kind = JSON.stringify([connection.name, finding.tool, finding.client, finding.code, finding.severity]);
       if (!noted.has(kind)) report?.findings.push(finding);
       noted.add(kind);
     }

@@ -1,12 +1,11 @@
 /** What `--as CLIENT` adds to the commands. */
 import type { Tool } from '@modelcontextprotocol/client';
 import { callableTool, callFacts, clientOf, compareConnection } from '../agent/profiles/offered-tools';
-import { compareResultToShow } from '../agent/profiles/profiles';
+import { compareResultToShow, type ServerAnswer, type ServerResult } from '../agent/profiles/profiles';
 import { CLIENT_NAMES, type Difference, inWords, type ResultPart } from '../contract/clients';
 import type { JsonObject } from '../contract/values/json';
 import type { Connection } from '../mcp/connection';
 import { UNDECLARED, WIDER_ROOTS } from '../mcp/findings';
-import type { RpcError } from '../mcp/json-rpc';
 import { type CommandContext, inEnglish, note, type Outcome } from './command';
 
 export { callableTool };
@@ -69,11 +68,12 @@ export function noteRefusal(
   context: CommandContext,
   connection: Connection,
   call: { tool: Tool; arguments: JsonObject },
-  error: RpcError,
+  refusal: ServerAnswer,
 ): void {
   const { secrets } = context.workspace;
-  const passed = compareResultToShow(clientOf(connection), { error }, callFacts(connection, call), secrets);
+  const passed = compareResultToShow(clientOf(connection), refusal, callFacts(connection, call), secrets);
   note(context, `${nameOf(connection)} tells its model: ${textOf(passed.maskedContent())}`);
+  for (const line of linesAbout(passed.differences)) note(context, `${nameOf(connection)}: ${line}`);
 }
 
 /** A call's outcome, with what the model gets in place of the result's own text. */
@@ -81,11 +81,12 @@ export function calledAs(
   context: CommandContext,
   connection: Connection,
   call: { tool: Tool; arguments: JsonObject },
-  result: JsonObject,
+  answer: ServerResult,
 ): Outcome {
+  const { result } = answer;
   const { content, maskedContent, isError, fate, differences } = compareResultToShow(
     clientOf(connection),
-    { result },
+    answer,
     callFacts(connection, call),
     context.workspace.secrets,
   );

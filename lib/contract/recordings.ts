@@ -69,6 +69,8 @@ export interface RecordedCallView {
   startedAt: number;
   /** The server's time, which leaves out the wait for the client's answers to its questions. */
   ms?: number;
+  /** That wait, if there was one. */
+  waitedMs?: number;
   arguments: Packed<JsonObject>;
   result?: Packed<JsonObject>;
   rpcError?: Packed;

@@ -1,6 +1,7 @@
 import type { WiderRoots } from '../contract/clients';
 import { finding, NO_ROOTS } from '../contract/servers/servers';
 import type { Text } from '../contract/text';
+import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from './reply-flaw';
 
 export const UNDECLARED = 'undeclared_capability';
 export const WIDER_ROOTS = 'wider_roots';
@@ -78,17 +79,28 @@ export const findings = {
         zh: '请先检查客户端声明的能力，并在缺少该能力时采用替代做法。',
       },
     ),
+  malformedReply: (tool: string, flaw: ReplyFlaw) =>
+    finding(
+      'malformed_reply',
+      'warning',
+      {
+        en: `The reply to ${tool} is malformed: ${REPLY_FLAWS[flaw].en}. Gemini CLI ignores such a reply, and waits until the call times out.`,
+        zh: `${tool} 的响应格式有误：${REPLY_FLAWS[flaw].zh}。Gemini CLI 会忽略这样的响应，一直等到调用超时。`,
+      },
+      MEND_REPLY,
+      tool,
+    ),
   textBeyondData: (tool: string) =>
     finding(
       'text_beyond_data',
       'warning',
       {
-        en: `The text of ${tool}'s result says something that its structured content does not. Claude Code gives its model only the structured content, as does Codex outside its code mode.`,
-        zh: `${tool} 的结果文本包含结构化内容中没有的信息。Claude Code 只把结构化内容交给模型，Codex 在非代码模式下也是如此。`,
+        en: `The text of ${tool}'s result has words that its structured content lacks. Claude Code gives its model only the structured content, as does Codex outside its code mode.`,
+        zh: `${tool} 的结果文本含有结构化内容中没有的词语。Claude Code 只把结构化内容交给模型，Codex 在非代码模式下也是如此。`,
       },
       {
-        en: 'Put everything that the model needs into structuredContent too.',
-        zh: '请把模型需要的所有信息也写入 structuredContent。',
+        en: 'If the model needs them, put them into structuredContent too.',
+        zh: '如果模型需要这些内容，请把它们也写入 structuredContent。',
       },
       tool,
     ),

@@ -6,6 +6,7 @@ import type { Call } from './calls/call';
 import { ServerFailure } from './diagnosis/server-failure';
 import { errorFromServer, INTERNAL_ERROR, isRequestId, parseMessages, type RequestId } from './json-rpc';
 import { messages } from './messages';
+import { replyFlaw } from './reply-flaw';
 import type { Observation } from './traffic';
 
 type WithoutServer<Each> = Each extends unknown ? Omit<Each, 'server'> : never;
@@ -241,6 +242,7 @@ export class Wire {
     const pending = isRequestId(message.id) && this.#pending.get(String(message.id));
     if (!pending) return;
     this.#pending.delete(String(message.id));
+    if (pending.call) pending.call.flaw ??= replyFlaw(message);
     const reply = wellFormedReply(message);
     if (isJsonObject(reply.error) && pending.call && !pending.onReply) {
       // The SDK would rebuild the errors that it knows, turning -32002 into -32602 and dropping parts of `data`.

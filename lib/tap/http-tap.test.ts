@@ -40,7 +40,7 @@ async function tapped(handler, path = '/mcp') {
     return (await Promise.all(all.map(async (each) => [each.details().client, ...(await results(each))]))).sort();
   }
   const send = async (options, body) => (await once(request(url, options).end(body), 'response'))[0];
-  return { server, origin, project, url, recordings, workspace, callsByClient, send };
+  return { server, origin, project, url, recordings, workspace, callsByClient, send, tap };
 }
 
 test('each session is a recording of its own, which ends with it', async () => {
@@ -192,4 +192,11 @@ test('a recording says why its client cannot use the server, until it can', asyn
   await expectAfter(200, {});
   server.close().closeAllConnections();
   await expectAfter(200, {}, 'could not reach');
+});
+
+test("the tap says why a sign-in may fail, and leaves the server's challenge as it is", async () => {
+  const challenge = 'Bearer resource_metadata="https://example.com/.well-known/oauth-protected-resource"';
+  const { send, tap } = await tapped((_, response) => response.writeHead(401, { 'www-authenticate': challenge }).end());
+  expect((await send({})).headers['www-authenticate']).toBe(challenge);
+  await expect.poll(tap.stderr).toMatch(/names its own address.*bearer_token_env_var/);
 });

@@ -7,6 +7,8 @@ import { createDispatcher } from '../config/network/dispatcher';
 import { innermostCause } from '../mcp/diagnosis/remote';
 import { MAX_MESSAGE_BYTES, MAX_MESSAGE_MB } from '../mcp/json-rpc';
 import { HttpRecordings } from './http-recordings';
+import { setupMessages } from './messages';
+import { say } from './server-process';
 import { type TapOptions, withVariables } from './tapped-secrets';
 
 const HOST = '127.0.0.1';
@@ -25,6 +27,20 @@ function refuse(response: ServerResponse, status: number, message: string): void
   response.writeHead(status, { 'content-type': 'application/json' });
   response.end(
     JSON.stringify({ jsonrpc: '2.0', id: null, error: { code: -32000, message: `Plugboard tap: ${message}` } }),
+  );
+}
+
+/**
+ * The server asks for a token, and does not send the client to metadata at the tap's address. The tap leaves that as it
+ * is: with the address rewritten, the client would ask for a token that is not meant for the server.
+ */
+function signsInElsewhere(request: IncomingMessage, { statusCode, headers }: Dispatcher.ResponseData, own: string) {
+  const challenge = String(headers['www-authenticate']);
+  return (
+    statusCode === 401 &&
+    !request.headers.authorization &&
+    /\bBearer\b/i.test(challenge) &&
+    !challenge.includes(`${own}/`)
   );
 }
 
@@ -48,6 +64,7 @@ export async function tapHttp(url: URL, port: number, options: TapOptions) {
   const { entry, secrets } = withVariables({ url: url.href });
   // The bare address leads to the server too, unless that would lend every caller a key in its URL.
   const home = secrets.length === 0 ? url.pathname + url.search : '/';
+  let hasExplainedSignIn = false;
 
   async function forward(request: IncomingMessage, response: ServerResponse): Promise<void> {
     if (isForeign(request)) return refuse(response, 403, 'Only programs on this machine may use this address.');
@@ -83,6 +100,10 @@ export async function tapHttp(url: URL, port: number, options: TapOptions) {
     response.writeHead(answer.statusCode, passed);
     if (passed['content-length'] === undefined) response.flushHeaders();
     exchange.answer(answer.statusCode, answer.headers);
+    if (!hasExplainedSignIn && signsInElsewhere(request, answer, own)) {
+      hasExplainedSignIn = true;
+      say(`The server asks for a token. ${setupMessages.signIn.en}`);
+    }
 
     const mayRewrite = method === 'GET' && !passed['content-encoding'] && passed['content-length'] === undefined;
     let hasBroken = false;

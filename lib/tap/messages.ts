@@ -87,14 +87,14 @@ export const setupMessages = {
     zh: `启动旁路前，请将 NODE_EXTRA_CA_CERTS 设为 ${file}。`,
   }),
   signIn: {
-    en: "A client may refuse to sign in through the tap, whose address is not the server's. Give it a token in a header.",
-    zh: '旁路的地址与服务器不同，客户端可能拒绝通过它登录。请改为在请求头中提供令牌。',
+    en: "An OAuth sign-in through the tap fails in a client that checks the server's address, as Codex does, because the server's metadata names its own address and not the tap's. Give the client a token in an Authorization header (bearer_token_env_var in Codex), or have your server publish the tap's address as its OAuth resource.",
+    zh: '服务器的 OAuth 元数据写的是它自己的地址而不是旁路的地址，因此会核对地址的客户端（如 Codex）无法通过旁路登录。请在 Authorization 请求头中为客户端提供令牌（Codex 使用 bearer_token_env_var），或让你的服务器把旁路的地址公布为其 OAuth 资源地址。',
   },
 } satisfies Messages;
 
 const STARTS_ELSEWHERE = {
-  en: "If it starts in your terminal, it may lack a variable here: Codex and Gemini CLI do not pass on your shell's tokens unless the server's entry names them.",
-  zh: '如果它在终端中能启动，这里可能缺少某个环境变量：除非服务器的配置中写明，Codex 和 Gemini CLI 不会传递 shell 中的令牌。',
+  en: "If it starts in Plugboard or a terminal, the client may give it other variables or another folder. Codex and Gemini CLI pass on your shell's tokens only if the entry names them, Gemini CLI drops an entry's PYTHONPATH and NODE_OPTIONS, and Claude Code ignores its cwd.",
+  zh: '如果它在 Plugboard 或终端中能启动，可能是客户端给出的环境变量或工作目录不同：除非配置中写明，Codex 和 Gemini CLI 不会传递 shell 中的令牌；Gemini CLI 会丢弃配置中的 PYTHONPATH 和 NODE_OPTIONS；Claude Code 会忽略配置中的 cwd。',
 };
 const LISTS_IN_CHINESE: Record<string, string> = { tools: '工具', prompts: '提示词', resources: '资源' };
 

@@ -8,6 +8,7 @@ import type { Text } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
 import type { CallRequest } from '../../mcp/calls/outcome';
 import type { RpcError } from '../../mcp/json-rpc';
+import type { ReplyFlaw } from '../../mcp/reply-flaw';
 import type { OpenChat } from '../chats/open-chat';
 import { resourceContent } from '../content/attachments';
 import type { AgentContext } from '../context';
@@ -57,9 +58,9 @@ interface Approval {
 /** Calls that wait for the person, by id. `settle` is given nothing if the run is stopped first. */
 type Waiting<Request, Response> = Map<string, { request: Request; settle(response?: Response): void }>;
 
-type Executed = CompletedCall & { rpcError?: RpcError };
+type Executed = CompletedCall & { rpcError?: RpcError; flaw?: ReplyFlaw };
 
-type Complete = (result: CallToolResult | JsonObject) => CompletedCall;
+type Complete = (result: CallToolResult | JsonObject, flaw?: ReplyFlaw) => CompletedCall;
 
 function whyUnknown({ servers, usable }: Toolbox, call: RequestedCall): Text {
   const [named] = parseRule(call.name, servers, 'allowedTools')?.servers ?? [];
@@ -146,15 +147,15 @@ export class ToolCalls {
       const isCut = real.differences.some(({ code }) => code === 'result_cut' || code === 'result_in_file');
       return isCut ? { ...real, content: maskedContent() } : real;
     };
-    const complete: Complete = (result) => ({
-      ...withResult(chat.log.payloads, result, limit, passed({ result: result as JsonObject })),
+    const complete: Complete = (result, flaw) => ({
+      ...withResult(chat.log.payloads, result, limit, passed({ result: result as JsonObject, flaw })),
       ...(connection?.actingAs && { actedAs: connection.actingAs }),
     });
     const noteEdit = (completed: CompletedCall) =>
       call === requested ? completed : withArgumentsNote(completed, secrets.mask(call.arguments));
 
-    const { rpcError, ...ended } = await this.#execute(toolbox, call, complete);
-    const refusal = rpcError && passed({ error: rpcError });
+    const { rpcError, flaw, ...ended } = await this.#execute(toolbox, call, complete);
+    const refusal = rpcError && passed({ error: rpcError, flaw });
     const executed = refusal ? { ...ended, ...contentAndFindings(refusal, limit) } : ended;
     const isFromServer = executed.result && (tool || call.name === READ_RESOURCE);
     const completed = noteEdit(isFromServer ? executed : masked(executed));
@@ -272,11 +273,11 @@ export class ToolCalls {
     });
     progress.end();
     chat.harness?.onOutcome(callId, outcome);
-    const { result, error, rpcError, ms, findings, answers } = outcome;
+    const { result, error, rpcError, flaw, ms, findings, answers } = outcome;
     this.#questions.delete(callId);
     const notes = { ms: Math.round(ms), ...(findings.length > 0 && { findings }), ...(answers && { answers }) };
     if (!error) {
-      const completed = complete(result);
+      const completed = complete(result, flaw);
       return { ...completed, ...notes, ...(completed.findings && { findings: [...findings, ...completed.findings] }) };
     }
     const completed = signal.aborted
@@ -284,7 +285,7 @@ export class ToolCalls {
       : withoutResult('failed', error.text);
     const errorData = rpcError?.data === undefined ? undefined : chat.log.payloads.pack(rpcError.data);
     const refusal = rpcError && (rpcError.message.length > LONGEST_KEPT_REFUSAL ? '' : rpcError.message);
-    return { ...completed, ...notes, refusal, errorData, rpcError };
+    return { ...completed, ...notes, refusal, errorData, rpcError, flaw };
   }
 
   /** Stores the first report at once and then at most one in each interval, always ending with the newest. */

@@ -10,6 +10,7 @@ import {
 } from '../../contract/values/json';
 import { blocksOf, isDataBeyondText, isTextBeyondData, textsOf } from '../../mcp/calls/text-and-data';
 import type { RpcError } from '../../mcp/json-rpc';
+import type { ReplyFlaw } from '../../mcp/reply-flaw';
 import { plainSpelling } from '../tools/names';
 import { isImageType, readImage } from './bytes';
 import { ofResult } from './differences';
@@ -146,10 +147,8 @@ function faultOf(result: JsonObject, modern: boolean): string | undefined {
 export function passResult(result: JsonObject, call: CallFacts): PassedResult {
   const { server, tool, modern } = call;
   const fault = faultOf(result, modern);
-  if (fault) {
-    const said = fault === '_meta' ? '' : `MCP server "${server}" returned a malformed result `;
-    return failure(said + SOME.words, ofResult.malformed(fault));
-  }
+  if (fault)
+    return failure(`MCP server "${server}" returned a malformed result ${SOME.words}`, ofResult.malformed(fault));
   if (modern && result.isError !== true && breaksOutputSchema(tool, result)) {
     const said =
       'structuredContent' in result
@@ -166,7 +165,7 @@ export function passResult(result: JsonObject, call: CallFacts): PassedResult {
   if (data !== undefined) {
     const json = JSON.stringify(withPlainNumbers(data));
     parts.push(textPart(json));
-    if (textsOf(result).length) differences.push(ofResult.textDropped(!isTextBeyondData(result, tool.name)));
+    if (textsOf(result).length) differences.push(ofResult.textDropped(!isTextBeyondData(result)));
     if (!isSameJson(parseJson(json), data)) differences.push(ofResult.numbersRounded);
   }
   const said = toolResult === undefined ? parts : [textPart(asText(toolResult))];
@@ -174,6 +173,13 @@ export function passResult(result: JsonObject, call: CallFacts): PassedResult {
     ? withinLimits(said, call, differences)
     : [textPart(`(mcp__${plainSpelling(server)}__${plainSpelling(tool.name)} completed with no output)`)];
   return { content, isError: false, differences };
+}
+
+export function passFlawedReply(flaw: ReplyFlaw, { server, tool }: CallFacts): PassedResult | undefined {
+  if (flaw === 'errorCode' || flaw === 'resultBesideError') return undefined;
+  return flaw === 'strayField'
+    ? failure(`MCP server "${server}" tool "${tool.name}" timed out after ${SOME.words}`, ofResult.replyIgnored(flaw))
+    : failure(SOME.words, ofResult.replyRefused(flaw));
 }
 
 export function passRpcError({ message }: RpcError): PassedResult {

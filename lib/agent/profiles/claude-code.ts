@@ -12,7 +12,7 @@ import { pointedAt } from '../../contract/values/path';
 import { textStart } from '../../contract/values/shorten';
 import { plainSpelling } from '../tools/names';
 import { isAppOnly } from '../tools/server-tool';
-import { passResult, passRpcError } from './claude-code-results';
+import { passFlawedReply, passResult, passRpcError } from './claude-code-results';
 import { ofTool } from './differences';
 import { found, lazyMap, lostTool, type PassedTool, type Profile } from './profile';
 import { isString, misfit, STRICT } from './shapes';
@@ -83,7 +83,9 @@ function faultIn(schema: JsonObject): string | undefined {
  */
 function flatten(root: JsonObject) {
   const merged = mergeUnions(root, { firstOnly: false });
-  return faultIn(merged.schema) ? mergeUnions(root, { firstOnly: true }) : merged;
+  if (!faultIn(merged.schema)) return { ...merged, fault: undefined };
+  const plainer = mergeUnions(root, { firstOnly: true });
+  return { ...plainer, fault: faultIn(plainer.schema) };
 }
 
 function mergeUnions(root: JsonObject, { firstOnly }: { firstOnly: boolean }) {
@@ -164,7 +166,7 @@ function passTool(source: Tool, server: string): PassedTool {
   const inputSchema = flat?.schema ?? tool.inputSchema;
   const badNames = Object.keys(objectOr(inputSchema.properties)).filter((each) => !PARAMETER_NAME.test(each));
   if (badNames.length) return lostTool(ofTool.propertyName(badNames, 'lost'));
-  const invalid = faultIn(inputSchema);
+  const invalid = flat ? flat.fault : faultIn(inputSchema);
   if (invalid) return lostTool(ofTool.invalidSchema(invalid));
 
   const description = cut([flat?.sentence, tool.description].filter(Boolean).join('\n\n'));
@@ -194,4 +196,5 @@ export const claudeCode: Profile = {
   instructions: cut,
   result: passResult,
   rpcError: passRpcError,
+  flawedReply: passFlawedReply,
 };

@@ -77,13 +77,28 @@ function passTools(tools: Tool[], server: string): Iterable<PassedTool> {
   });
 }
 
+/** Codex holds a priority as a 32-bit float, and writes the fewest digits that tell it apart, with 1 as 1.0. */
+function asFloat(value: number): string {
+  const single = Math.fround(value);
+  const candidates = Array.from({ length: 9 }, (_, index) => Number(single.toPrecision(index + 1)));
+  return String(candidates.find((each) => Math.fround(each) === single)).replace(/^-?\d+$/, '$&.0');
+}
+
+/** The annotations are the last of a block's known fields, so no other text can be taken for their priority. */
+function withFloatPriority(known: JsonObject): string {
+  const [json, { priority }] = [stringifyJson(known), objectOr(known.annotations)];
+  if (typeof priority !== 'number') return json;
+  const at = json.lastIndexOf('"priority":') + '"priority":'.length;
+  return json.slice(0, at) + asFloat(priority) + json.slice(at + String(priority).length);
+}
+
 function convert(block: JsonObject, differences: Difference[]): ResultPart[] {
   const { type } = block;
   if (type === 'text') return block.text ? [textPart(String(block.text))] : [];
   if (type === 'resource' || type === 'resource_link') {
     const known = LENIENT.knownFields(block);
     if ('blob' in objectOr(known.resource)) differences.push(ofResult.binaryAsText);
-    return [textPart(stringifyJson(known))];
+    return [textPart(withFloatPriority(known))];
   }
   const data = String(block.data).replace(/^data:[^,]*,/, '');
   const isDecoded = data.length % 4 === 0 && !/[^A-Za-z\d+/=]/.test(data);
@@ -120,14 +135,14 @@ function withinAllowance(parts: ResultPart[], differences: Difference[]): Result
   return [textPart(HEADING), ...kept, ...omitted];
 }
 
-function passData(result: JsonObject, tool: string, differences: Difference[]): ResultPart[] {
+function passData(result: JsonObject, differences: Difference[]): ResultPart[] {
   const others = blocksOf(result).flatMap(({ type }) => (type === 'text' ? [] : [String(type)]));
   const json = stringifyJson(result.structuredContent);
   const before = HEADING_BYTES + 1;
   const isCut = before + Buffer.byteLength(json) > RESULT_BYTES;
   differences.push(
     ...found(
-      textsOf(result).length > 0 && ofResult.textDropped(!isTextBeyondData(result, tool)),
+      textsOf(result).length > 0 && ofResult.textDropped(!isTextBeyondData(result)),
       others.length > 0 && ofResult.blocksDropped(others),
       isCut && ofResult.cut(RESULT_BYTES, 'bytes'),
     ),
@@ -170,8 +185,14 @@ export const codex: Profile = {
             blocksOf(result).flatMap((block) => convert(block, differences)),
             differences,
           )
-        : passData(result, call.tool.name, differences);
+        : passData(result, differences);
     return { content, isError: false, differences: differences.map(withCodeModeNote) };
+  },
+  flawedReply(flaw, call) {
+    if (flaw === 'nullMeta' || flaw === 'metaField' || flaw === 'strayField') return undefined;
+    return flaw === 'metaType' || flaw === 'resultType'
+      ? failure('Unexpected response type', call, ofResult.replyRefused(flaw))
+      : failure(`timed out awaiting tools/call after ${SOME.words}`, call, ofResult.replyIgnored(flaw));
   },
   rpcError: ({ code, message, data }, call) =>
     failure(`Mcp error: ${code}: ${message}${data === undefined ? '' : `(${stringifyJson(data)})`}`, call),

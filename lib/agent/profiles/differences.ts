@@ -2,6 +2,7 @@
 import type { Difference, Fate } from '../../contract/clients';
 import { firstFew, plural, type Text } from '../../contract/text';
 import { shorten } from '../../contract/values/shorten';
+import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from '../../mcp/reply-flaw';
 
 const MOST_NAMED = 6;
 
@@ -257,6 +258,26 @@ export const ofResult = {
       },
       FOLLOW_SPEC,
     ),
+  replyIgnored: (flaw: ReplyFlaw) =>
+    rule(
+      'reply_ignored',
+      'lost',
+      {
+        en: `The reply is ignored, because ${REPLY_FLAWS[flaw].en}. The call hangs until the client's time limit, and the model is then told that it timed out.`,
+        zh: `该响应被忽略，因为${REPLY_FLAWS[flaw].zh}。调用会一直挂起，直到客户端的时限用完，模型随后得到超时错误。`,
+      },
+      MEND_REPLY,
+    ),
+  replyRefused: (flaw: ReplyFlaw) =>
+    rule(
+      'reply_refused',
+      'lost',
+      {
+        en: `The model gets the client's own error in place of the reply, because ${REPLY_FLAWS[flaw].en}.`,
+        zh: `模型得到的是客户端自己的错误而不是该响应，因为${REPLY_FLAWS[flaw].zh}。`,
+      },
+      MEND_REPLY,
+    ),
   textNotAnObject: rule(
     'text_not_an_object',
     'lost',
@@ -281,20 +302,20 @@ export const ofResult = {
       zh: '请返回符合 outputSchema 的 structuredContent，或删除 outputSchema。',
     },
   ),
-  /** `isRepeated` is whether the structured content says all that the text does. */
+  /** `isRepeated` is whether the structured content has every word of the text. */
   textDropped: (isRepeated: boolean) =>
     rule(
       'text_dropped',
       isRepeated ? 'whole' : 'changed',
       {
-        en: `The model gets the structured content and not the text${isRepeated ? '' : ', which says more'}.`,
-        zh: `模型只得到结构化内容，得不到文本${isRepeated ? '' : '，而文本包含更多信息'}。`,
+        en: `The model gets the structured content and not the text${isRepeated ? '' : ', which has words that the data lacks'}.`,
+        zh: `模型只得到结构化内容，得不到文本${isRepeated ? '' : '，而文本含有数据中没有的词语'}。`,
       },
       isRepeated
         ? undefined
         : {
-            en: 'Put everything that the model needs into structuredContent too.',
-            zh: '请把模型需要的所有信息也写入 structuredContent。',
+            en: 'If the model needs them, put them into structuredContent too.',
+            zh: '如果模型需要这些内容，请把它们也写入 structuredContent。',
           },
     ),
   dataDropped: (fate: Fate) =>

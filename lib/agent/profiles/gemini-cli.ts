@@ -211,5 +211,7 @@ export const geminiCli: Profile = {
     const read = { ...picked(STRICT.result, result), ...result, content: blocksOf(result).map(STRICT.knownFields) };
     return failure(read, call, ...found(blocksOf(result).some(isBinary) && ofResult.binaryAsText));
   },
+  flawedReply: (flaw, call) =>
+    failure(thrown('MCP error -32001: Request timed out'), call, ofResult.replyIgnored(flaw)),
   rpcError: ({ code, message }, call) => failure(thrown(`MCP error ${code}: ${message}`), call),
 };

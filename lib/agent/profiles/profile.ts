@@ -2,6 +2,7 @@ import type { Tool } from '@modelcontextprotocol/client';
 import type { Difference, ResultPart, ToolForModel } from '../../contract/clients';
 import type { JsonObject } from '../../contract/values/json';
 import type { RpcError } from '../../mcp/json-rpc';
+import type { ReplyFlaw } from '../../mcp/reply-flaw';
 
 export interface ServerFacts {
   server: string;
@@ -40,6 +41,8 @@ export interface Profile {
   instructions(text: string): { text: string; differences: Difference[] };
   result(result: JsonObject, call: CallFacts): PassedResult;
   rpcError(error: RpcError, call: CallFacts): PassedResult;
+  /** What the model gets in place of a reply with this flaw. Nothing if the client reads the reply all the same. */
+  flawedReply?(flaw: ReplyFlaw, call: CallFacts): PassedResult | undefined;
 }
 
 /** These stand in a predicted text for what differs from run to run, and for a client's long advice to its model. */

@@ -69,27 +69,21 @@ test('a limit that Codex removes costs nothing once the description has it', () 
   expect(compare('codex', { limit: { ...limit, description: '1-10' } }).fate).toBe('whole');
 });
 
-test('losing the text or the data is a change only if the other does not say the same', () => {
+test('losing the text or the data is a change unless the other has all its words', () => {
   const fates = (text, structuredContent) =>
     MEASURED_CLIENTS.map((client) => passed(client, { content: [{ type: 'text', text }], structuredContent }).fate);
   expect(fates('{ "tempC": 21.5 }', { tempC: 21.5 })).toEqual(['whole', 'whole', 'whole']);
-  expect(fates('It is 21.50 in Oslo', { city: 'Oslo', temp: 21.5 })).toEqual(['whole', 'whole', 'whole']);
+  expect(fates('Oslo: 21.50', { city: 'Oslo', temp: 21.5 })).toEqual(['whole', 'whole', 'whole']);
   expect(fates('1, 2, and 250 more', { ids: [1, 2] })).toEqual(['changed', 'changed', 'whole']);
   expect(fates('结果不完整，请缩小范围', { ids: [] })).toEqual(['changed', 'changed', 'whole']);
-  expect(fates('Done', { id: 7 })).toEqual(['whole', 'whole', 'changed']);
+  expect(fates('Not deleted', { id: 7 })).toEqual(['changed', 'changed', 'changed']);
 });
 
-test.each([
-  ['Not deleted', 'changed'],
-  ['Item 7 is queued', 'changed'],
-  ['Dal. Contains peanuts!', 'changed'],
-  ['未删除', 'changed'],
-  ['Deleted item 7 successfully.', 'whole'],
-  ['The name is Dal', 'whole'],
-])('a dropped text of a few words, %s, is %s', (text, fate) => {
-  const result = { content: [{ type: 'text', text }], structuredContent: { id: 7, name: 'Dal' } };
-  const call = { ...facts, tool: { ...toolWith({}), name: 'deleteItems' }, arguments: {} };
-  for (const client of ['claude-code', 'codex']) expect(compareResult(client, { result }, call).fate).toBe(fate);
+test('Codex writes a priority as a float, and leaves other numbers alone', () => {
+  const link = { type: 'resource_link', uri: 'a:b', name: 'a', _meta: { priority: 1 }, annotations: { priority: 1 } };
+  expect(passed('codex', { content: [link] }).content[1].text).toContain(
+    '{"priority":1},"annotations":{"priority":1.0}',
+  );
 });
 
 test("Gemini CLI loses a link's description, unless a text repeats it", () => {

@@ -12,6 +12,7 @@ import type {
 } from '../../contract/clients';
 import type { JsonObject } from '../../contract/values/json';
 import type { RpcError } from '../../mcp/json-rpc';
+import { type ReplyFlaw, replyFlaw } from '../../mcp/reply-flaw';
 import { pace } from '../../mcp/waiting';
 import type { Secrets } from '../../secrets/secrets';
 import { definitionTokens } from '../tools/server-tool';
@@ -109,13 +110,17 @@ export function listedCall({ server, modern, tools }: ListedServer, name: string
   return { server, modern, tool, arguments: args };
 }
 
-export type ServerAnswer = { result: JsonObject } | { error: RpcError };
+/** `flaw` is that of the reply as it was sent, which Plugboard's own connection has repaired since. */
+export type ServerResult = { result: JsonObject; flaw?: ReplyFlaw };
+export type ServerAnswer = ServerResult | { error: RpcError; flaw?: ReplyFlaw };
 
 /** What a client's model gets of a server's answer to one call. */
 export function compareResult(client: ClientId, answer: ServerAnswer, call: CallFacts): ComparedResult {
   const profile = PROFILES[client];
+  const flaw = answer.flaw ?? ('result' in answer ? replyFlaw({ jsonrpc: '2.0', result: answer.result }) : undefined);
   const { differences, ...passed } =
-    'result' in answer ? profile.result(answer.result, call) : profile.rpcError(answer.error, call);
+    (flaw && profile.flawedReply?.(flaw, call)) ??
+    ('result' in answer ? profile.result(answer.result, call) : profile.rpcError(answer.error, call));
   return { ...passed, ...compared(differences, profile) };
 }
 

@@ -2,9 +2,9 @@ import { expect, test } from 'vitest';
 import { givenServer, UNEVEN } from '../../testing/given';
 import { testProject } from '../../testing/workspace';
 
-function checker(given) {
+function checker(given, entry = {}) {
   const project = testProject();
-  const config = project.writeServers({ s: givenServer(project, given).entry });
+  const config = project.writeServers({ s: { ...givenServer(project, given).entry, ...entry } });
   async function losses(...args) {
     const { code, stdout } = await project.run([...args, '--json', '--config', config]);
     const { doctor, findings = doctor?.findings ?? [] } = JSON.parse(stdout);
@@ -74,4 +74,40 @@ test('the pages that a client does not read are one finding, and their tools can
   expect(await losses('doctor')).toEqual([0, 'warning gemini-cli later_page']);
   const { stderr } = await project.run(['call', 's', 'b', '--as', 'gemini-cli', '--config', config]);
   expect(stderr).toContain('leaves out 2 tools');
+});
+
+test('a dropped text fails a check only if the model then lacks what a test expects', async () => {
+  const tools = [{ name: 'save', description: 'Saves a note.', inputSchema: { type: 'object' } }];
+  const results = { save: { content: [{ type: 'text', text: 'Saved 7' }], structuredContent: { id: 7 } } };
+  const { project, losses } = checker({ tools, results });
+  function expecting(...texts) {
+    const steps = texts.map((contains) => ({ server: 's', tool: 'save', expect: { contains } }));
+    project.write('mcp-tests/t.yaml', JSON.stringify({ name: 'Save', steps }));
+    return losses('check', '--client', 'codex');
+  }
+  expect(await expecting('7')).toEqual([0, 'warning claude-code text_dropped save', 'warning codex text_dropped save']);
+  expect(await expecting('7', 'Saved')).toEqual(expect.arrayContaining([1, 'error codex text_dropped save']));
+});
+
+test('a reply that Plugboard repairs is judged as it was sent', async () => {
+  const tools = [{ name: 'a', description: 'Gives one.', inputSchema: { type: 'object' } }];
+  const results = { a: { content: [{ type: 'text', text: 'One' }], _meta: null } };
+  const { project, config, losses } = checker({ tools, results });
+  project.write('mcp-tests/t.yaml', JSON.stringify({ name: 'A', steps: [{ server: 's', tool: 'a' }] }));
+  expect(await losses('check', '--client', 'gemini-cli')).toEqual([
+    1,
+    'warning gemini-cli wider_roots',
+    'warning claude-code reply_refused a',
+    'error gemini-cli reply_ignored a',
+  ]);
+  const call = (...args) => project.run(['call', 's', 'a', '--config', config, ...args]);
+  expect(await call('--as', 'gemini-cli')).toMatchObject({ code: 1, stdout: expect.stringContaining('timed out') });
+  expect(await call()).toMatchObject({ code: 0, stderr: expect.stringContaining('"_meta" of its result is null') });
+});
+
+test('the doctor names what a named client ignores of an entry', async () => {
+  const { losses } = checker({ tools: [] }, { cwd: '..', env: { PYTHONPATH: 'src' } });
+  expect(await losses('doctor', '--client', 'claude-code,gemini-cli')).toEqual(
+    expect.arrayContaining([0, 'warning claude-code cwd_ignored', 'warning gemini-cli env_ignored']),
+  );
 });

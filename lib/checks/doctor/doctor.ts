@@ -17,7 +17,7 @@ import { checkHttp } from './http';
 const SLOW_START_MS = 5000;
 const SEVERITIES = ['error', 'warning', 'info'];
 
-const worstFirst = (a: Finding, b: Finding) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
+export const worstFirst = (a: Finding, b: Finding) => SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
 /** What is wrong with a server, going by what it has listed and done so far, worst first. It sends nothing. */
 export async function examine(connection: Connection): Promise<Finding[]> {

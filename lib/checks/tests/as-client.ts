@@ -1,10 +1,25 @@
+import type { Tool } from '@modelcontextprotocol/client';
 import { callableTool, callFacts, clientOf } from '../../agent/profiles/offered-tools';
-import { compareResult } from '../../agent/profiles/profiles';
-import { CLIENT_NAMES, inWords } from '../../contract/clients';
+import { compareResult, type ServerAnswer } from '../../agent/profiles/profiles';
+import { CLIENT_NAMES, type ComparedResult, inWords } from '../../contract/clients';
 import { sentences } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
 import type { Mismatch } from './expectations';
+
+/** A tool's result in a test, with the texts that its step expects it to contain. */
+export interface TestedResult {
+  connection: Connection;
+  call: { tool: Tool; arguments: JsonObject };
+  answer: ServerAnswer;
+  expected: string[];
+}
+
+export function textsNotPassed({ content, fate }: ComparedResult, expected: string[]): string[] {
+  if (fate === 'whole') return [];
+  const seen = content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
+  return expected.filter((text) => !seen.includes(text) && !seen.includes(JSON.stringify(text).slice(1, -1)));
+}
 
 /**
  * What a step also has to pass when its connection acts as another client. It throws, before anything is called, if
@@ -15,19 +30,18 @@ export async function clientCheck(connection: Connection, name: string, args: Js
   await connection.listed(['tools']);
   const tool = callableTool(connection, name);
   const client = CLIENT_NAMES[clientOf(connection)];
-  return (result: JsonObject, expected: string[]): Mismatch[] => {
+  return (answer: ServerAnswer, expected: string[]): Mismatch[] => {
     if (!tool) return [];
     const call = callFacts(connection, { tool, arguments: args });
-    const { content, fate, differences } = compareResult(clientOf(connection), { result }, call);
+    const passed = compareResult(clientOf(connection), answer, call);
+    const { fate, differences } = passed;
     const why = differences.filter((each) => each.fate !== 'whole').map(inWords);
     if (fate === 'lost') {
       return [
         { summary: sentences([{ en: `${client.en} loses the result.`, zh: `${client.zh} 会丢失该结果。` }, ...why]) },
       ];
     }
-    const seen = content.map((part) => (part.type === 'text' ? part.text : '')).join('\n');
-    const isSeen = (text: string) => seen.includes(text) || seen.includes(JSON.stringify(text).slice(1, -1));
-    return (fate === 'whole' ? [] : expected.filter((text) => !isSeen(text))).map((text) => {
+    return textsNotPassed(passed, expected).map((text) => {
       const quoted = JSON.stringify(text);
       const missing = {
         en: `In ${client.en}, the model does not get ${quoted}.`,

@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Tool } from '@modelcontextprotocol/client';
 import { answerForModel } from '../../agent/content/attachments';
 import { tokensIn } from '../../agent/content/model-content';
 import type { ProjectConfig } from '../../config/project-config';
@@ -18,6 +17,7 @@ import { Redaction } from '../../secrets/redaction';
 import { certainException } from '../exceptions';
 import { malformedResult } from '../schema-issues';
 import { toolChanges } from '../snapshot/changes';
+import type { TestedResult } from './as-client';
 import {
   asCompared,
   endsAsExpected,
@@ -55,7 +55,7 @@ export interface ReplayOptions {
   /** Called with what the server answered to a step. */
   onAnswer?(callId: string, answer: JsonObject): void;
   /** Hears each result of a tool that its server lists. */
-  onResult?(connection: Connection, call: { tool: Tool; arguments: JsonObject }, result: JsonObject): void;
+  onResult?(tested: TestedResult): void;
 }
 
 /** How long a server gets to crash after a reply. A long test shares `inAll` among its steps. */
@@ -226,7 +226,6 @@ export class Replay {
     if (outcome.error && outcome.status !== 'protocol_error') throw outcome.error;
     const raw = outcome.result ?? refusalAsResult(outcome.rpcError?.message ?? '');
     const tool = kind === 'tool' && connection.catalogue.tools.findLast((each) => each.name === name);
-    if (tool && outcome.result) this.#options.onResult?.(connection, { tool, arguments: given }, outcome.result);
     const death = await this.#deathAfterReply(connection, waitMs);
 
     this.#redaction.note([raw, stderr]);
@@ -245,8 +244,10 @@ export class Replay {
     const notAsked = asked < answers.length ? [{ summary: messages.notAsked(asked, answers.length) }] : [];
     const expected = this.#settled(step, index, observed, result);
     const failures = [...notAsked, ...unmet(expected, observed, result.tokens), ...brokenPromises, ...death];
-    if (failures.length > 0 || !asClient || !outcome.result) return failures;
-    return asClient(outcome.result, expected.contains ?? []);
+    if (!outcome.result) return failures;
+    const tested = { answer: { result: outcome.result, flaw: outcome.flaw }, expected: expected.contains ?? [] };
+    if (tool) this.#options.onResult?.({ connection, call: { tool, arguments: given }, ...tested });
+    return failures.length > 0 || !asClient ? failures : asClient(tested.answer, tested.expected);
   }
 
   /** Takes the values that the step saves, and names those that are missing. */

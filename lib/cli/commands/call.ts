@@ -1,9 +1,9 @@
+import type { ServerAnswer, ServerResult } from '../../agent/profiles/profiles';
 import { PlugboardError } from '../../contract/errors';
 import type { Progress } from '../../contract/servers/servers';
-import { asText, fromText, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
+import { asText, fromText, objectOr, stringifyJson } from '../../contract/values/json';
 import type { CallRequest } from '../../mcp/calls/outcome';
 import type { Connection } from '../../mcp/connection';
-import type { RpcError } from '../../mcp/json-rpc';
 import { expanded, jsonArguments, readPairs, typedArguments } from '../arguments';
 import { type CommandContext, note, type Outcome, UsageError } from '../command';
 import { listedServers, showStderr, startServer } from '../connect';
@@ -42,8 +42,8 @@ async function send(
   context: Context,
   connection: Connection,
   request: CallRequest,
-  onRpcError?: (error: RpcError) => void,
-): Promise<JsonObject> {
+  onRpcError?: (answer: ServerAnswer) => void,
+): Promise<ServerResult> {
   let shown = '';
   function onProgress(progress: Progress): void {
     const line = progressLine(progress);
@@ -54,8 +54,8 @@ async function send(
   for (const { severity, summary, fix } of outcome.findings)
     note(context, `${severity}: ${summary.en} ${fix?.en ?? ''}`);
   showStderr(context, connection.name, outcome);
-  if (!outcome.error) return outcome.result;
-  if (outcome.rpcError) onRpcError?.(outcome.rpcError);
+  if (!outcome.error) return { result: outcome.result, flaw: outcome.flaw };
+  if (outcome.rpcError) onRpcError?.({ error: outcome.rpcError, flaw: outcome.flaw });
   const { code, text, details } = outcome.error;
   throw new PlugboardError(code, text, {
     details: { ...objectOr(details), outcome: outcome.status, stderr: outcome.stderr },
@@ -82,10 +82,11 @@ export async function call(context: Context): Promise<Outcome> {
   const typed = pairs.size > 0 && (await typedArguments(context, pairs, await schemaOf(context, connection, name)));
   const args = { ...given, ...typed };
   const asked = offered && { tool: offered, arguments: args };
-  const result = await send(context, connection, { kind: 'tool', name, arguments: args }, (error) => {
-    if (asked) acting?.noteRefusal(context, connection, asked, error);
+  const answer = await send(context, connection, { kind: 'tool', name, arguments: args }, (refusal) => {
+    if (asked) acting?.noteRefusal(context, connection, asked, refusal);
   });
-  if (acting && asked) return acting.calledAs(context, connection, asked, result);
+  if (acting && asked) return acting.calledAs(context, connection, asked, answer);
+  const { result } = answer;
   const text = () =>
     oneOrMore(result.content).map(contentText).join('\n') || stringifyJson(result.structuredContent ?? result, 2);
   return { json: result, text, failed: result.isError === true };
@@ -94,7 +95,7 @@ export async function call(context: Context): Promise<Outcome> {
 export async function read(context: Context): Promise<Outcome> {
   const [server = '', uri = ''] = context.operands;
   const request = { kind: 'resource', name: expanded(context, uri) } as const;
-  const result = await send(context, startServer(context, server), request);
+  const { result } = await send(context, startServer(context, server), request);
   return { json: result, text: () => oneOrMore(result.contents).map(contentText).join('\n') };
 }
 
@@ -110,6 +111,6 @@ export async function prompt(context: Context): Promise<Outcome> {
     fromText(asText(value)),
   ]);
   const request = { kind: 'prompt', name, arguments: Object.fromEntries([...given, ...pairs]) } as const;
-  const result = await send(context, startServer(context, server), request);
+  const { result } = await send(context, startServer(context, server), request);
   return { json: result, text: () => oneOrMore(result.messages).map(messageText).join('\n\n') };
 }

@@ -58,6 +58,8 @@ export async function callTool(server: LiveServer, call: Call, name: string, arg
 
   if (server.mirrorsHeaders) await lookUp();
   const wasKnown = catalogue.tool(name) !== undefined;
+  // A measured client's own profile says what it drops.
+  const hasProfile = (server.attempt.context.actingAs ?? 'bare') !== 'bare';
   let result: JsonObject;
   try {
     result = await send().then(
@@ -71,6 +73,8 @@ export async function callTool(server: LiveServer, call: Call, name: string, arg
       report(refusedResult(name, message));
     }
     throw error;
+  } finally {
+    if (call.flaw && !hasProfile) report(findings.malformedReply(name, call.flaw));
   }
   const task = taskIn(server, result);
   if (task) result = await followTask(server, call, task);
@@ -84,8 +88,7 @@ export async function callTool(server: LiveServer, call: Call, name: string, arg
     return result;
   }
   report(emptyResult(name, result));
-  // A measured client's own profile says what it drops.
-  if ((server.attempt.context.actingAs ?? 'bare') === 'bare') report(textBeyondData(name, result));
+  if (!hasProfile) report(textBeyondData(name, result));
   const patienceMs = result.structuredContent === undefined ? UNLIKELY_SCHEMA_MS : CATCH_UP_MS;
   const { outputSchema } = definition ?? (await within(patienceMs, catalogue.lookUpTool(name))) ?? {};
   if (outputSchema) report((await import('./check-output')).checkOutput(name, outputSchema, result));

@@ -43,6 +43,7 @@ export class Call {
   /** How many questions the server has asked in it. */
   questions = 0;
   task: Progress['task'];
+  flaw?: CallRecord['flaw'];
   ended = false;
   readonly #abort = new AbortController();
   readonly #deadline: Deadline;
@@ -74,7 +75,14 @@ export class Call {
   get record(): Omit<CallRecord, 'stderr'> {
     const answers = this.#answers.filter(Boolean);
     const keepsAnswers = answers.length > 0 && stringifyJson(answers).length <= MOST_ANSWER_CHARACTERS;
-    return { ms: this.#ms, findings: this.#findings, questions: this.questions, ...(keepsAnswers && { answers }) };
+    const { questions, flaw } = this;
+    return {
+      ms: this.#ms,
+      findings: this.#findings,
+      questions,
+      ...(keepsAnswers && { answers }),
+      ...(flaw && { flaw }),
+    };
   }
 
   noteFinding(finding: Finding): void {

@@ -3,6 +3,7 @@ import type { Answer } from '../../contract/questions';
 import type { Diagnosis, Finding } from '../../contract/servers/servers';
 import { type JsonObject, listOr, objectOr, textOr } from '../../contract/values/json';
 import { type RpcError, rpcErrorOf } from '../json-rpc';
+import type { ReplyFlaw } from '../reply-flaw';
 
 /** What a call asks of a server. A `raw` request is sent as it is, whether or not the protocol has its method. */
 export interface CallRequest {
@@ -18,6 +19,8 @@ export interface CallRecord {
   ms: number;
   /** What is wrong with the result, or with the way the server behaved. */
   findings: Finding[];
+  /** What was wrong with the reply around the result or error. */
+  flaw?: ReplyFlaw;
   /** How many questions the server asked. */
   questions: number;
   /** The answers to them, in order, unless they are too long to keep. */

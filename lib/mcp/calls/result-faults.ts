@@ -22,7 +22,7 @@ export function emptyResult(tool: string, result: JsonObject): Finding | undefin
 
 /** The finding quotes none of the words: out of their place, the pieces of a secret could not be recognised and hidden. */
 export function textBeyondData(tool: string, result: JsonObject): Finding | undefined {
-  const saysMore = result.structuredContent !== undefined && isTextBeyondData(result, tool);
+  const saysMore = result.structuredContent !== undefined && isTextBeyondData(result);
   return saysMore ? findings.textBeyondData(tool) : undefined;
 }
 

@@ -13,12 +13,6 @@ import {
 const MOST_COMPARED = 200_000;
 /** Numbers and words. Chinese and Japanese put no space between words, so each of their characters counts as one. */
 const WORD = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\d+(?:\.\d+)?|(?:(?!\p{sc=Han})\p{L})+/gu;
-/** Words that only put data in a sentence, or say that the call worked. Any other may be the one that matters, as "not" is. */
-const FILLER = new Set([
-  ...'a an the it its s this there here is are was were has have been in on at of for to with and'.split(' '),
-  ...'ok done success successfully result results'.split(' '),
-  ...'的是在为和了已',
-]);
 
 export function blocksOf({ content }: JsonObject): JsonObject[] {
   return listOr(content).map(objectOr);
@@ -62,15 +56,9 @@ function readTexts(result: JsonObject): Json {
   return textsOf(result).map((text) => (text.length <= MOST_COMPARED ? tryParseJson(text) : undefined) ?? text);
 }
 
-/** "Deleted" and "delete" are one word, as are "items" and "item". */
-const stemOf = (word: string) => word.replace(/(?<=\p{L}{3})(?:e[ds]?|s)$/u, '');
-
-/** Whether the text has a word that the model learns neither from the structured content nor from the tool that it called. */
-export function isTextBeyondData(result: JsonObject, tool: string): boolean {
-  const [said, known] = [wordsOf(readTexts(result)), wordsOf({ [tool]: result.structuredContent ?? '' })];
-  if (!said || !known) return false;
-  const stems = new Set([...known.values, ...known.names].map(stemOf));
-  return [...said.values].some((word) => !FILLER.has(word) && !stems.has(stemOf(word)));
+/** Whether the text has a word that the structured content lacks. Whether that word matters, only its author knows. */
+export function isTextBeyondData(result: JsonObject): boolean {
+  return wordsOnlyIn(readTexts(result), result.structuredContent ?? '').length > 0;
 }
 
 /** Whether a value of the structured content is missing from the text. */

@@ -29,6 +29,9 @@ export interface Call {
   /** When the server last took it up, or absent while the client has a question to answer. */
   resumedAt?: number;
   ms: number;
+  pausedAt?: number;
+  /** The time that the client took over the server's questions. */
+  waitedMs?: number;
   answers?: Answer[];
   byTap?: boolean;
   /** The server had a question of a kind that the client does not take. */
@@ -129,14 +132,18 @@ export class Calls {
   }
 
   #resume(call: Call, responses: (Json | undefined)[], time: number): void {
+    if (call.resumedAt === undefined && call.pausedAt !== undefined)
+      call.waitedMs = (call.waitedMs ?? 0) + time - call.pausedAt;
     call.resumedAt ??= time;
     const answers = responses.flatMap(answerIn);
     if (answers.length > 0) call.answers = [...(call.answers ?? []), ...answers];
   }
 
   #pause(call: Call, time: number): void {
-    call.ms += time - (call.resumedAt ?? time);
+    if (call.resumedAt === undefined) return;
+    call.ms += time - call.resumedAt;
     call.resumedAt = undefined;
+    call.pausedAt = time;
   }
 
   #reply(call: Call, result: JsonObject, entry: Entry, time: number, byTap: boolean | undefined): void {

@@ -1,9 +1,9 @@
 /** What a recording's client kept from its model. No message shows that, so it comes from the client's measured profile. */
-import { compareResult, type ListedServer, listedCall } from '../../agent/profiles/profiles';
-import { asFinding, listedLosses } from '../../checks/doctor/clients';
+import type { CallFacts } from '../../agent/profiles/profile';
+import { compareResult, type ListedServer, type ServerAnswer } from '../../agent/profiles/profiles';
+import { asFinding, listedLosses, lostFirst, type ToolLoss } from '../../checks/doctor/clients';
 import { type Fate, isLoss, type MeasuredClient } from '../../contract/clients';
 import type { Finding } from '../../contract/servers/servers';
-import type { JsonObject } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
 
 const MOST_OF_A_KIND = 20;
@@ -16,9 +16,9 @@ function withToolNamed(finding: Finding): Finding {
   return { ...finding, tool, summary: { en: `${tool} in ${en}`, zh: `${tool} · ${zh}` } };
 }
 
-function fewOfEachKind(all: Finding[]): Finding[] {
+function fewOfEachKind(all: ToolLoss[]): ToolLoss[] {
   const counts = new Map<string, number>();
-  return all.filter(({ code }) => {
+  return all.filter(({ difference: { code } }) => {
     const earlier = counts.get(code) ?? 0;
     counts.set(code, earlier + 1);
     return earlier < MOST_OF_A_KIND;
@@ -26,28 +26,34 @@ function fewOfEachKind(all: Finding[]): Finding[] {
 }
 
 export class ClientLosses {
-  #ofDefinitions: Finding[] = [];
+  /** What `#ofDefinitions` was worked out from. */
+  #judged?: ListedServer & { client: MeasuredClient };
+  #ofDefinitions: ToolLoss[] = [];
   /** One of each kind for each tool. */
-  readonly #ofResults = new Map<string, Finding>();
+  readonly #ofResults = new Map<string, ToolLoss>();
 
+  /** What is lost comes before what is changed. */
   get findings(): Finding[] {
-    return fewOfEachKind([...this.#ofDefinitions, ...this.#ofResults.values()]).map(withToolNamed);
+    if (!this.#judged) return [];
+    const { client } = this.#judged;
+    const losses = fewOfEachKind([...this.#ofDefinitions, ...this.#ofResults.values()].sort(lostFirst));
+    return losses.map(({ tool, difference }) => withToolNamed(asFinding(client, false, difference, tool)));
   }
 
   /** Only the latest definitions count, since a save may have mended earlier ones. */
   async noteDefinitions(client: MeasuredClient, listed: ListedServer): Promise<void> {
-    this.#ofDefinitions = await listedLosses(listed, client, false);
+    const judged = { ...listed, client };
+    if (Object.entries(judged).every(([name, value]) => Object(this.#judged)[name] === value)) return;
+    this.#ofDefinitions = fewOfEachKind(await listedLosses(listed, client));
+    this.#judged = judged;
   }
 
-  /** Gives the result's fate. */
-  noteResult(
-    client: MeasuredClient,
-    listed: ListedServer,
-    { name, arguments: args, result }: { name: string; arguments: JsonObject; result: JsonObject },
-  ): Fate {
-    const { fate, differences } = compareResult(client, { result }, listedCall(listed, name, args));
-    for (const loss of differences.filter(isLoss))
-      this.#ofResults.set(`${loss.code} ${name}`, asFinding(client, false, loss, name));
+  /** Gives the answer's fate. */
+  noteAnswer(client: MeasuredClient, answer: ServerAnswer, call: CallFacts): Fate {
+    const { fate, differences } = compareResult(client, answer, call);
+    const tool = call.tool.name;
+    for (const difference of differences.filter(isLoss))
+      this.#ofResults.set(`${difference.code} ${tool}`, { tool, difference });
     return fate;
   }
 }

@@ -1,5 +1,6 @@
 import type { Tool } from '@modelcontextprotocol/client';
-import type { ListedServer } from '../../agent/profiles/profiles';
+import { type ListedServer, listedCall } from '../../agent/profiles/profiles';
+import { worstFirst } from '../../checks/doctor/doctor';
 import { type Fate, measuredClientNamed } from '../../contract/clients';
 import { PlugboardError } from '../../contract/errors';
 import { estimateTokens } from '../../contract/models/tokens';
@@ -15,6 +16,8 @@ import type { Catalogue } from '../../contract/servers/servers';
 import { type Json, type JsonObject, objectOr, stringifyJson, tryParseJson } from '../../contract/values/json';
 import type { Packed } from '../../contract/values/payload';
 import { isModern } from '../../mcp/identity';
+import { errorFromServer, rpcErrorOf } from '../../mcp/json-rpc';
+import { replyFlaw } from '../../mcp/reply-flaw';
 import type { Entry } from '../../mcp/trace/entry';
 import { TRACE_LIMITS } from '../../mcp/trace/entry-log';
 import { Traffic } from '../../mcp/traffic';
@@ -146,7 +149,7 @@ export class Recording {
         ...this.#losses.findings,
         ...[...troubled.values()].slice(0, 20).map((call) => this.#troubleWith(call)),
         ...(dropped > 0 ? [findings.dropped(dropped)] : []),
-      ],
+      ].sort(worstFirst),
     };
   }
 
@@ -201,8 +204,16 @@ export class Recording {
       (call) => call.kind === 'tool' && call.reply && !call.byTap && !this.#fates.has(call),
     );
     await mapInSlices(fresh, (call) => {
-      const { result, ...whole } = this.#whole(call);
-      this.#fates.set(call, result ? this.#losses.noteResult(client, listed, { ...whole, result }) : 'whole');
+      const reply = this.#messageOf(call.reply);
+      const { name, arguments: given, result = {}, rpcError } = this.#whole(call, reply);
+      const error = rpcError ? rpcErrorOf(errorFromServer(rpcError)) : undefined;
+      // The trace may no longer hold the reply's text.
+      const isHeld = Object.keys(reply).length > 0;
+      const answer = { ...(error ? { error } : { result }), flaw: replyFlaw(reply) };
+      this.#fates.set(
+        call,
+        isHeld ? this.#losses.noteAnswer(client, answer, listedCall(listed, name, given)) : 'whole',
+      );
     });
   }
 
@@ -236,9 +247,8 @@ export class Recording {
     return objectOr(entry && tryParseJson(this.traffic.wholeText(entry) ?? ''));
   }
 
-  #whole(call: Call): WholeCall {
-    const { id, kind, request, reply, startedAt, ms, answers, byTap } = call;
-    const message = this.#messageOf(reply);
+  #whole(call: Call, message = this.#messageOf(call.reply)): WholeCall {
+    const { id, kind, request, reply, startedAt, ms, waitedMs, answers, byTap } = call;
     const { result, error } = call.isInTask ? objectOr(message.result) : message;
     return {
       id,
@@ -247,6 +257,7 @@ export class Recording {
       status: error ? 'failed' : objectOr(result).isError === true ? 'error' : this.#statusOf(call),
       startedAt,
       ms: reply && Math.round(ms * 100) / 100,
+      waitedMs: reply && waitedMs ? Math.round(waitedMs * 100) / 100 : undefined,
       arguments: objectOr(objectOr(this.#messageOf(request).params).arguments),
       result: result == null ? undefined : objectOr(result),
       rpcError: error ?? undefined,

@@ -168,6 +168,14 @@ test('a recording of a measured client names what its model did not get', async 
   ];
   const { calls } = await (await session('gemini-cli-mcp-client', ...counted)).calls(9, 0, { problems: true });
   expect(calls.map(({ name, fate }) => `${name} ${fate}`)).toEqual(['renew changed', 'renew changed', 'count lost']);
+
+  const worse = await session(
+    'gemini-cli-mcp-client',
+    ...list(4, tool('查询', {}), tool('天气', {}), tool('météo', {})),
+    ['client', callOf(5, 'météo')],
+    ['server', { id: 5, result: said('Sun'), error: null }],
+  );
+  expect(codesOf(worse)).toEqual(['name_collision', 'reply_ignored', 'name_changed', 'name_changed', 'data_dropped']);
 });
 
 test('a link counts towards the tokens of a result, and media alone have no estimate', async () => {
@@ -288,7 +296,7 @@ test("a call's time leaves out the wait for an answer, and a question that the c
     ['server', { id: 1, result: said('no') }, 9005],
   );
   expect((await recording.calls(9)).calls).toMatchObject([
-    { ms: 15, answers: [{ action: 'decline' }, { action: 'decline' }] },
+    { ms: 15, waitedMs: 7990, answers: [{ action: 'decline' }, { action: 'decline' }] },
   ]);
   expect(recording.details().findings).toMatchObject([
     { tool: 'ask', summary: { en: expect.stringContaining('elicitation.url') } },

@@ -37,6 +37,7 @@ function answer({ method, params }) {
   }
   if (method !== 'tools/call') return { error: { code: -32601, message: 'Method not found' } };
   const given = results[params.name] ?? { content: [{ type: 'text', text: `Ran ${params.name}` }] };
+  if (given.reply) return given.reply;
   return given.rpcError ? { error: given.rpcError } : complete(given);
 }
 
