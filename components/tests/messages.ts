@@ -48,6 +48,8 @@ export const messages = {
   anyAnswer: { en: 'an answer or a clear refusal', zh: '得到回答或明确的拒绝' },
   equals: { en: 'exactly', zh: '等于' },
   equalsStored: { en: 'exactly the stored result', zh: '等于已存储的结果' },
+  besideText: { en: 'with the text', zh: '文本为' },
+  besideStoredText: { en: 'with the stored text', zh: '文本等于已存储的' },
   ignoring: { en: 'apart from', zh: '但忽略' },
   contains: { en: 'a text with', zh: '文本包含' },
   matches: { en: 'a text that matches', zh: '文本匹配' },

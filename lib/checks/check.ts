@@ -13,8 +13,9 @@ import { TESTS_FOLDER } from '../contract/saved-tests';
 import type { SnapshotDiff } from '../contract/snapshots';
 import { resultLosses } from './doctor/clients';
 import { runDoctor } from './doctor/doctor';
+import { specsToCheck } from './servers-to-check';
 import { messages } from './snapshot/messages';
-import { diffSnapshots, type SnapshotOptions, specsToCheck } from './snapshot/snapshots';
+import { diffSnapshots, type SnapshotOptions } from './snapshot/snapshots';
 import type { RunOptions } from './tests/run-test';
 import { testsIn } from './tests/test-files';
 

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { exampleServer } from '../testing/project';
 import { testProject, testWorkspace } from '../testing/workspace';
-import { specsToCheck } from './snapshot/snapshots';
+import { specsToCheck } from './servers-to-check';
 
-test('check refuses a checkout whose config leads back to the original folder', async () => {
+test('every check refuses a checkout whose config leads back to the original folder', async () => {
   const [original, checkout] = [testProject(), testProject()];
   const { command, args } = exampleServer('todo');
   for (const each of [original, checkout]) {
@@ -18,6 +18,10 @@ test('check refuses a checkout whose config leads back to the original folder', 
     code: 1,
     stdout: expect.stringContaining(`points into ${original.dir}, which is another`),
   });
+  for (const command of [['doctor'], ['probe', 'todo', '--read-only']]) {
+    const { code, stdout, stderr } = await checkout.run([...command, '--config', checkout.path('.mcp.json')]);
+    expect([code, stdout + stderr]).toEqual([1, expect.stringContaining('another copy')]);
+  }
 });
 
 test.each([

@@ -26,17 +26,11 @@ import { unlessAborted } from '../mcp/waiting';
 import type { Store } from '../store/open-store';
 import { runCheck } from './check';
 import { examine, runDoctor } from './doctor/doctor';
+import { specOf, specsToCheck } from './servers-to-check';
 import { snapshotFileOf, snapshotsIn } from './snapshot/snapshot-files';
-import {
-  acceptSnapshot,
-  diffSnapshots,
-  orphanSnapshots,
-  type SnapshotOptions,
-  specsToCheck,
-} from './snapshot/snapshots';
+import { acceptSnapshot, diffSnapshots, orphanSnapshots, type SnapshotOptions } from './snapshot/snapshots';
 import type { ProjectTests } from './tests/project-tests';
 import { fileStamp } from './tests/test-files';
-import { specOf } from './tests/test-servers';
 
 const PROBLEMS_SHOWN = 5;
 const busy = { en: 'A check is already running.', zh: '已有检查正在运行。' };

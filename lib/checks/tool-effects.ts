@@ -48,5 +48,16 @@ export function changesThings(tool: Tool): boolean {
   );
 }
 
+/** Unless its author says that it only reads, or says nothing and its name begins as `list_rooms` does. */
+export function mayChangeThings(name: string, listed: Tool | undefined): boolean {
+  const { readOnlyHint } = objectOr(listed?.annotations);
+  if (typeof readOnlyHint === 'boolean') return !readOnlyHint;
+  const words = wordsOf(name);
+  // `check_out` and `plan_trip` do more than their first word says.
+  return (
+    !/^(?:get|list|read|find|search|show|describe)$/.test(words[0] ?? '') || words.some((word) => CREATES.test(word))
+  );
+}
+
 /** Clients run a read-only tool without asking, so that hint must not be believed against the tool's own name. */
 export const hasDoubtfulHint = (tool: Tool) => isMarkedReadOnly(tool) && nameSaysDestroys(tool);

@@ -7,7 +7,7 @@ import { unlessAborted } from '../mcp/waiting';
 import { type CommandContext, note } from './command';
 
 /** The named server's spec alone, or all of them. */
-export function chosenSpecs({ workspace: { config } }: CommandContext, name?: string): ServerSpec[] {
+function chosenSpecs({ workspace: { config } }: CommandContext, name?: string): ServerSpec[] {
   config.assertReadable();
   const specs = config.specs();
   const chosen = specs.filter((spec) => name === undefined || spec.name === name);

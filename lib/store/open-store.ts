@@ -13,9 +13,20 @@ import { migrate } from './sqlite/migrations';
 /** Says that something changed, not how: whoever cares reads it again. */
 export class Changes {
   readonly #listeners = new Set<(topic: Topic) => void>();
+  readonly #due = new Set<Topic>();
 
   publish(topic: Topic): void {
     for (const listener of this.#listeners) listener(topic);
+  }
+
+  /** For progress, which comes faster than anyone reads: all that is said meanwhile is published as one. */
+  publishWithin(topic: Topic, ms: number): void {
+    if (this.#due.has(topic)) return;
+    this.#due.add(topic);
+    setTimeout(() => {
+      this.#due.delete(topic);
+      this.publish(topic);
+    }, ms).unref();
   }
 
   subscribe(listener: (topic: Topic) => void): () => void {

@@ -9,8 +9,8 @@ import type { Connection } from '../../mcp/connection';
 import type { Hub } from '../../mcp/hub';
 import { unlessAborted } from '../../mcp/waiting';
 import type { Store } from '../../store/open-store';
+import { specOf } from '../servers-to-check';
 import { pathInProject } from '../tests/test-files';
-import { specOf } from '../tests/test-servers';
 import { messages as probeMessages } from './messages';
 import { inTurn, type PreparedProbe, prepareProbe } from './plan';
 import { probe } from './probe';
@@ -95,15 +95,10 @@ export class ProjectProbes {
     };
     this.#runs.set(server, { state, abort });
     tell({});
-    let timer: NodeJS.Timeout | undefined;
-    function onProgress(progress: ProbeState['progress']): void {
+    const onProgress = (progress: ProbeState['progress']) => {
       state.progress = progress;
-      if (timer) return;
-      timer = setTimeout(() => {
-        timer = undefined;
-        tell({});
-      }, PROGRESS_DELAY_MS).unref();
-    }
+      this.#options.store.changes.publishWithin('probe', PROGRESS_DELAY_MS);
+    };
     probe(hub, spec, confirm, { signal: abort.signal, onProgress }).then(
       (report) =>
         tell({ running: false, report, tests: report.findings.map((each) => ({ isPossible: isTestable(each) })) }),

@@ -10,8 +10,7 @@ import type { Hub } from '../../mcp/hub';
 import { messages as serverMessages } from '../../mcp/messages';
 import { mapInSlices, unlessAborted } from '../../mcp/waiting';
 import { Redaction } from '../../secrets/redaction';
-import { specToCheck } from '../own-code';
-import { specOf } from '../tests/test-servers';
+import { specOf, specsToCheck } from '../servers-to-check';
 import { ANY_SECRET } from '../tests/wildcards';
 import { changesBetween, mapLists, type Snapshot } from './changes';
 import { messages } from './messages';
@@ -79,16 +78,6 @@ async function diffServer(options: SnapshotOptions, spec: ServerSpec): Promise<S
       changes: breaking(saved ? 'server_unavailable' : 'snapshot_unreadable', errorInfo(error).text),
     };
   }
-}
-
-/** The named server, or all that are switched on. */
-export function specsToCheck({ config }: { config: ProjectConfig }, server?: string): ServerSpec[] {
-  config.assertReadable();
-  if (server !== undefined) return [specOf(config, server)];
-  const snapshot = config.snapshot();
-  return snapshot.servers
-    .map((each) => specToCheck(config, snapshot, each))
-    .filter(({ state }) => state !== 'disabled');
 }
 
 /** The snapshots whose server is no longer in the config. */

@@ -58,14 +58,15 @@ export async function chainIds(sent: Json[], results: Observed[], redaction: Red
   const names = new Set<string>();
 
   return mapInSlices(results, ({ value, text }, origin) => {
-    const chained = { save: {} as Saves, values: new Map<string, Json>() };
+    const chained = { save: {} as Saves, values: new Map<string, Json>(), tokens: new Set<Json>() };
     const laterUse = (leaf: Json) => ((waiting.get(leaf)?.step ?? 0) > origin ? waiting.get(leaf) : undefined);
-    function chain(leaf: Json, { field }: Given, source: Saves[string] | undefined): void {
+    function chain(leaf: Json, { field, isToken }: Given, source: Saves[string] | undefined): void {
       if (source === undefined) return;
       const name = names.has(field) ? `${field}_${names.size + 1}` : field;
       names.add(name);
       chained.save[name] = source;
       chained.values.set(name, leaf);
+      if (isToken) chained.tokens.add(leaf);
       waiting.delete(leaf);
     }
     for (const { leaf, path } of leavesOf(value)) {

@@ -10,12 +10,15 @@ import { shorten } from '../../contract/values/shorten';
 import type { Redaction } from '../../secrets/redaction';
 import { sortedKeys } from '../snapshot/schema-graph';
 import { messages } from './messages';
-import type { Observed } from './observed';
+import { type Observed, textValueOf } from './observed';
 import { isIdField } from './references';
 import { type Expectation, printYaml, type Step } from './test-format';
-import { isLostClockReading } from './volatile';
 import { ANY_SECRET, isLostId, isTime } from './wildcards';
 
+const MONTH_S = 31 * 86_400;
+const YEAR_S = 365 * 86_400;
+const YEAR_2020_S = Date.UTC(2020) / 1000;
+const PER_SECOND = [1, 1e3, 1e6, 1e9];
 const PATTERN_TIME_MS = 2000;
 const MOST_SHOWN_CHARACTERS = 200_000;
 const MOST_SHOWN_WHOLE = 20_000;
@@ -57,6 +60,16 @@ export function search(pattern: string, text: string): RegExpExecArray | null {
 
 function kindOf(value: Json | undefined): string {
   return value === null ? 'null' : Array.isArray(value) ? 'list' : exactDigits(value) ? 'number' : typeof value;
+}
+
+/** Whether a number that was a time when its test was saved is now in January 1970, or a time in another unit. */
+function isLostClockReading(expected: string, actual: string): boolean {
+  const unitOf = (digits: string) =>
+    PER_SECOND.find(
+      (unit) => Number(digits) / unit > YEAR_2020_S && Number(digits) / unit < Date.now() / 1000 + YEAR_S,
+    );
+  const unit = unitOf(expected);
+  return unit !== undefined && (Math.abs(Number(actual)) / unit < MONTH_S || (unitOf(actual) ?? unit) !== unit);
 }
 
 /** Where a time lands if it is null, or in seconds where milliseconds were meant. */
@@ -142,6 +155,17 @@ export function equalityFailures(expected: Expectation, value: Json): Mismatch[]
   return equals === undefined ? [] : difference(messages.differs, equals, asCompared(expected, value));
 }
 
+/** How the value, and the text beside it, differ from what is expected. */
+export function differences(expected: Expectation, observed: Observed): Mismatch[] {
+  const { text, textRepeatsValue, ignore } = expected;
+  const wanted = textRepeatsValue ? observed.value : text;
+  const inText = wanted === undefined ? [] : equalityFailures({ equals: wanted, ignore }, textValueOf(observed));
+  return [
+    ...equalityFailures(expected, observed.value),
+    ...inText.map((mismatch) => ({ ...mismatch, summary: messages.textDiffers })),
+  ];
+}
+
 export function endsAsExpected({ error = false }: Expectation, { isError }: Observed): boolean {
   return error === 'allowed' || error === isError;
 }
@@ -158,7 +182,7 @@ export function unmet(expected: Expectation, observed: Observed, tokens: number)
   const { contains = [], matches, schema, maxTokens = tokens } = expected;
   const { problems = [], unchecked } = schema ? validateValue(schema, value) : {};
   return [
-    ...equalityFailures(expected, value),
+    ...differences(expected, observed),
     ...(tokens > maxTokens ? [{ summary: messages.tooManyTokens(tokens, maxTokens) }] : []),
     ...contains
       .filter((wanted) => !text.includes(asText(wanted)))

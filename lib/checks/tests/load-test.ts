@@ -9,9 +9,9 @@ import { parseInSlices } from '../../mcp/json-in-slices';
 import { pace } from '../../mcp/waiting';
 import { messages } from './messages';
 import { readResultsText, readTestText, resultsFileOf, revisionOf } from './test-files';
-import { parseTest, type SavedTest } from './test-format';
+import { parseTest, type SavedTest, STORED_AS } from './test-format';
 
-/** A test as it was read, with each `equalsStored` filled in as `equals`. */
+/** A test as it was read, with its stored values filled in. */
 export interface LoadedTest {
   path: string;
   text: string;
@@ -35,12 +35,16 @@ export async function loadTest(path: string): Promise<LoadedTest> {
   const revision = revisionOf(path, text);
   const { test, document } = await parseTest(text);
   await pace();
-  const stored = test.steps.flatMap(({ expect }) => (expect?.equalsStored === undefined ? [] : expect));
+  const stored = test.steps.flatMap(({ expect }) =>
+    (['equals', 'text'] as const).flatMap((field) => {
+      const name = expect?.[STORED_AS[field]];
+      return expect && name !== undefined ? { expect, field, name } : [];
+    }),
+  );
   const results = stored.length > 0 ? await readResults(path) : {};
-  for (const expect of stored) {
-    const name = String(expect.equalsStored);
-    expect.equals = childOf(results, name);
-    if (expect.equals === undefined)
+  for (const { expect, field, name } of stored) {
+    expect[field] = childOf(results, name);
+    if (expect[field] === undefined)
       throw new PlugboardError('not_found', messages.noStoredResult(name, basename(resultsFileOf(path))));
   }
   return { path, text, revision, test, document, results };

@@ -80,6 +80,7 @@ export const messages = {
   unexpectedError: (reason: Text) => ({ en: `The call failed: ${reason.en}`, zh: `调用失败：${reason.zh}` }),
   expectedError: { en: 'The call succeeded, but an error was expected.', zh: '调用成功了，但预期它会出错。' },
   differs: { en: 'The result differs.', zh: '结果不一致。' },
+  textDiffers: { en: 'The text beside the structured content differs.', zh: '结构化内容旁的文本不一致。' },
   lacksText: (text: string) => ({ en: `The result does not contain "${text}".`, zh: `结果不包含“${text}”。` }),
   missesPattern: (pattern: string) => ({
     en: `The result does not match /${pattern}/.`,

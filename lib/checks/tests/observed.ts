@@ -15,6 +15,8 @@ export interface Observed {
   /** The structured content; or the one text, parsed if it is JSON; or else the list of parts. */
   value: Json;
   text: string;
+  /** The text parts alone. Some clients give their model nothing else. */
+  ownText: string;
 }
 
 export function mapLeaves(value: Json, change: (leaf: Json, path: string[]) => Json, path: string[] = []): Json {
@@ -49,8 +51,12 @@ export function observe(result: JsonObject): Observed {
   const only = parts.length === 1 ? objectOr(parts[0]).text : undefined;
   const value =
     result.structuredContent ?? (typeof only === 'string' ? parsedIfJson(only) : mapLeaves(parts, digestOfBinary));
-  return { isError: result.isError === true, value, text: texts.length > 0 ? texts.join('\n') : stringifyJson(value) };
+  const ownText = texts.join('\n');
+  return { isError: result.isError === true, value, text: texts.length > 0 ? ownText : stringifyJson(value), ownText };
 }
+
+/** What a step's `text` is held against. */
+export const textValueOf = ({ ownText }: Observed) => parsedIfJson(ownText);
 
 /** A test makes no difference between a JSON-RPC error and a tool's own. */
 export function refusalAsResult(message: string): JsonObject {

@@ -70,7 +70,6 @@ export class ProjectTests {
   /** What the latest steps got, by their call ids. The page asks for one when it is opened. */
   readonly #answers = new Map<string, Packed>();
   readonly #watch = new FileWatch(() => this.#publish());
-  #progressTimer?: NodeJS.Timeout;
 
   constructor(options: Options) {
     this.#options = options;
@@ -284,13 +283,7 @@ export class ProjectTests {
 
   #publishProgress({ steps }: TestResult): void {
     const { least, forEachRow } = PROGRESS_DELAY_MS;
-    this.#progressTimer ??= setTimeout(
-      () => {
-        this.#progressTimer = undefined;
-        this.#options.store.changes.publish('tests:runs');
-      },
-      least + forEachRow * (this.#seen.size + steps.length),
-    ).unref();
+    this.#options.store.changes.publishWithin('tests:runs', least + forEachRow * (this.#seen.size + steps.length));
   }
 
   #publish(): void {

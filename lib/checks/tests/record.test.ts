@@ -14,7 +14,7 @@ test('a recording passes on a fresh server, with ids fed forward from JSON and f
     () => ['views', {}],
   );
   const yaml = project.read('case.yaml');
-  expect(yaml).not.toMatch(/[0-9a-f]{8}-[0-9a-f]{4}/);
+  expect(yaml).not.toMatch(/noteId: [0-9a-f]{8}-[0-9a-f]{4}/);
   expect(yaml).toContain('views: 9007199254740995\n');
   expect(await replay(project)).toMatchObject({ code: 0, stdout: expect.stringContaining('1 of 1 test passed') });
 

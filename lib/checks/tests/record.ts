@@ -1,22 +1,23 @@
-import type { ProjectConfig } from '../../config/project-config';
 import { assertWithinLimit } from '../../config/reading/text-file';
 import { workingRedaction } from '../../config/variables/taken-out';
 import { PlugboardError } from '../../contract/errors';
 import type { Answer } from '../../contract/questions';
 import type { PlannedStep, SavedAs } from '../../contract/saved-tests';
-import { asText, type Json, type JsonObject } from '../../contract/values/json';
+import { asText, isSameJson, type Json, type JsonObject } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
 import { mapInSlices } from '../../mcp/waiting';
 import { mapStrings } from '../../secrets/scan';
 import { certainException } from '../exceptions';
 import { addMissingSnapshots, type SnapshotOptions } from '../snapshot/snapshots';
+import { mayChangeThings } from '../tool-effects';
 import { chainIds } from './chain-ids';
+import { clockFields, holdsTime, isOneTime, startOf } from './clock';
+import { IdOrigins, looksGenerated, stillIn } from './made-ids';
 import { messages } from './messages';
-import { leavesOf, type Observed, observe } from './observed';
-import { KnownValues, toTemplate, variableReference, withProjectFolder } from './references';
+import { leavesOf, type Observed, observe, textValueOf } from './observed';
+import { isDistinctive, KnownValues, toTemplate, variableReference, withProjectFolder } from './references';
 import { assertFree, writeResults, writeTestText } from './test-files';
-import { countTokens, MOST_STEPS, printYaml } from './test-format';
-import { SentValues, volatilePaths, withWildcards } from './volatile';
+import { countTokens, MOST_STEPS, printYaml, STORED_AS } from './test-format';
 import { ANY_SECRET } from './wildcards';
 
 /** A larger result would make the test hard to read, so it is stored beside it. */
@@ -30,6 +31,8 @@ const ESCAPED_VARIABLE = /\$\$\{(\w+)\}/g;
 export interface RecordedCall extends PlannedStep {
   result: JsonObject;
   answers?: Answer[];
+  /** When it was sent. Just now, if this is absent. */
+  at?: number;
 }
 
 export interface Recording {
@@ -41,12 +44,14 @@ export interface Recording {
   leftOut?: string[];
   /** The variables that already stand in place of secrets, as in an imported trace. */
   takenOut?: string[];
+  /** The calls did not go to the processes that Plugboard runs. */
+  isFromOtherClient?: boolean;
 }
 
 export interface RecordedTest {
   name: string;
   yaml: string;
-  /** What its `equalsStored` refer to. */
+  /** What its `equalsStored` and `textStored` refer to. */
   results: JsonObject;
   takenOut: string[];
 }
@@ -55,22 +60,26 @@ export interface RecordedTest {
 function resultKeeper() {
   const results: JsonObject = {};
   const room = { ...MOST_INLINE };
-  function keep(equals: Json, step: number) {
-    const { length } = asText(equals);
-    const values = length > LARGEST_INLINE_RESULT ? Number.POSITIVE_INFINITY : leavesOf(equals).length;
+  function keep(field: keyof typeof STORED_AS, value: Json, step: number) {
+    const { length } = asText(value);
+    const values = length > LARGEST_INLINE_RESULT ? Number.POSITIVE_INFINITY : leavesOf(value).length;
     if (length > room.characters || values > room.values) {
-      results[`step-${step + 1}`] = equals;
-      return { equalsStored: `step-${step + 1}` };
+      const name = `step-${step + 1}${field === 'text' ? '-text' : ''}`;
+      results[name] = value;
+      return { [STORED_AS[field]]: name };
     }
     room.characters -= length;
     room.values -= values;
-    return { equals };
+    return { [field]: value };
   }
   return { results, keep };
 }
 
 /** Writes calls that were made, and what they returned, as the YAML of a test. */
-export async function recordTest({ config }: { config: ProjectConfig }, recording: Recording): Promise<RecordedTest> {
+export async function recordTest(
+  { config, hub }: Pick<SnapshotOptions, 'config' | 'hub'>,
+  recording: Recording,
+): Promise<RecordedTest> {
   const { prompts = [], systemPrompt, calls, takenOut: earlier = [] } = recording;
   if (calls.length === 0) throw new PlugboardError('conflict', messages.nothingToSave);
   if (calls.length > MOST_STEPS) throw new PlugboardError('too_large', messages.tooManyCalls(MOST_STEPS));
@@ -86,7 +95,8 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
   );
 
   const known = new KnownValues();
-  const sent = new SentValues();
+  const origins = new IdOrigins();
+  const lastWithTime = observed.findLastIndex(({ value, ownText }) => holdsTime(ownText) || holdsTime(asText(value)));
   const { results, keep } = resultKeeper();
   const takenOutEarlier = new Set<string>();
   const portable = <Value extends Json>(template: Value, forSecret: (variable: string) => string) =>
@@ -98,21 +108,49 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
     return variableReference(variable);
   }
   const withVariables = (value: unknown) => redaction.apply(portable(known.toTemplate(value as Json), needed));
-  function expectationFor(result: Observed, given: Json, step: number) {
+  const asExpected = (value: Json) =>
+    redaction.conceal(
+      portable(known.toTemplate(value), () => ANY_SECRET),
+      ANY_SECRET,
+    );
+  function expectationFor(call: RecordedCall, step: number) {
+    const result = observed[step] as Observed;
+    const given = call.arguments as Json;
+    const connection = hub.find(call.server);
+    const listed = connection?.catalogue.tools.findLast(({ name }) => name === call.name);
+    const mayChange = call.kind === 'tool' && mayChangeThings(call.name, listed);
+    const beside = call.result.structuredContent == null ? undefined : textValueOf(result);
+    const made = new Set(origins.madeBy(given, [result.value, beside ?? null], mayChange));
+    // A saved value that is data stays written out here, where it would otherwise be held against itself.
+    const { values = [], tokens } = chained[step] ?? {};
+    for (const [name, value] of values) {
+      const id = asText(value);
+      if ((mayChange || looksGenerated(id)) && !isOneTime(id)) made.add(id);
+      if (!tokens?.has(value) && !(made.has(id) && isDistinctive(id))) continue;
+      known.set(name, value);
+      made.delete(id);
+    }
     // An exception is no result to hold the server to. Its step fails until the tool answers or refuses.
     if (certainException({ reply: result.text, isError: result.isError, arguments: given }))
       return { error: 'allowed' };
     const error = result.isError || undefined;
     if (error && result.text === '') return { error };
-    const template = portable(known.toTemplate(result.value), () => ANY_SECRET);
-    const equals = withWildcards(redaction.conceal(template, ANY_SECRET), sent);
-    const ignore = volatilePaths(equals, sent);
-    return { error, ...keep(equals, step), ignore: ignore.length > 0 ? ignore : undefined };
+    const [equals, repeatsValue] = [asExpected(result.value), isSameJson(beside, result.value)];
+    const text = beside === undefined || repeatsValue ? undefined : asExpected(beside);
+    const ids = stillIn([equals, text ?? null], made);
+    const serverStartedAt = recording.isFromOtherClient ? undefined : startOf(connection);
+    return {
+      error,
+      ...keep('equals', equals, step),
+      ...(text !== undefined && keep('text', text, step)),
+      textRepeatsValue: repeatsValue || undefined,
+      made: ids.length > 0 ? ids : undefined,
+      ...(step <= lastWithTime && clockFields(call.at ?? Date.now(), serverStartedAt)),
+    };
   }
   let tokens = 0;
   const steps = await mapInSlices(calls, (call, index) => {
     const given = call.arguments as JsonObject;
-    sent.noteStep(given);
     const request = {
       server: call.server,
       [call.kind]: call.kind === 'resource' ? withVariables(call.name) : call.name,
@@ -120,8 +158,8 @@ export async function recordTest({ config }: { config: ProjectConfig }, recordin
       answers: call.answers && withVariables(call.answers),
     };
     const { save, values } = chained[index] ?? {};
+    const expect = expectationFor(call, index);
     for (const [name, value] of values ?? []) known.set(name, value);
-    const expect = expectationFor(observed[index] as Observed, given, index);
     const step = { ...request, save: values?.size ? save : undefined, expect };
     const printed = printYaml({ steps: [step] }).slice(STEPS_LINE.length);
     // A test that could not be read back is refused now.

@@ -15,9 +15,9 @@ function callOfChat(entry: CallEntry, payloads: Payloads): RecordedCall | undefi
   const result = packed ? (payloads.unpack(packed) as JsonObject) : refusal !== undefined && refusalAsResult(refusal);
   if (!sent || !result) return undefined;
   const given = payloads.unpack(sent);
-  const { server, tool } = entry;
+  const { server, tool, startedAt: at } = entry;
   if (server !== undefined && tool !== undefined)
-    return { server, kind: 'tool', name: tool, arguments: given, result, answers };
+    return { server, kind: 'tool', name: tool, arguments: given, result, answers, at };
   // The chat keeps a resource as the model got it, wrapped as a tool's result.
   const read = packed
     ? { contents: [result.content ?? []].flat().map((part) => objectOr(part).resource ?? null) }
@@ -29,6 +29,7 @@ function callOfChat(entry: CallEntry, payloads: Payloads): RecordedCall | undefi
     arguments: {},
     result: read,
     answers,
+    at,
   };
 }
 
@@ -64,7 +65,7 @@ function callOfRun(run: Run, payloads: Payloads): RecordedCall | undefined {
     kind === 'tool' || kind === 'prompt'
       ? { server, kind, name, arguments: payloads.unpack(run.arguments) }
       : { server, kind: 'resource', name: run.uri ?? name, arguments: {} };
-  return { ...request, result, answers: run.answers };
+  return { ...request, result, answers: run.answers, at: run.startedAt };
 }
 
 /** Runs from the explorer, in the order in which they were made. */

@@ -36,14 +36,15 @@ test('a changed server fails with diffs and JUnit, and --update accepts it, keep
   expect((await replay(project, [], changed)).code).toBe(0);
 });
 
-test('--update ignores a new time, and leaves ignored values alone', async () => {
+test('--update lets a new time follow the clock, and leaves ignored values alone', async () => {
   const project = written(
     'steps: [{ server: notes, tool: create, arguments: { text: a }, expect: { equals: { id: old, text: a }, ignore: id } }]',
   );
   expect((await replay(project, ['--update'])).code).toBe(0);
   expect((await parseTest(project.read('case.yaml'))).test.steps[0].expect).toMatchObject({
     equals: { id: 'old' },
-    ignore: ['id', 'createdAt'],
+    ignore: ['id'],
+    savedAt: expect.any(String),
   });
   expect((await replay(project)).code).toBe(0);
 });

@@ -9,7 +9,7 @@ import type { Answer } from '../../contract/questions';
 import type { Failure, StepResult, TestResult } from '../../contract/saved-tests';
 import { sentences, verbatim } from '../../contract/text';
 import { literalPattern } from '../../contract/values/escape';
-import { exactDigits, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
+import { exactDigits, isSameJson, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
 import { describe } from '../../mcp/diagnosis/server-failure';
 import { findings as knownFindings } from '../../mcp/findings';
@@ -17,22 +17,17 @@ import { Redaction } from '../../secrets/redaction';
 import { certainException } from '../exceptions';
 import { malformedResult } from '../schema-issues';
 import { toolChanges } from '../snapshot/changes';
+import { mayChangeThings } from '../tool-effects';
 import type { TestedResult } from './as-client';
-import {
-  asCompared,
-  endsAsExpected,
-  equalityFailures,
-  type Mismatch,
-  pick,
-  reportedFailure,
-  unmet,
-} from './expectations';
+import { Clock, clockFields, holdsTime, startOf } from './clock';
+import { asCompared, differences, endsAsExpected, type Mismatch, pick, reportedFailure, unmet } from './expectations';
+import { loosened } from './loosened';
+import { IdOrigins, StandIns, stillIn } from './made-ids';
 import { messages } from './messages';
-import { mapLeaves, type Observed, observe, refusalAsResult } from './observed';
+import { mapLeaves, type Observed, observe, refusalAsResult, textValueOf } from './observed';
 import { isIdField, KnownValues, referenceFiller, variablesIn } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
 import { merged, type Update } from './updates';
-import { loosened, newlyVolatilePaths, SentValues, withWildcards } from './volatile';
 import {
   ANY_SECRET,
   isLostId,
@@ -65,6 +60,12 @@ const STDERR_WAIT_MS = 20;
 /** What a test's `tools` hold of a tool. */
 const KEPT_OF_TOOL = ['description', 'inputSchema', 'outputSchema', 'annotations'];
 
+/** What saving would note of a call that has just been made. */
+interface CallFacts {
+  made: string[];
+  clock: ReturnType<typeof clockFields>;
+}
+
 /** A step cannot run because of what an earlier one did. */
 class Blocked extends PlugboardError {}
 
@@ -80,7 +81,9 @@ export class Replay {
   /** Undefined where a step was to save a value and could not. */
   readonly #saved = new Map<string, Json | undefined>();
   readonly #known = new KnownValues();
-  readonly #sent = new SentValues();
+  readonly #clock = new Clock();
+  readonly #standIns = new StandIns();
+  readonly #origins = new IdOrigins();
   /** The servers that answer a ping. */
   readonly #pinged = new Set<Connection>();
   readonly #down = new Set<Connection>();
@@ -149,7 +152,7 @@ export class Replay {
         continue;
       }
       const actual = kept(listed);
-      const expected = withWildcardsFilled(kept(written), actual, this.#secretsIn) as JsonObject;
+      const expected = withWildcardsFilled(kept(written), actual, { secretsIn: this.#secretsIn }) as JsonObject;
       const changes = this.#redaction.conceal(toolChanges(name, expected, actual), ANY_SECRET);
       if (changes.length === 0) continue;
       const fresh = this.#redaction.conceal(actual, ANY_SECRET);
@@ -203,7 +206,6 @@ export class Replay {
     const given = this.#fillIn(result.arguments as Json) as JsonObject;
     const request = kind === 'resource' ? { kind, name: String(this.#fillIn(name)) } : { kind, name, arguments: given };
     this.#redaction.noteSent([request, answers]);
-    this.#sent.noteStep(step.arguments ?? {});
     const isActing = kind === 'tool' && connection.actingAs !== undefined;
     const asClient = isActing && (await (await import('./as-client')).clientCheck(connection, name, given));
     const options = {
@@ -214,7 +216,10 @@ export class Replay {
       stderrWaitMs: STDERR_WAIT_MS,
       timeoutMs: step.timeoutMs,
     };
+    const sentAt = Date.now();
     const outcome = await connection.call(request, options);
+    this.#clock.noteCall(step.expect ?? {}, sentAt, startOf(connection));
+    this.#standIns.noteCall(step.expect?.made ?? []);
     const { findings, questions: asked, stderr } = outcome;
     result.ms = outcome.ms;
     if (outcome.status === 'disconnected') this.#down.add(connection);
@@ -242,7 +247,15 @@ export class Replay {
     const malformed = kind === 'tool' && step.expect?.error === 'allowed' && malformedResult(outcome.result ?? {});
     if (malformed) brokenPromises.push({ summary: malformed });
     const notAsked = asked < answers.length ? [{ summary: messages.notAsked(asked, answers.length) }] : [];
-    const expected = this.#settled(step, index, observed, result);
+    const mayChange = kind === 'tool' && mayChangeThings(name, tool || undefined);
+    const expected = this.#settled(step, index, observed, result, {
+      made: this.#origins.madeBy(
+        given,
+        [observed.value, step.expect?.text === undefined ? null : textValueOf(observed)],
+        mayChange,
+      ),
+      clock: clockFields(sentAt, startOf(connection)),
+    });
     const failures = [...notAsked, ...unmet(expected, observed, result.tokens), ...brokenPromises, ...death];
     if (!outcome.result) return failures;
     const tested = { answer: { result: outcome.result, flaw: outcome.flaw }, expected: expected.contains ?? [] };
@@ -268,45 +281,83 @@ export class Replay {
     });
   }
 
-  #filled(expect: Expectation, observed: Observed): Expectation {
-    const { equals, contains } = expect;
+  #filled(expect: Expectation, observed: Observed, timesMayMove = true): Expectation {
+    const { equals, text, contains, made } = expect;
     const filled = {
       ...expect,
       equals: equals === undefined ? undefined : this.#fillIn(equals),
-      contains: contains?.map((text) => String(this.#fillIn(text))),
+      text: text === undefined ? undefined : this.#fillIn(text),
+      contains: contains?.map((wanted) => String(this.#fillIn(wanted))),
     };
-    return realExpectation(filled, observed, this.#secretsIn);
+    const leeway = {
+      secretsIn: this.#secretsIn,
+      gapsIn: (written: string, name: string) => [
+        ...this.#standIns.gapsIn(written, name),
+        ...(timesMayMove ? this.#clock.gapsIn(written) : []),
+      ],
+    };
+    // A first pass learns the new ids, which a sentence may mention before the field that holds them.
+    if (made) realExpectation(filled, observed, leeway);
+    return realExpectation(filled, observed, leeway);
   }
 
-  /** What the step is held to. Where its `equals` differs, this also notes the update that would mend it. */
-  #settled(step: Step, index: number, observed: Observed, result: StepResult): Expectation {
+  /** What the step is held to. Where its result differs, this also notes the update that would mend it. */
+  #settled(step: Step, index: number, observed: Observed, result: StepResult, facts: CallFacts): Expectation {
     const written = step.expect ?? {};
     const expected = this.#filled(written, observed);
     // A call that has begun to fail is never accepted as the new normal.
-    if (!endsAsExpected(expected, observed) || equalityFailures(expected, observed.value).length === 0) return expected;
-    const { equals: before = null, ignore: ignored = [] } = written;
-    const sent = this.#sent;
-    const actual = asCompared(expected, observed.value);
-    const fresh = merged(before, expected.equals, actual, this.#asWritten(actual, before));
-    const isSecondRun = this.#options.justUpdated !== undefined;
-    const { equals, ignore: added } = isSecondRun
-      ? loosened(before, fresh)
-      : { equals: fresh, ignore: newlyVolatilePaths(before, ignored, fresh, sent) };
-    const ignore = [...new Set([...ignored, ...added])];
-    const update = {
-      path: ['steps', index, 'expect'],
-      fields: { equals, ...(ignore.length > ignored.length && { ignore }) },
-    };
-    if (!isSecondRun) {
-      this.updates.push(update);
+    if (!endsAsExpected(expected, observed) || differences(expected, observed).length === 0) return expected;
+    const { justUpdated } = this.#options;
+    const path = ['steps', index, 'expect'];
+    if (!justUpdated) {
+      this.updates.push({ path, fields: this.#accepted(written, observed, facts) });
       result.newResult = 'offered';
       return expected;
     }
-    const relaxed = this.#filled({ ...written, equals, ignore }, observed);
-    if (!this.#options.justUpdated?.has(index) || equalityFailures(relaxed, observed.value).length > 0) return expected;
-    this.updates.push(update);
+    const fresh = this.#rewritten(written, expected, observed);
+    const fields: Pick<Expectation, 'equals' | 'text' | 'ignore'> = {};
+    for (const field of ['equals', 'text'] as const) {
+      if (written[field] === undefined) continue;
+      const { equals, ignore } = loosened(written[field], fresh[field] ?? null);
+      fields[field] = equals;
+      if (ignore.length > 0) fields.ignore = [...new Set([...(fields.ignore ?? written.ignore ?? []), ...ignore])];
+    }
+    const relaxed = this.#filled({ ...written, ...fields }, observed);
+    if (!justUpdated.has(index) || differences(relaxed, observed).length > 0) return expected;
+    this.updates.push({ path, fields });
     result.loosened = true;
     return relaxed;
+  }
+
+  /** The fields that make a step expect this result. All its times are written anew, since they share one `savedAt`. */
+  #accepted(written: Expectation, observed: Observed, facts: CallFacts): Update['fields'] {
+    const stopsRepeating = written.textRepeatsValue && !isSameJson(observed.value, textValueOf(observed));
+    const held = stopsRepeating ? { ...written, text: null } : written;
+    const fresh = this.#rewritten(held, this.#filled(held, observed, false), observed);
+    const values = Object.values(fresh);
+    // An id that was checked before is meant to be.
+    const checked = new Set(stillIn([written.equals ?? null, written.text ?? null], facts.made));
+    const added = stillIn(values, facts.made).filter((id) => !checked.has(id));
+    const made = [...new Set([...(written.made ?? []), ...added])];
+    return {
+      ...fresh,
+      ...(stopsRepeating && { textRepeatsValue: undefined }),
+      ...(made.length > 0 && { made }),
+      ...(holdsTime(stringifyJson(values)) && facts.clock),
+    };
+  }
+
+  /** The step's `equals` and `text`, if it has them, with this result wherever they no longer fit. */
+  #rewritten(written: Expectation, filled: Expectation, observed: Observed) {
+    const fresh: { equals?: Json; text?: Json } = {};
+    for (const field of ['equals', 'text'] as const) {
+      const before = written[field];
+      if (before === undefined) continue;
+      const value = field === 'text' ? textValueOf(observed) : observed.value;
+      const actual = asCompared({ equals: filled[field], ignore: written.ignore }, value);
+      fresh[field] = merged(before, filled[field], actual, this.#asWritten(actual, before));
+    }
+    return fresh;
   }
 
   /** A result as a test writes it. A variable that the step already used is put back, however short its value. */
@@ -319,7 +370,7 @@ export class Replay {
       const putBack = (text: string) => text.replace(word, (found) => (value && found === value ? reference : found));
       template = mapLeaves(template, (leaf) => (typeof leaf === 'string' && !exactDigits(leaf) ? putBack(leaf) : leaf));
     }
-    return withWildcards(template, this.#sent);
+    return this.#standIns.asWritten(template);
   }
 
   /** `--update` writes out any key or token that is no secret. */

@@ -90,12 +90,32 @@ function casesOf({ status, steps, failures, live = [], notes = [] }: TestResult)
   ];
 }
 
-export function textReport(results: TestResult[]): string {
+/** Cases that went wrong in just the same way become one. `told` has the file in which each cause came first. */
+function byCause(cases: Case[], file: string, told: Map<string, string>): Case[] {
+  const groups = new Map<unknown, [Case, ...Case[]]>();
+  for (const each of cases) {
+    const cause = each.problems.length > 0 && !each.details ? JSON.stringify([each.status, each.problems]) : each;
+    if (!groups.get(cause)?.push(each)) groups.set(cause, [each]);
+  }
+  return Array.from(groups, ([cause, [first, ...others]]) => {
+    const name = others.length > 0 ? `${first.name}, and ${plural(others.length, 'later step')}` : first.name;
+    if (typeof cause !== 'string' || first.status !== 'failed') return { ...first, name };
+    const earlier = told.get(cause);
+    told.set(cause, earlier ?? file);
+    return { ...first, name, problems: earlier ? [`It fails as in ${earlier}.`] : first.problems };
+  });
+}
+
+/** A cause that stops many steps, such as a missing variable, is told once. A brief report leaves out passed steps. */
+export function textReport(results: TestResult[], { isBrief = false } = {}): string {
+  const told = new Map<string, string>();
   const files = results.map((result) => {
-    const cases = casesOf(result).flatMap(({ name, status, problems, details = [] }) => [
-      `${MARKS[status]} ${name}`,
-      ...[...details, ...problems].map(indent),
-    ]);
+    const cases = byCause(casesOf(result), result.file, told)
+      .filter(({ status, problems }) => !isBrief || status !== 'passed' || problems.length > 0)
+      .flatMap(({ name, status, problems, details = [] }) => [
+        `${MARKS[status]} ${name}`,
+        ...[...details, ...problems].map(indent),
+      ]);
     const heading = `${MARKS[result.status]} ${result.name} (${result.file}, ${Math.round(result.ms)} ms${result.updated ? ', updated' : ''})`;
     const notes = (result.changes ?? []).map(
       ({ kind, server, tool, summary }) => `${kind}: ${server} ${tool}: ${summary.en}`,

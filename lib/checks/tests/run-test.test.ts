@@ -67,10 +67,10 @@ test('clock readings and ids inside texts may differ, and the text around them m
   await project.record('upload');
   expect(await project.expectation()).toMatchObject({
     equals: {
-      url: 'https://files.example.com/v2/${any:uuid}/${any:id}?size=8',
-      note: 'Stored at ${any:time} (${any:number})',
+      note: expect.stringMatching(/^Stored at \d/),
     },
-    ignore: ['at'],
+    made: [expect.any(String), expect.stringMatching(/^a1b2/)],
+    uptime: expect.any(Number),
   });
   expect((await project.run()).status).toBe('passed');
   project.change();

@@ -6,11 +6,12 @@ import type { TestResult } from '../../contract/saved-tests';
 import type { Text } from '../../contract/text';
 import type { Hub } from '../../mcp/hub';
 import { unlessAborted } from '../../mcp/waiting';
+import { specOf } from '../servers-to-check';
 import { type LoadedTest, loadTest } from './load-test';
 import { messages } from './messages';
 import { Replay, type ReplayOptions } from './replay';
 import type { SavedTest } from './test-format';
-import { specOf, withFreshServers } from './test-servers';
+import { withFreshServers } from './test-servers';
 import { applyUpdates, type Update } from './updates';
 
 export interface RunOptions extends Pick<ReplayOptions, 'onAnswer'> {

@@ -45,7 +45,7 @@ const ITEMS_AT_ONCE = 10;
 export const MOST_STEPS = 10_000;
 /** The fields that hold text, whatever it looks like: `contains: 1.10` does not mean 1.1. */
 const TEXT_FIELD =
-  /^(?:name|prompt|steps\.(?:server|tool|prompt|expect\.(?:contains|matches|ignore))|live\.(?:ignore|answer\.(?:contains|matches)))$/;
+  /^(?:name|prompt|steps\.(?:server|tool|prompt|expect\.(?:contains|matches|ignore|made|text))|live\.(?:ignore|answer\.(?:contains|matches)))$/;
 
 /** In the indentation or after a key, as typed with a Chinese input method or copied from a web page. */
 const LOOKALIKE = /^[ -]*(?:\w+:?)?([：\u00a0\u3000])/;
@@ -71,6 +71,15 @@ const expectation = z
     equals: z.custom<Json>().optional(),
     /** In place of `equals`: the name of a large value in the file of results beside the test. */
     equalsStored: words.optional(),
+    /** The text beside structured content, parsed if it is JSON. */
+    text: z.custom<Json>().optional(),
+    textStored: words.optional(),
+    textRepeatsValue: z.boolean().optional(),
+    /** The ids that this step made when it was saved. A replay may make others in their place. */
+    made: oneOrMore.optional(),
+    /** When the call was made, and for how many seconds its server had run. Times may move on from there. */
+    savedAt: z.iso.datetime({ offset: true }).optional(),
+    uptime: z.number().nonnegative().optional(),
     ignore: oneOrMore.optional(),
     contains: oneOrMore.optional(),
     matches: pattern.optional(),
@@ -80,6 +89,9 @@ const expectation = z
   .refine(({ equals, equalsStored }) => equals === undefined || equalsStored === undefined, {
     error: 'a step takes either equals or equalsStored',
   });
+
+/** The fields whose value may be in the file of results, each with the field that then names it. */
+export const STORED_AS = { equals: 'equalsStored', text: 'textStored' } as const;
 
 const answer = z.strictObject({
   action: z.enum(['accept', 'decline', 'cancel']),

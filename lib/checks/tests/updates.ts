@@ -7,7 +7,7 @@ import { pace } from '../../mcp/waiting';
 import type { LoadedTest } from './load-test';
 import { messages } from './messages';
 import { readTestText, revisionOf, writeResults, writeTestText } from './test-files';
-import { printTest } from './test-format';
+import { printTest, STORED_AS } from './test-format';
 
 /** New values for some fields of a step's `expect`, or of an entry in `tools`. Undefined removes a field. */
 export interface Update {
@@ -106,10 +106,10 @@ export async function applyUpdates(loaded: LoadedTest, updates: Update[]) {
       refusals.push(messages.sharedByAnchor(formatPath(path)));
       continue;
     }
-    const stored = valueAt(test, [...path, 'equalsStored']);
     const patcher = new Patcher(document);
     for (const [name, value] of Object.entries(fields)) {
-      if (name === 'equals' && typeof stored === 'string') {
+      const stored = (name === 'equals' || name === 'text') && valueAt(test, [...path, STORED_AS[name]]);
+      if (typeof stored === 'string') {
         results[stored] = value ?? null;
         storesResults = true;
       } else {

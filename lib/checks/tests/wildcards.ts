@@ -1,8 +1,8 @@
 import { literalPattern } from '../../contract/values/escape';
-import { isJsonObject, type Json } from '../../contract/values/json';
+import { asText, isJsonNumber, isJsonObject, type Json, tryParseJson } from '../../contract/values/json';
 import { holdsNoSecret } from '../../secrets/names-and-shapes';
 import { fieldName } from '../../secrets/scan';
-import type { Observed } from './observed';
+import { type Observed, textValueOf } from './observed';
 import type { Expectation } from './test-format';
 
 /** Stands in a test where a secret was, so that the test holds none and passes with anybody's key. */
@@ -39,7 +39,7 @@ export const isTime = (value: Json | undefined) => typeof value === 'string' && 
 
 export const any = (kind: keyof typeof ANY) => `\${any:${kind}}`;
 
-const WILDCARD = new RegExp(String.raw`(${ANY_SECRET}|\$\{any:(?:${Object.keys(ANY).join('|')})\})`);
+const WILDCARDS = new RegExp(String.raw`(${ANY_SECRET}|\$\{any:(?:${Object.keys(ANY).join('|')})\})`, 'g');
 /** This much of the text that follows a wildcard tells where it ends. */
 const LOOKAHEAD = 40;
 
@@ -56,78 +56,134 @@ export function keysAndTokensIn(text: string, name: string): string[] {
   return values.filter((value) => !holdsNoSecret(value));
 }
 
+/** A part of an expected text that a result may fill with something else. */
+export interface Gap {
+  start: number;
+  written: string;
+  /** What belongs there, if that is known and is not what is written. */
+  shown?: string;
+  pattern: string;
+  takes?(found: string): boolean;
+}
+
+/** How a result may differ from what a test says. `name` is that of the text's field. */
+export interface Leeway {
+  secretsIn: SecretsIn;
+  gapsIn?(expected: string, name: string): Gap[];
+}
+
 /** Each wildcard also stands for itself, since a result may hold those very characters. */
-function patternOf(wildcard: string, secrets: string[]): string {
+function patternOf(wildcard: string, secrets: () => string[]): string {
   const kind = wildcard.slice('${any:'.length, -1) as keyof typeof ANY;
   const options =
-    wildcard === ANY_SECRET ? secrets.toSorted((a, b) => b.length - a.length).map(literalPattern) : [ANY[kind]];
+    wildcard === ANY_SECRET
+      ? secrets()
+          .toSorted((a, b) => b.length - a.length)
+          .map(literalPattern)
+      : [ANY[kind]];
   return `(?:${[literalPattern(wildcard), ...options].join('|')})`;
 }
 
-/** Where texts and wildcards, in turn, end if they start here. It never goes back, so it takes linear time. */
-function endOfParts(parts: string[], text: string, start: number, secrets: string[]): number {
-  let at = start;
-  for (const [index, part] of parts.entries()) {
-    if (index % 2 === 0) {
-      if (!text.startsWith(part, at)) return -1;
-      at += part.length;
-      continue;
-    }
-    const next = literalPattern(parts[index + 1]?.slice(0, LOOKAHEAD) ?? '');
-    const pattern = new RegExp(`${patternOf(part, secrets)}(?=${next})`, 'y');
-    pattern.lastIndex = at;
-    if (!pattern.test(text)) return -1;
-    at = pattern.lastIndex;
-  }
-  return at;
+/** From left to right. Of two that overlap, the earlier or else the longer stays. */
+function gapsOf(expected: string, actual: string, { secretsIn, gapsIn }: Leeway, name: string): Gap[] {
+  let secrets: string[] | undefined;
+  const wildcards = Array.from(expected.matchAll(WILDCARDS), ({ index, 0: written }) => ({
+    start: index,
+    written,
+    pattern: patternOf(written, () => (secrets ??= secretsIn(actual, name))),
+  }));
+  let end = 0;
+  return [...wildcards, ...(gapsIn?.(expected, name) ?? [])]
+    .sort((a, b) => a.start - b.start || b.written.length - a.written.length)
+    .filter(({ start, written }) => {
+      if (start < end) return false;
+      end = start + written.length;
+      return true;
+    });
 }
 
-/** The actual text if the expected one stands for it. Otherwise just the lines that do, so that a diff shows the rest. */
-function filledText(expected: string, actual: string, secrets: string[]): string {
-  if (endOfParts(expected.split(WILDCARD), actual, 0, secrets) === actual.length) return actual;
-  const [wanted, lines] = [expected.split('\n'), actual.split('\n')];
-  if (wanted.length === 1) return expected;
-  return wanted.map((line, index) => filledText(line, lines[index] ?? '', secrets)).join('\n');
+/**
+ * The expected text with what the actual one has from `start` on in each gap that it fits. It never goes back, so it
+ * takes linear time.
+ */
+function withGapsFilled(expected: string, gaps: Gap[], actual: string, start = 0): string {
+  let filled = expected.slice(0, gaps[0]?.start);
+  let at = actual.startsWith(filled, start) ? start + filled.length : -1;
+  for (const [index, gap] of gaps.entries()) {
+    const next = expected.slice(gap.start + gap.written.length, gaps[index + 1]?.start);
+    const found = at === -1 ? undefined : foundAt(actual, at, gap.pattern, next);
+    const fits = found !== undefined && (gap.takes?.(found) ?? true);
+    filled += (fits ? found : (gap.shown ?? gap.written)) + next;
+    at = found !== undefined && actual.startsWith(next, at + found.length) ? at + found.length + next.length : -1;
+  }
+  return filled;
+}
+
+function foundAt(text: string, at: number, pattern: string, next: string): string | undefined {
+  const sticky = new RegExp(`(?:${pattern})(?=${literalPattern(next.slice(0, LOOKAHEAD))})`, 'y');
+  sticky.lastIndex = at;
+  return sticky.exec(text)?.[0];
+}
+
+/** The actual text if the expected one stands for it. Otherwise line by line, so that a diff shows only what differs. */
+function filledText(expected: string, actual: string, leeway: Leeway, name: string): string {
+  const gaps = gapsOf(expected, actual, leeway, name);
+  const filled = withGapsFilled(expected, gaps, actual);
+  if (gaps.length === 0 || filled === actual || !expected.includes('\n')) return filled;
+  const lines = actual.split('\n');
+  return expected
+    .split('\n')
+    .map((line, index) => filledText(line, lines[index] ?? '', leeway, name))
+    .join('\n');
 }
 
 /** The part of the text that the wanted one stands for, or else the wanted one as it is. */
-function foundIn(text: string, wanted: string, secrets: string[]): string {
-  const parts = wanted.split(WILDCARD);
-  const first = parts[0] ? literalPattern(parts[0].slice(0, LOOKAHEAD)) : patternOf(parts[1] ?? '', secrets);
+function foundIn(text: string, wanted: string, secretsIn: SecretsIn): string {
+  const gaps = gapsOf(wanted, text, { secretsIn }, '');
+  if (!gaps[0]) return wanted;
+  const first = literalPattern(wanted.slice(0, Math.min(gaps[0].start, LOOKAHEAD))) || gaps[0].pattern;
   for (const { index } of text.matchAll(new RegExp(first, 'g'))) {
-    const end = endOfParts(parts, text, index, secrets);
-    if (end !== -1) return text.slice(index, end);
+    const filled = withGapsFilled(wanted, gaps, text, index);
+    if (text.startsWith(filled, index)) return filled;
   }
   return wanted;
 }
 
-/** The expected value with what the actual one has in place of each wildcard that fits. */
-export function withWildcardsFilled(expected: Json, actual: Json | undefined, secretsIn: SecretsIn, name = ''): Json {
-  if (typeof expected === 'string') {
-    if (typeof actual !== 'string' || !WILDCARD.test(expected)) return expected;
-    return filledText(expected, actual, expected.includes(ANY_SECRET) ? secretsIn(actual, name) : []);
+/** The expected value with what the actual one has in each gap that it fits. */
+export function withWildcardsFilled(expected: Json, actual: Json | undefined, leeway: Leeway, name = ''): Json {
+  if (actual === undefined) return expected;
+  if (isJsonNumber(expected)) {
+    const filled = isJsonNumber(actual) && filledText(asText(expected), asText(actual), leeway, name);
+    return !filled ? expected : filled === asText(actual) ? actual : (tryParseJson(filled) ?? expected);
   }
+  if (typeof expected === 'string')
+    return typeof actual === 'string' && !isJsonNumber(actual) ? filledText(expected, actual, leeway, name) : expected;
   if (Array.isArray(expected) && Array.isArray(actual)) {
-    return expected.map((item, index) => withWildcardsFilled(item, actual[index], secretsIn, name));
+    return expected.map((item, index) => withWildcardsFilled(item, actual[index], leeway, name));
   }
   if (!isJsonObject(expected) || !isJsonObject(actual)) return expected;
-  const realKey = (key: string) =>
-    WILDCARD.test(key) ? Object.keys(actual).find((real) => withWildcardsFilled(key, real, secretsIn) === real) : key;
+  const keys = Object.keys(actual);
+  const realKey = (key: string, place: number) =>
+    (key.search(WILDCARDS) === -1 ? keys.slice(place, place + 1) : keys).find(
+      (real) => real === key || filledText(key, real, leeway, '') === real,
+    );
   return Object.fromEntries(
-    Object.entries(expected).map(([written, item]) => {
-      const key = realKey(written) ?? written;
-      return [key, withWildcardsFilled(item, actual[key], secretsIn, fieldName(actual, key))];
+    Object.entries(expected).map(([written, item], place) => {
+      const key = realKey(written, place) ?? written;
+      return [key, withWildcardsFilled(item, actual[key], leeway, fieldName(actual, key))];
     }),
   );
 }
 
 /** The same for every part of a step's expectation, which can then be compared with the result as it is. */
-export function realExpectation(expected: Expectation, { value, text }: Observed, secretsIn: SecretsIn): Expectation {
-  const { equals, contains, matches } = expected;
+export function realExpectation(expected: Expectation, observed: Observed, leeway: Leeway): Expectation {
+  const { equals, text, contains, matches } = expected;
+  const { secretsIn } = leeway;
   return {
     ...expected,
-    equals: equals === undefined ? undefined : withWildcardsFilled(equals, value, secretsIn),
-    contains: contains?.map((wanted) => (WILDCARD.test(wanted) ? foundIn(text, wanted, secretsIn(text, '')) : wanted)),
-    matches: matches?.replaceAll(ANY_SECRET, () => patternOf(ANY_SECRET, secretsIn(text, ''))),
+    equals: equals === undefined ? undefined : withWildcardsFilled(equals, observed.value, leeway),
+    text: text === undefined ? undefined : withWildcardsFilled(text, textValueOf(observed), leeway),
+    contains: contains?.map((wanted) => foundIn(observed.text, wanted, secretsIn)),
+    matches: matches?.replaceAll(ANY_SECRET, () => patternOf(ANY_SECRET, () => secretsIn(observed.text, ''))),
   };
 }

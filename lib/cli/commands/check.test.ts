@@ -91,3 +91,16 @@ test('test looks in mcp-tests, and says how a named config serves custom tools',
     stdout: expect.stringContaining('"maths": { "command": "plugboard", "args": ["tools", "maths.tools.ts"] }'),
   });
 });
+
+test('check shows what fails, tells one cause once, and only counts the rest', async () => {
+  const { project, run } = await tracker();
+  const closing = (id) => `  - { server: acme/tracker, tool: close_issue, arguments: { id: "${id}" } }\n`;
+  const listing = '  - { server: acme/tracker, tool: list_issues }\n';
+  project.write('mcp-tests/a.yaml', `steps:\n${listing}${closing('${env:ISSUE}').repeat(3)}`);
+  project.write('mcp-tests/b.yaml', `steps:\n${closing('${env:ISSUE}')}`);
+  const { stdout } = await run('check');
+  expect(stdout.match(/ISSUE is not set/g)).toHaveLength(1);
+  expect(stdout).toContain('✗ acme/tracker close_issue, and 2 later steps');
+  expect(stdout).toMatch(/1 server checked: 0 errors, .*\n.*"plugboard doctor" also lists/);
+  expect(stdout).not.toMatch(/warning:|info:|✓ acme/);
+});

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { runCheck } from '../../checks/check';
-import type { Suite } from '../../checks/tests/reports';
+import { type Suite, textReport } from '../../checks/tests/reports';
 import { changeFails, type Gate } from '../../contract/checks';
 import { Redaction } from '../../secrets/redaction';
 import type { CommandContext, Outcome } from '../command';
@@ -53,7 +53,7 @@ export async function run(context: CommandContext<CheckOptions>): Promise<Outcom
   const diff = diffOutcome(diffs, options);
   const {
     failedParts,
-    test: { suites, ...test },
+    test: { suites, results, ...test },
   } = report;
   const failing = redaction.apply(doctor.failing);
   const isReported = writeJunit(context, [
@@ -74,11 +74,12 @@ export async function run(context: CommandContext<CheckOptions>): Promise<Outcom
     ),
     ...suites,
   ]);
+  const others = found.length > failing.length ? ['"plugboard doctor" also lists what does not fail the check.'] : [];
   const text = () =>
     [
-      `Doctor\n${doctor.text()}`,
+      ['Doctor', ...failing.map(findingText), doctor.total, ...others].join('\n'),
       `Diff\n${diff.text()}`,
-      `Tests\n${suites.length > 0 ? test.text() : `There are no tests in ${folder}.`}`,
+      `Tests\n${suites.length > 0 ? textReport(results, { isBrief: true }) : `There are no tests in ${folder}.`}`,
     ]
       .map((part) => part.replace(/\n(?=.)/g, '\n  '))
       .concat(failedParts.length > 0 ? `Failed: ${failedParts.join(', ')}` : 'Passed')

@@ -1,12 +1,10 @@
 import { runDoctor } from '../../checks/doctor/doctor';
+import { specsToCheck } from '../../checks/servers-to-check';
 import { findingFails } from '../../contract/checks';
 import type { OtherClient } from '../../contract/clients';
-import { PlugboardError } from '../../contract/errors';
 import type { Finding } from '../../contract/servers/servers';
 import { plural } from '../../contract/text';
-import { messages } from '../../mcp/messages';
 import { type CommandContext, findingInEnglish, type Outcome } from '../command';
-import { chosenSpecs } from '../connect';
 
 export interface DoctorOptions {
   strict?: boolean;
@@ -32,29 +30,24 @@ export function findingText(finding: ReturnType<typeof findingInEnglish<ServerFi
 
 type ServerFinding = Finding & { server: string };
 
-/** The outcome also has the findings that make it fail, for `check`. */
+/** The outcome also has the findings that make it fail, and its last line, for `check`. */
 export function doctorOutcome(
   { workspace, options }: CommandContext<DoctorOptions>,
   servers: number,
   found: ServerFinding[],
 ) {
   const findings = workspace.secrets.mask(found).map(findingInEnglish);
-  const text = () =>
-    [...findings.map(findingText), `${plural(servers, 'server')} checked: ${severityCounts(findings)}`].join('\n');
+  const total = `${plural(servers, 'server')} checked: ${severityCounts(findings)}`;
+  const text = () => [...findings.map(findingText), total].join('\n');
   const failing = findings.filter((finding) => findingFails(options, finding));
-  return { json: { findings }, text, failed: failing.length > 0, failing } satisfies Outcome & { failing: unknown };
+  return { json: { findings }, text, failed: failing.length > 0, failing, total };
 }
 
 /** One list of findings for each server. */
 function examineServers(context: CommandContext<DoctorOptions>): Promise<ServerFinding[][]> {
   const { workspace, operands, options, signal } = context;
-  const [named] = operands;
-  const specs = chosenSpecs(context, named).filter(({ state }) => state !== 'disabled');
-  if (named !== undefined && specs.length === 0) {
-    throw new PlugboardError('conflict', messages.notConnected(named, messages.disabled));
-  }
   return Promise.all(
-    specs.map(async (spec) => {
+    specsToCheck(workspace, operands[0]).map(async (spec) => {
       const found = await runDoctor(workspace.hub, spec, { signal, clients: options.client });
       return found.map((finding) => ({ server: spec.name, ...finding }));
     }),

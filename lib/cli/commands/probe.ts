@@ -2,6 +2,7 @@ import { createInterface } from 'node:readline';
 import { prepareProbe } from '../../checks/probe/plan';
 import { probe } from '../../checks/probe/probe';
 import { saveFindings } from '../../checks/probe/save';
+import { specsToCheck } from '../../checks/servers-to-check';
 import type { ServerSpec } from '../../config/launch/server-spec';
 import { findingFails } from '../../contract/checks';
 import { PlugboardError } from '../../contract/errors';
@@ -12,7 +13,6 @@ import { stringifyJson } from '../../contract/values/json';
 import { foldRuns, shorten } from '../../contract/values/shorten';
 import type { Connection } from '../../mcp/connection';
 import { type CommandContext, findingInEnglish, note, type Outcome, UsageError } from '../command';
-import { chosenSpecs } from '../connect';
 import { plainText } from '../terminal';
 import { paragraph, severityCounts } from './doctor';
 
@@ -159,7 +159,7 @@ export async function run(context: Context): Promise<Outcome> {
     return prepared;
   }
 
-  const [spec] = chosenSpecs(context, server) as [ServerSpec];
+  const [spec] = specsToCheck(workspace, server) as [ServerSpec];
   const progress = progressPrinter(context);
   const report = await probe(workspace.hub, spec, prepare, { signal, onProgress: progress.show }).finally(progress.end);
   const saved = options.saveTests === undefined ? undefined : saveFindings(workspace.config, options.saveTests, report);

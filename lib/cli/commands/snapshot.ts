@@ -1,5 +1,6 @@
+import { specsToCheck } from '../../checks/servers-to-check';
 import { messages } from '../../checks/snapshot/messages';
-import { acceptSnapshot, specsToCheck } from '../../checks/snapshot/snapshots';
+import { acceptSnapshot } from '../../checks/snapshot/snapshots';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import { takenOutWords } from '../../contract/taken-out';
 import type { CommandContext, Outcome } from '../command';

@@ -78,7 +78,7 @@ export async function runTests(
   context: CommandContext<TestOptions>,
   files: string[],
   onResult?: RunOptions['onResult'],
-): Promise<Outcome & { suites: Suite[] }> {
+): Promise<Outcome & { suites: Suite[]; results: TestResult[] }> {
   const { workspace, options, signal } = context;
   const runner = options.live ? await liveRunner(context) : undefined;
   const results: TestResult[] = [];
@@ -104,7 +104,7 @@ export async function runTests(
   const json = inEnglish({ passed, failed: results.length - passed - skipped, skipped, tests: results });
   // Whoever asks for live runs must not be told that all is well when no model was tried.
   const failed = passed + skipped < files.length || (runner !== undefined && passed === 0);
-  return { json, text: () => textReport(results), failed, suites: results.map(suiteOf) };
+  return { json, text: () => textReport(results), failed, results, suites: results.map(suiteOf) };
 }
 
 export async function run(context: CommandContext<TestOptions>): Promise<Outcome> {
@@ -117,6 +117,6 @@ export async function run(context: CommandContext<TestOptions>): Promise<Outcome
     operands.length > 0
       ? operands.flatMap((path) => (isFolder(path) ? testsAt(path) : path))
       : testsAt(testsFolder(context));
-  const { suites, ...outcome } = await runTests(context, files);
+  const { suites, results: _, ...outcome } = await runTests(context, files);
   return { ...outcome, failed: !writeJunit(context, suites) || outcome.failed };
 }

@@ -20,11 +20,16 @@ export async function testSourceOf(
   for (const call of await recording.wholeCalls(callIds)) {
     const { kind, result, answers } = call;
     if (result && call.isRepeatable)
-      calls.push({ server, kind, name: call.name, arguments: call.arguments, result, answers });
+      calls.push({ server, kind, name: call.name, arguments: call.arguments, result, answers, at: call.startedAt });
     else leftOut.push(call);
   }
   return {
-    source: { name: client ? `${server} from ${client}` : server, calls, takenOut: recording.takenOut },
+    source: {
+      name: client ? `${server} from ${client}` : server,
+      calls,
+      takenOut: recording.takenOut,
+      isFromOtherClient: true,
+    },
     leftOut,
   };
 }

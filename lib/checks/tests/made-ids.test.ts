@@ -1,0 +1,84 @@
+import { randomUUID } from 'node:crypto';
+import { expect, test } from 'vitest';
+import { scripted } from '../../testing/chat';
+import { plainTool, said } from '../../testing/scripted-server';
+import { testWorkspace } from '../../testing/workspace';
+import { recordTest, writeNewTest } from './record';
+import { runTest } from './run-test';
+
+const json = (value) => said(JSON.stringify(value));
+
+/** Saves these results by tool as a test. What it returns replays that test against other results. */
+async function saved(results, given = {}) {
+  const tools = ['book', 'list_rooms'].map((name) => plainTool(name));
+  const server = await scripted({ tools: [...tools, plainTool('rooms', { annotations: { readOnlyHint: true } })] });
+  const workspace = testWorkspace({ s: server.entry });
+  await workspace.hub.settled();
+  const calls = Object.entries(results).map(([name, result]) => {
+    return { server: 's', kind: 'tool', name, arguments: given[name] ?? {}, result };
+  });
+  const path = workspace.project.path('case.yaml');
+  await writeNewTest(path, await recordTest(workspace, { name: 'Case', calls }));
+  return async (now, update = false) => {
+    server.answer = ({ name }) => now[name];
+    const { steps, failures } = await runTest(path, '', { ...workspace, signal: new AbortController().signal, update });
+    expect(failures).toEqual([]);
+    return steps.flatMap(({ name, status }) => (status === 'passed' ? [] : name));
+  };
+}
+
+test('the ids and cursors that a listing only reads are data, also when a later step uses one', async () => {
+  const results = (id, nextCursor) => ({
+    rooms: json({ rooms: [{ id }], nextCursor }),
+    list_rooms: json({ defaultId: id }),
+    book: said('Done'),
+  });
+  const failing = await saved(results('room-3', '20'), { book: { room: 'room-3' } });
+  expect(await failing(results('room-3', '20'))).toEqual([]);
+  expect(await failing(results('room-4', '20'))).toEqual(['rooms']);
+  expect(await failing(results('room-3', '21'))).toEqual(['rooms']);
+});
+
+test.each([
+  [7, 12, 13],
+  ['B-7', 'B-12', 'B-7'],
+  [randomUUID(), randomUUID(), randomUUID()],
+])('a made id such as %s may differ, but must then be the same throughout', async (first, second, wrong) => {
+  const results = (id, listed = id, seats = 7) => ({
+    book: said(`Booked ${id}.`, { structuredContent: { link: `/bookings/${id}`, id, seats } }),
+    list_rooms: json([{ bookingId: listed, seats }]),
+  });
+  const failing = await saved(results(first));
+  expect(await failing(results(second))).toEqual([]);
+  expect(await failing(results(second, wrong))).toEqual(['list_rooms']);
+  expect(await failing(results(second, second, 12))).toEqual(['book', 'list_rooms']);
+  expect(await failing(results(second, second, 3), true)).toEqual([]);
+  expect(await failing(results(first, first, 3))).toEqual([]);
+  expect(await failing(results(second, wrong, 3))).toEqual(['list_rooms']);
+});
+
+test('two counters may share a number when a test is saved, and not in its replay', async () => {
+  const results = (id, seatId) => ({ book: json({ id, seats: [{ id: seatId }] }) });
+  expect(await (await saved(results(1, 1)))(results(2, 5))).toEqual([]);
+});
+
+test('random ids and opaque cursors may differ in a listing too, but two ids must not become one', async () => {
+  const results = (ids = [randomUUID(), randomUUID()]) => ({
+    rooms: json({ rooms: ids.map((id) => ({ id })), nextCursor: btoa(`after:${randomUUID()}`) }),
+  });
+  const failing = await saved(results());
+  expect(await failing(results())).toEqual([]);
+  expect(await failing(results(Array(2).fill(randomUUID())))).toEqual(['rooms']);
+});
+
+test.each([['2 rooms'], ['{"free":2}'], ['2 rooms. '.repeat(3000)]])(
+  'the text beside structured content is checked, and can be updated (%#)',
+  async (text) => {
+    const results = (words) => ({ rooms: said(words, { structuredContent: { free: 2 } }) });
+    const failing = await saved(results(text));
+    expect(await failing(results(text))).toEqual([]);
+    expect(await failing(results('[object Object]'))).toEqual(['rooms']);
+    expect(await failing(results('Two rooms'), true)).toEqual([]);
+    expect(await failing(results(text))).toEqual(['rooms']);
+  },
+);

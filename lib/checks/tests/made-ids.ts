@@ -1,0 +1,135 @@
+import { asText, type Json, parseJson } from '../../contract/values/json';
+import { looksRandom } from '../../secrets/names-and-shapes';
+import { leavesOf, mapLeaves } from './observed';
+import { isDistinctive, isIdField, isPrefixedId, TextFinder } from './references';
+import { ANY, type Gap, isLostId } from './wildcards';
+
+/** An id is data, unless the run made it. Then a replay may make another, which must take its place throughout. */
+
+const WORDS = /[\w-]+/g;
+const UUIDS = new RegExp(ANY.uuid, 'g');
+const WHOLE_UUID = new RegExp(`^${ANY.uuid}$`);
+const ADDRESSES = /\b[a-z][a-z+]{1,15}:\/\/[^\s"'<>)]+|(?<![\w/])\/[\w-]+\/[^\s"'<>)]+/g;
+const LABEL = /(?:(?:\b|_)(?:id|ID)|Id)\b["']?[:=]? ?["']?$|#$/;
+const LONGEST_ID = 10_000;
+
+const isLabelled = (text: string, start: number) => LABEL.test(text.slice(Math.max(0, start - 8), start));
+
+/** It has a letter after a digit, or is a long number. A name such as `sha256` or `room-3` has neither. */
+export function looksGenerated(word: string): boolean {
+  return looksRandom(word) || /^\d{6,}$/.test(word) || (word.length >= 6 && /\d[A-Za-z]/.test(word));
+}
+
+/** What may be an id in a value, with the name of its field if it has one to itself. */
+function idsIn(value: Json): { id: string; field?: string }[] {
+  return leavesOf(value).flatMap(({ leaf, path }) => {
+    if (leaf === null || typeof leaf === 'boolean') return [];
+    const text = asText(leaf);
+    if (isIdField(path) && text.length <= LONGEST_ID) return { id: text, field: path.at(-1) };
+    const named = Array.from(text.matchAll(WORDS)).filter(
+      ({ index, 0: word }) => (/\d/.test(word) || looksRandom(word)) && (isPrefixedId(word) || isLabelled(text, index)),
+    );
+    const inAddresses = (text.match(ADDRESSES) ?? []).flatMap((url) => url.match(/(?<=[/=])[\w-]+/g) ?? []);
+    const ids = [...(text.match(UUIDS) ?? []), ...named.map(([word]) => word), ...inAddresses.filter(looksGenerated)];
+    return ids.map((id) => ({ id }));
+  });
+}
+
+/** Follows a run's calls, to tell which ids each has made. */
+export class IdOrigins {
+  readonly #seen = new Set<string>();
+
+  /** The ids that first appear in this result, if the call may change things or they look random. */
+  madeBy(given: Json, result: Json, mayChange: boolean): string[] {
+    this.#note(given);
+    const sent = new Set(idsIn(given).map(({ id }) => id));
+    // Each kind of thing has its own number 1.
+    const isNew = (id: string, field = 'id') =>
+      isDistinctive(id) ? !this.#seen.has(id) : !sent.has(id) && (field === 'id' || !this.#seen.has(`${field} ${id}`));
+    const ids = idsIn(result);
+    // A short random id may happen to look like a word, which its neighbours in a list then give away.
+    const randomKinds = new Set(ids.flatMap(({ id, field }) => (looksGenerated(id) ? `${field} ${id.length}` : [])));
+    const made = ids.filter(
+      ({ id, field }) =>
+        !isLostId(id, '') && isNew(id, field) && (mayChange || randomKinds.has(`${field} ${id.length}`)),
+    );
+    this.#note(result);
+    return [...new Set(made.map(({ id }) => id))];
+  }
+
+  #note(value: Json): void {
+    for (const { leaf, path } of leavesOf(value)) {
+      const text = asText(leaf);
+      if (isIdField(path)) this.#seen.add(text).add(`${path.at(-1)} ${text}`);
+      for (const word of [...(text.match(WORDS) ?? []), ...(text.match(UUIDS) ?? [])]) this.#seen.add(word);
+    }
+  }
+}
+
+/** The ids that a template still spells out. A secret, which it does not, must not be listed beside it. */
+export function stillIn(template: Json, ids: Iterable<string>): string[] {
+  const texts = leavesOf(template).map(({ leaf }) => asText(leaf));
+  const written = new Set(texts.flatMap((text) => [text, ...(text.match(WORDS) ?? []), ...(text.match(UUIDS) ?? [])]));
+  return [...ids].filter((id) => written.has(id));
+}
+
+/** The ids of one replay, beside those that the test names under `made`. */
+export class StandIns {
+  readonly #finder = new TextFinder();
+  /** A short id such as 1 may have several, since it may name several things, or be a mere number. */
+  readonly #standIns = new Map<string, Set<string>>();
+  readonly #written = new Map<string, string>();
+  /** What the latest step makes, and has not yet shown. */
+  #awaited = new Set<string>();
+
+  noteCall(made: string[]): void {
+    this.#awaited = new Set(made);
+    for (const id of made) {
+      this.#finder.add(id);
+      if (isDistinctive(id) || !this.#standIns.has(id)) this.#standIns.set(id, new Set());
+    }
+  }
+
+  /** The made ids in a text, which is the whole of the field `name`. */
+  gapsIn(text: string, name: string): Gap[] {
+    if (this.#standIns.size === 0) return [];
+    if (this.#standIns.has(text))
+      return isDistinctive(text) || isIdField([name]) ? [this.#gap(0, text, '.+', true)] : [];
+    const long = Array.from(this.#finder.findIn(text), ({ start, found }) => {
+      const pattern = WHOLE_UUID.test(found) ? ANY.uuid : /^[\w-]+$/.test(found) ? ANY.id : String.raw`[^\s"']+`;
+      return /[A-Za-z\d]/.test(text.charAt(start + found.length)) ? [] : this.#gap(start, found, pattern, true);
+    });
+    const short = Array.from(text.matchAll(WORDS), ({ index, 0: word }) =>
+      this.#standIns.has(word) && !isDistinctive(word) ? this.#gap(index, word, ANY.id, isLabelled(text, index)) : [],
+    );
+    return [...long, ...short].flat();
+  }
+
+  /** A value of this replay with the test's own ids put back, so that an updated step agrees with the others. */
+  asWritten(value: Json): Json {
+    return mapLeaves(value, (leaf, path) => {
+      const whole = this.#written.get(asText(leaf));
+      if (whole !== undefined && (isDistinctive(whole) || isIdField(path)))
+        return leaf === asText(leaf) || !/^\d+$/.test(whole) ? whole : parseJson(whole);
+      if (typeof leaf !== 'string') return leaf;
+      return leaf.replace(WORDS, (word, start) =>
+        isDistinctive(word) || isLabelled(leaf, start) ? (this.#written.get(word) ?? word) : word,
+      );
+    });
+  }
+
+  #gap(start: number, id: string, pattern: string, isSurelyId: boolean): Gap {
+    const standIns = this.#standIns.get(id) as Set<string>;
+    const isUnique = isDistinctive(id);
+    const takes = (found: string) => {
+      if (standIns.has(found) || (found === id && !isUnique)) return true;
+      if (!isSurelyId || !this.#awaited.has(id) || isLostId(found, id)) return false;
+      if ((isUnique && this.#written.has(found)) || (WHOLE_UUID.test(id) && !WHOLE_UUID.test(found))) return false;
+      if (isUnique) this.#awaited.delete(id);
+      standIns.add(found);
+      this.#written.set(found, id);
+      return true;
+    };
+    return { start, written: id, shown: isUnique ? [...standIns][0] : undefined, pattern, takes };
+  }
+}
