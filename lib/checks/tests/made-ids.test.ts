@@ -71,7 +71,7 @@ test('random ids and opaque cursors may differ in a listing too, but two ids mus
   expect(await failing(results(Array(2).fill(randomUUID())))).toEqual(['rooms']);
 });
 
-test.each([['2 rooms'], ['{"free":2}'], ['2 rooms. '.repeat(3000)]])(
+test.each([['2 rooms'], ['2'], ['[1,2]'], ['{"free":2}'], ['2 rooms. '.repeat(3000)]])(
   'the text beside structured content is checked, and can be updated (%#)',
   async (text) => {
     const results = (words) => ({ rooms: said(words, { structuredContent: { free: 2 } }) });

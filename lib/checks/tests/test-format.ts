@@ -45,7 +45,7 @@ const ITEMS_AT_ONCE = 10;
 export const MOST_STEPS = 10_000;
 /** The fields that hold text, whatever it looks like: `contains: 1.10` does not mean 1.1. */
 const TEXT_FIELD =
-  /^(?:name|prompt|steps\.(?:server|tool|prompt|expect\.(?:contains|matches|ignore|made|text))|live\.(?:ignore|answer\.(?:contains|matches)))$/;
+  /^(?:name|prompt|steps\.(?:server|tool|prompt|expect\.(?:contains|matches|ignore|made))|live\.(?:ignore|answer\.(?:contains|matches)))$/;
 
 /** In the indentation or after a key, as typed with a Chinese input method or copied from a web page. */
 const LOOKALIKE = /^[ -]*(?:\w+:?)?([：\u00a0\u3000])/;
