@@ -37,6 +37,10 @@ export const messages = {
     en: 'The system prompt holds a known secret. The model gets only its mask, and so cannot pass it to a tool.',
     zh: '系统提示词包含已知的密钥。模型只会收到它的掩码，因此无法把它传给工具。',
   },
+  secretInFile: (name: string) => ({
+    en: `${name} holds a known secret. The model gets only its mask, and so cannot pass it to a tool.`,
+    zh: `${name} 包含已知的密钥。模型只会收到它的掩码，因此无法把它传给工具。`,
+  }),
   attachmentUnreadable: (name: string, server: string, why: Text) => ({
     en: `The message was not sent, because ${name} could not be read from ${server}. ${why.en}`,
     zh: `消息未发送：无法从 ${server} 读取 ${name}。${why.zh}`,

@@ -19,12 +19,15 @@ test('files, resources and prompts go to the model with a message', async () => 
   expect(chat.events('message')[0].attachments.map(({ kind }) => kind)).toEqual(['file', 'file', 'resource', 'prompt']);
 });
 
-test('the person is told when the model gets a mask in place of a secret that they typed', async () => {
-  const { api, chat, lastTurn } = await testChat({ replies: ['Hello.', 'Seen.'] });
+test('the person is told when the model gets a mask in place of a secret that they typed or attached', async () => {
+  const { api, chat, lastTurn } = await testChat({ replies: ['Hello.', 'Seen.', 'Read.', 'Read.'] });
   await chat.say('Hello');
   await chat.say(`Sign in with ${api.key}`);
   expect(words(lastTurn())).toMatch(/^Sign in with ••••\w{8}$/);
   expect(chat.events('notice').map(({ text }) => text.en)).toEqual([expect.stringContaining('only its mask')]);
+  await chat.say('Read', [file('plain.txt', 'No key')]);
+  await chat.say('Read', [file('keys.txt', `Key: ${api.key}`)]);
+  expect(chat.events('notice').slice(1)).toMatchObject([{ text: { en: expect.stringMatching(/^keys.txt holds a/) } }]);
 });
 
 test('a message that cannot be sent is refused, and nothing is stored', async () => {

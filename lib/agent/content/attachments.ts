@@ -4,7 +4,7 @@ import type { NewMessage } from '../../contract/actions/chat';
 import type { Attachment, ChatEventBody } from '../../contract/chat/events';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { Text } from '../../contract/text';
-import { isJsonObject, type JsonObject, objectOr } from '../../contract/values/json';
+import { isJsonObject, isSameJson, type JsonObject, objectOr } from '../../contract/values/json';
 import type { Secrets } from '../../secrets/secrets';
 import type { ForModel } from '../chats/history';
 import type { OpenChat } from '../chats/open-chat';
@@ -25,6 +25,8 @@ type Request = NewMessage['attachments'][number] & { pinned?: boolean };
 interface Read {
   label: string;
   content: Content[];
+  /** Whether the content has a mask in place of a secret. */
+  isMasked?: boolean;
   /** Stores the whole. It is called only once the message is sure to be sent. */
   attach(): Attachment;
 }
@@ -86,9 +88,11 @@ async function read({ hub, store, secrets }: AgentContext, request: Request, sig
   }
   const { kind, name, data } = request;
   const content = [fileContent(name, Buffer.from(data, 'base64'))];
+  const masked = secrets.mask(content);
   return {
     label: name,
-    content: fileForModel(name, secrets.mask(content)),
+    content: fileForModel(name, masked),
+    isMasked: !isSameJson(masked, content),
     attach: () => ({ kind, name, content: store.payloads.pack({ content }) }),
   };
 }
@@ -115,7 +119,8 @@ export async function prepareMessage(
   const { contextTokens } = model.capabilities;
 
   async function readCapped(request: Request, signal?: AbortSignal): Promise<Read> {
-    const { label, content, attach } = await read(context, request, signal);
+    const { label, content, isMasked, attach } = await read(context, request, signal);
+    if (isMasked) warnings.push(messages.secretInFile(label));
     const limit =
       request.kind === 'file' ? Math.floor(contextTokens * LARGEST_FILE) : resultLimit(context.env, contextTokens);
     const capped = withinTokens(content, limit);
