@@ -46,10 +46,18 @@ test('an author finds what each client loses of a tool and of a result, and mend
     .click();
   await expect(table).toContainText('because of the parameter name "城市"');
   const mended = JSON.parse(JSON.stringify(UNEVEN).replace('城市', 'city'));
+  mended.results.weather = { content: [{ type: 'text', text: 'Sunny' }], _meta: null };
   givenServer(project, mended);
   await app.request('/api/page/servers/restart', { server: 's' });
   await expect(cells(/^weather/)).toHaveText(['Whole', 'Whole', 'Whole']);
   await expect(table).toContainText('The model gets all of it.');
+
+  // Plugboard repairs this reply for itself, and must still judge it as it was sent.
+  await table.getByRole('link', { name: 'Open the tool' }).click();
+  await main.getByRole('button', { name: 'Run', exact: true }).click();
+  await result.getByRole('radio', { name: 'For the model' }).click();
+  await result.getByRole('radio', { name: 'Gemini CLI Lost' }).click();
+  await expect(result.locator('pre')).toContainText('Request timed out');
 });
 
 test('a chat acts as a client, says what it lost, and widens roots only when told to', async ({

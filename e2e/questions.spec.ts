@@ -126,6 +126,7 @@ test('in a chat, questions of both eras appear inside their call and survive a r
   await expect(sampling.getByLabel('Answer')).toHaveValue('Vermilion');
   await click(sampling, 'Send answer');
   await expect(transcript).toContainText('All answered.');
+  await expect(transcript.getByRole('article', { name: 'ask_name' })).toContainText(/s \+ .+ for answers/);
   expect(JSON.stringify(model.requests.at(-1).messages)).toMatch(/Hello, Ada!.*Vermilion/);
 });
 

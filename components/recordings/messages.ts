@@ -35,7 +35,6 @@ export const messages = {
     zh: '客户端没有发起调用。它的消息可在跟踪中查看。',
   },
   choose: (name: string) => ({ en: `Put ${name} in the test`, zh: `将 ${name} 加入测试` }),
-  waited: (time: string) => ({ en: `+ ${time} for answers`, zh: `+ 等待回答 ${time}` }),
   changedForModel: { en: 'Changed for the model', zh: '传给模型时有改动' },
   lostForModel: { en: 'Lost to the model', zh: '未能传给模型' },
   byTap: { en: 'Answered by the tap', zh: '由旁路应答' },

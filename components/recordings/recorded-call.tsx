@@ -3,7 +3,7 @@ import { measuredClientNamed } from '@/lib/contract/clients';
 import type { RecordedCallView, RecordingDetails } from '@/lib/contract/recordings';
 import { stringifyJson } from '@/lib/contract/values/json';
 import { ArgumentList } from '../chat/transcript/argument-list';
-import { Elapsed } from '../chat/transcript/call-card';
+import { callTime, Elapsed } from '../chat/transcript/call-card';
 import { CardFrame, type CardState, useGlimpse } from '../chat/transcript/card-frame';
 import { Fold, useUnfolded } from '../chat/transcript/fold';
 import { messages as transcriptMessages } from '../chat/transcript/messages';
@@ -89,7 +89,7 @@ function Comparison({ asked, server, onClose }: ComparisonProps) {
 export function RecordedCall({ recording, call }: { recording: RecordingDetails; call: RecordedCallView }) {
   const { id, configuredAs } = recording;
   const server = configuredAs ?? recording.server;
-  const { kind, status, ms, waitedMs, tokens, result, rpcError, answers } = call;
+  const { kind, status, tokens, result, rpcError, answers } = call;
   const name = coveredText(call.name);
   const [unfolded, toggle] = useUnfolded(`${id} ${call.id}`, true);
   const [chosen, choose] = useChosenCalls(id);
@@ -108,10 +108,7 @@ export function RecordedCall({ recording, call }: { recording: RecordingDetails;
   const figures = (
     <>
       {status === 'running' && <Elapsed since={call.startedAt} />}
-      {[tokens !== undefined && formatTokens(tokens), ms !== undefined && formatDuration(ms)]
-        .filter(Boolean)
-        .join(' · ')}
-      {waitedMs !== undefined && ` ${t(messages.waited(formatDuration(waitedMs)))}`}
+      {[tokens !== undefined && formatTokens(tokens), callTime(call)].filter(Boolean).join(' · ')}
     </>
   );
   const actions = (

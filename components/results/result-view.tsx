@@ -144,9 +144,9 @@ function requestFor({
   limit,
   client,
   recording,
-  result: { id, value },
+  result: { id, value, flaw },
 }: ResultViewProps): ResultRequest {
-  return { server, kind, call, limit, client, recording, answer: id === undefined ? { value } : { id } };
+  return { server, kind, call, limit, client, recording, flaw, answer: id === undefined ? { value } : { id } };
 }
 
 /** What a result costs a model. A huge one is read again for that only under "For the model". */

@@ -34,19 +34,19 @@ const media = (mimeType: string) => ({ type: 'media' as const, mimeType });
 /** By the same steps as in a chat. The figures are those of the real result, and the parts those of the masked one. */
 export async function describeForModel(
   { store, env, secrets }: { store: Store; env: Environment; secrets: Secrets },
-  { kind, answer, call, limit, client: named }: ResultRequest,
+  { kind, answer, flaw, call, limit, client: named }: ResultRequest,
   listed: ListedServer,
 ): Promise<ResultForModel> {
   const result = objectOr('id' in answer ? await store.payloads.load(answer.id) : answer.value);
   const client = named ?? 'plugboard';
   const facts = call && listedCall(listed, call.tool, objectOr(call.arguments));
   await pace();
-  const passed = facts && compareResultToShow(client, { result }, facts, secrets);
+  const passed = facts && compareResultToShow(client, { result, flaw }, facts, secrets);
   const fates: ResultForModel['fates'] = {};
   const isQuick = 'value' in answer || store.payloads.bytesOf(answer.id) <= LARGEST_COMPARED_FOR_ALL;
   for (const other of named && isQuick ? MODEL_CLIENTS : []) {
     await pace();
-    if (facts && other !== client) fates[other] = compareResult(other, { result }, facts).fate;
+    if (facts && other !== client) fates[other] = compareResult(other, { result, flaw }, facts).fate;
   }
   await pace();
   const whole = passed ? partsForModel(passed.content) : answerForModel(kind, result);

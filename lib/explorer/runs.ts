@@ -197,7 +197,7 @@ export class Runs {
       this.#stored.put({
         ...run,
         status,
-        result: outcome?.result && payloads.pack(outcome.result),
+        result: outcome?.result && payloads.packResult(outcome.result, outcome.flaw),
         ...(error && this.#packed(error, outcome?.rpcError)),
         findings: outcome?.findings ?? [],
         answers: outcome?.answers,

@@ -1,7 +1,7 @@
 import type { WiderRoots } from '../contract/clients';
+import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from '../contract/reply-flaw';
 import { finding, NO_ROOTS } from '../contract/servers/servers';
 import type { Text } from '../contract/text';
-import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from './reply-flaw';
 
 export const UNDECLARED = 'undeclared_capability';
 export const WIDER_ROOTS = 'wider_roots';

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
 import { PlugboardError } from '../contract/errors';
+import { replyFlaw } from '../contract/reply-flaw';
 import { depthFault, isJsonObject, type JsonObject, objectOr, stringifyJson } from '../contract/values/json';
 import type { Call } from './calls/call';
 import { ServerFailure } from './diagnosis/server-failure';
 import { errorFromServer, INTERNAL_ERROR, isRequestId, parseMessages, type RequestId } from './json-rpc';
 import { messages } from './messages';
-import { replyFlaw } from './reply-flaw';
 import type { Observation } from './traffic';
 
 type WithoutServer<Each> = Each extends unknown ? Omit<Each, 'server'> : never;

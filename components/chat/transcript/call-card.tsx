@@ -25,6 +25,12 @@ export function Elapsed({ since }: { since: number }) {
   return ms < 1000 ? null : formatDuration(ms);
 }
 
+/** The server's time, and beside it the wait for answers to its questions. */
+export function callTime({ ms, waitedMs }: { ms?: number; waitedMs?: number } = {}): string | undefined {
+  if (ms === undefined) return undefined;
+  return formatDuration(ms) + (waitedMs === undefined ? '' : ` ${t(messages.waited(formatDuration(waitedMs)))}`);
+}
+
 export function CallCard({ chatId, call, marked }: { chatId: string; call: CallEntry; marked: boolean }) {
   const { callId, server, tool, result, answer, startedAt, round } = call;
   const state = call.state === 'ended' ? (result?.outcome ?? 'ok') : call.state;
@@ -49,7 +55,7 @@ export function CallCard({ chatId, call, marked }: { chatId: string; call: CallE
     <>
       {state === 'running' && startedAt && <Elapsed since={startedAt} />}
       {result?.tokens !== undefined && <span className="mr-2.5 @max-md:hidden">{formatTokens(result.tokens)}</span>}
-      {answer?.ms !== undefined && formatDuration(answer.ms)}
+      {callTime(answer)}
     </>
   );
   const actions = (

@@ -57,6 +57,7 @@ export const messages = {
   loaded: { en: 'Loaded', zh: '已加载' },
 
   result: { en: 'Result', zh: '结果' },
+  waited: (time: string) => ({ en: `+ ${time} for answers`, zh: `+ 等待回答 ${time}` }),
   resultEdited: { en: 'Result edited', zh: '结果已修改' },
   realAnswer: { en: 'What the server really answered', zh: '服务器实际的返回' },
   fork: { en: 'Fork', zh: '分叉' },

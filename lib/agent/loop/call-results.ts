@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import type { CallEnd, ChatCallOutcome, ChatEvent } from '../../contract/chat/events';
 import type { ComparedResult } from '../../contract/clients';
+import type { ReplyFlaw } from '../../contract/reply-flaw';
 import type { Finding } from '../../contract/servers/servers';
 import type { Text } from '../../contract/text';
 import { type JsonObject, stringifyJson } from '../../contract/values/json';
@@ -46,10 +47,11 @@ export function withResult(
   result: CallToolResult | JsonObject,
   limit: number,
   passed?: ComparedResult,
+  flaw?: ReplyFlaw,
 ): CompletedCall {
   return {
     outcome: result.isError === true ? 'tool_error' : 'ok',
-    result: payloads.pack(result as CallToolResult),
+    result: payloads.packResult(result as CallToolResult, flaw),
     ...(passed ? contentAndFindings(passed, limit) : withinTokens(resultForModel(result), limit)),
   };
 }

@@ -3,12 +3,12 @@ import type { Decision, Step } from '../../contract/actions/chat';
 import type { CallTarget } from '../../contract/chat/events';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { ModelCapabilities } from '../../contract/models/model';
+import type { ReplyFlaw } from '../../contract/reply-flaw';
 import type { Progress } from '../../contract/servers/servers';
 import type { Text } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
 import type { CallRequest } from '../../mcp/calls/outcome';
 import type { RpcError } from '../../mcp/json-rpc';
-import type { ReplyFlaw } from '../../mcp/reply-flaw';
 import type { OpenChat } from '../chats/open-chat';
 import { resourceContent } from '../content/attachments';
 import type { AgentContext } from '../context';
@@ -148,7 +148,7 @@ export class ToolCalls {
       return isCut ? { ...real, content: maskedContent() } : real;
     };
     const complete: Complete = (result, flaw) => ({
-      ...withResult(chat.log.payloads, result, limit, passed({ result: result as JsonObject, flaw })),
+      ...withResult(chat.log.payloads, result, limit, passed({ result: result as JsonObject, flaw }), flaw),
       ...(connection?.actingAs && { actedAs: connection.actingAs }),
     });
     const noteEdit = (completed: CompletedCall) =>
@@ -273,9 +273,14 @@ export class ToolCalls {
     });
     progress.end();
     chat.harness?.onOutcome(callId, outcome);
-    const { result, error, rpcError, flaw, ms, findings, answers } = outcome;
+    const { result, error, rpcError, flaw, ms, waitedMs, findings, answers } = outcome;
     this.#questions.delete(callId);
-    const notes = { ms: Math.round(ms), ...(findings.length > 0 && { findings }), ...(answers && { answers }) };
+    const notes = {
+      ms: Math.round(ms),
+      ...(waitedMs && { waitedMs: Math.round(waitedMs) }),
+      ...(findings.length > 0 && { findings }),
+      ...(answers && { answers }),
+    };
     if (!error) {
       const completed = complete(result, flaw);
       return { ...completed, ...notes, ...(completed.findings && { findings: [...findings, ...completed.findings] }) };

@@ -1,4 +1,5 @@
 import type { Difference, ResultPart } from '../../contract/clients';
+import type { ReplyFlaw } from '../../contract/reply-flaw';
 import {
   asText,
   isJsonObject,
@@ -10,7 +11,6 @@ import {
 } from '../../contract/values/json';
 import { blocksOf, isDataBeyondText, isTextBeyondData, textsOf } from '../../mcp/calls/text-and-data';
 import type { RpcError } from '../../mcp/json-rpc';
-import type { ReplyFlaw } from '../../mcp/reply-flaw';
 import { plainSpelling } from '../tools/names';
 import { isImageType, readImage } from './bytes';
 import { ofResult } from './differences';

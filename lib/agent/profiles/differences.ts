@@ -1,8 +1,8 @@
 /** Everything that a client can do to a tool or a result, in words, with what the server's author can do about it. */
 import type { Difference, Fate } from '../../contract/clients';
+import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from '../../contract/reply-flaw';
 import { firstFew, plural, type Text } from '../../contract/text';
 import { shorten } from '../../contract/values/shorten';
-import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from '../../mcp/reply-flaw';
 
 const MOST_NAMED = 6;
 

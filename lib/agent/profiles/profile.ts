@@ -1,8 +1,8 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { Difference, ResultPart, ToolForModel } from '../../contract/clients';
+import type { ReplyFlaw } from '../../contract/reply-flaw';
 import type { JsonObject } from '../../contract/values/json';
 import type { RpcError } from '../../mcp/json-rpc';
-import type { ReplyFlaw } from '../../mcp/reply-flaw';
 
 export interface ServerFacts {
   server: string;

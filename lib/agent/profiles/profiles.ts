@@ -10,9 +10,9 @@ import type {
   Difference,
   Fate,
 } from '../../contract/clients';
+import { type ReplyFlaw, replyFlaw } from '../../contract/reply-flaw';
 import type { JsonObject } from '../../contract/values/json';
 import type { RpcError } from '../../mcp/json-rpc';
-import { type ReplyFlaw, replyFlaw } from '../../mcp/reply-flaw';
 import { pace } from '../../mcp/waiting';
 import type { Secrets } from '../../secrets/secrets';
 import { definitionTokens } from '../tools/server-tool';

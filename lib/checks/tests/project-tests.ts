@@ -208,7 +208,7 @@ export class ProjectTests {
       ...options,
       signal: run.abort.signal,
       onUpdates: (updates) => Object.assign(run, { updates }),
-      onAnswer: (callId, answer) => this.#keepAnswer(callId, answer),
+      onAnswer: (callId, answer, flaw) => this.#keepAnswer(callId, answer, flaw),
       onProgress: (result) => {
         run.result = result;
         if (result.updated && result.status !== 'running') run.revision = this.#revision(file);
@@ -218,10 +218,10 @@ export class ProjectTests {
     return run.finished;
   }
 
-  #keepAnswer(callId: string, answer: JsonObject): void {
+  #keepAnswer(callId: string, answer: JsonObject, flaw: Packed['flaw']): void {
     const { payloads } = this.#options.store;
     // A full disk must not fail a step that the command would pass.
-    const packed = this.#ifReadable(() => payloads.pack(answer));
+    const packed = this.#ifReadable(() => payloads.packResult(answer, flaw));
     if (packed) this.#answers.set(callId, packed);
     for (const [oldest, { id }] of this.#answers) {
       if (this.#answers.size <= ANSWERS_KEPT) break;

@@ -6,6 +6,7 @@ import type { ProjectConfig } from '../../config/project-config';
 import { variableReader } from '../../config/variables/taken-out';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { Answer } from '../../contract/questions';
+import type { ReplyFlaw } from '../../contract/reply-flaw';
 import type { Failure, StepResult, TestResult } from '../../contract/saved-tests';
 import { sentences, verbatim } from '../../contract/text';
 import { literalPattern } from '../../contract/values/escape';
@@ -48,7 +49,7 @@ export interface ReplayOptions {
   justUpdated?: Set<unknown>;
   onStep(step: StepResult): void;
   /** Called with what the server answered to a step. */
-  onAnswer?(callId: string, answer: JsonObject): void;
+  onAnswer?(callId: string, answer: JsonObject, flaw?: ReplyFlaw): void;
   /** Hears each result of a tool that its server lists. */
   onResult?(tested: TestedResult): void;
 }
@@ -237,7 +238,7 @@ export class Replay {
     const observed = observe(raw);
     // Before any cut to a chat's limit, which would let every larger bound pass.
     result.tokens = tokensIn(answerForModel(kind, raw));
-    this.#options.onAnswer?.(callId, this.#redaction.conceal(raw, ANY_SECRET));
+    this.#options.onAnswer?.(callId, this.#redaction.conceal(raw, ANY_SECRET), outcome.flaw);
     const lost = this.#save(step, given, observed);
     const exception = certainException({ reply: observed.text, isError: observed.isError, stderr, arguments: given });
     if (exception) return [{ summary: messages.unhandled(exception) }, ...death];

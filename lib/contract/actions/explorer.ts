@@ -4,6 +4,7 @@ import { MODEL_CLIENTS } from '../clients';
 import type { ResultForModel, ToolCost } from '../explorer/cost';
 import type { ArgumentsDraft, Completions, Item, ItemDetails, Watch } from '../explorer/explorer';
 import { type ListedRun, MOST_AT_ONCE, MOST_REPEATS, type Run, type RunSummary, type RunText } from '../explorer/runs';
+import { REPLY_FLAWS, type ReplyFlaw } from '../reply-flaw';
 
 const item = z.object({
   kind: z.enum(['tool', 'resource', 'template', 'prompt']),
@@ -29,6 +30,7 @@ export const explorerActions = {
       server: z.string(),
       kind: z.enum(['tool', 'resource', 'prompt']),
       answer: z.union([z.object({ id: z.string() }), z.object({ value: z.unknown() })]),
+      flaw: z.enum(Object.keys(REPLY_FLAWS) as ReplyFlaw[]).optional(),
       call: z.object({ tool: z.string(), arguments: z.unknown().optional() }).optional(),
       limit: z.int().positive().optional(),
       client: z.enum(MODEL_CLIENTS).optional(),

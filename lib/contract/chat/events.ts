@@ -67,6 +67,8 @@ export interface CallEnd extends CallNotes {
   errorData?: Packed;
   /** Without the time in which a server's question waited for the person. */
   ms?: number;
+  /** That time, if there was any. */
+  waitedMs?: number;
   /** An estimate for what the model got of the result. */
   tokens?: number;
   /** The client whose way with a result decided what the model got. */

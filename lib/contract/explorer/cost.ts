@@ -1,5 +1,6 @@
 import type { Difference, Fate, ModelClient } from '../clients';
 import type { TextBlock } from '../models/model';
+import type { ReplyFlaw } from '../reply-flaw';
 
 /** What one tool's definition adds to each model request. All counts of tokens are estimates. */
 export interface ToolCost {
@@ -14,6 +15,7 @@ export interface ResultRequest {
   kind: 'tool' | 'resource' | 'prompt';
   /** A small result itself, or the id of a large one. */
   answer: { id: string } | { value: unknown };
+  flaw?: ReplyFlaw;
   /** The call of a tool that it answers. */
   call?: { tool: string; arguments?: unknown };
   /** Where a chat has cut it, in tokens. */

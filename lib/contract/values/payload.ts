@@ -1,3 +1,4 @@
+import type { ReplyFlaw } from '../reply-flaw';
 import type { Path } from './path';
 
 /**
@@ -13,6 +14,8 @@ export interface Packed<Value = unknown> {
   checksum?: string;
   /** The strings, lists and objects that the preview shortens. */
   cuts?: Cut[];
+  /** Of a server's result: what was wrong with the reply around it, which decides whether other clients read it. */
+  flaw?: ReplyFlaw;
 }
 
 export interface Cut {

@@ -78,6 +78,7 @@ export class Call {
     const { questions, flaw } = this;
     return {
       ms: this.#ms,
+      ...(this.#waitedMs > 0 && { waitedMs: this.#waitedMs }),
       findings: this.#findings,
       questions,
       ...(keepsAnswers && { answers }),

@@ -1,9 +1,9 @@
 import { errorInfo, isPlugboardError, PlugboardError } from '../../contract/errors';
 import type { Answer } from '../../contract/questions';
+import type { ReplyFlaw } from '../../contract/reply-flaw';
 import type { Diagnosis, Finding } from '../../contract/servers/servers';
 import { type JsonObject, listOr, objectOr, textOr } from '../../contract/values/json';
 import { type RpcError, rpcErrorOf } from '../json-rpc';
-import type { ReplyFlaw } from '../reply-flaw';
 
 /** What a call asks of a server. A `raw` request is sent as it is, whether or not the protocol has its method. */
 export interface CallRequest {
@@ -17,6 +17,8 @@ export interface CallRequest {
 export interface CallRecord {
   /** Without the wait for the server to start, and for the person to answer its questions. */
   ms: number;
+  /** The time in which its questions waited for the person, which `ms` leaves out. */
+  waitedMs?: number;
   /** What is wrong with the result, or with the way the server behaved. */
   findings: Finding[];
   /** What was wrong with the reply around the result or error. */

@@ -61,6 +61,10 @@ export class Payloads {
     return { ...preview(value), id, bytes, checksum: crc32(json).toString(16) };
   }
 
+  packResult<Value>(result: Value, flaw: Packed['flaw']): Packed<Value> {
+    return { ...this.pack(result), ...(flaw && { flaw }) };
+  }
+
   /** The whole. */
   unpack<Value>(packed: Packed<Value>): Value {
     return packed.id === undefined ? packed.value : (this.read(packed.id) as Value);

@@ -11,13 +11,13 @@ import type {
   RecordingDetails,
   RecordingSummary,
 } from '../../contract/recordings';
+import { replyFlaw } from '../../contract/reply-flaw';
 import type { ServerEntry } from '../../contract/servers/config';
 import type { Catalogue } from '../../contract/servers/servers';
 import { type Json, type JsonObject, objectOr, stringifyJson, tryParseJson } from '../../contract/values/json';
 import type { Packed } from '../../contract/values/payload';
 import { isModern } from '../../mcp/identity';
 import { errorFromServer, rpcErrorOf } from '../../mcp/json-rpc';
-import { replyFlaw } from '../../mcp/reply-flaw';
 import type { Entry } from '../../mcp/trace/entry';
 import { TRACE_LIMITS } from '../../mcp/trace/entry-log';
 import { Traffic } from '../../mcp/traffic';
@@ -270,11 +270,12 @@ export class Recording {
   #view(call: Call): RecordedCallView {
     const kept = this.#largeViews.get(call);
     if (kept) return kept;
-    const { arguments: given, result, rpcError, isRepeatable: _, ...rest } = this.#whole(call);
+    const reply = this.#messageOf(call.reply);
+    const { arguments: given, result, rpcError, isRepeatable: _, ...rest } = this.#whole(call, reply);
     const view = {
       ...rest,
       arguments: this.#pack(`${call.id} arguments`, given),
-      result: result && this.#pack(`${call.id} result`, result),
+      result: result && { ...this.#pack(`${call.id} result`, result), flaw: replyFlaw(reply) },
       rpcError: rpcError === undefined ? undefined : this.#pack(`${call.id} error`, rpcError),
       tokens: result && tokensOf(result),
     };

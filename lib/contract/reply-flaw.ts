@@ -1,6 +1,6 @@
 /** What is wrong with a reply as a message, whatever its content. Plugboard reads such a reply, and other clients may not. */
-import type { Text } from '../contract/text';
-import { isJsonObject, type JsonObject, objectOr } from '../contract/values/json';
+import type { Text } from './text';
+import { isJsonObject, type JsonObject, objectOr } from './values/json';
 
 export const REPLY_FLAWS = {
   version: { en: 'its "jsonrpc" is not "2.0"', zh: '其 "jsonrpc" 不是 "2.0"' },
