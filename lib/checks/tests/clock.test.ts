@@ -8,6 +8,7 @@ const UPTIME = 5 * HOUR + 1234;
 const LATER = [5000, 3 * HOUR + 77, DAY + 5 * HOUR, 19 * DAY - 7 * HOUR, 47 * DAY, 400 * DAY];
 const iso = (ms) => new Date(ms).toISOString();
 const day = (ms) => iso(ms).slice(0, 10);
+const digits = (text) => text.replace(/\D/g, '');
 const inMonth = (ms, months, date) =>
   day(Date.UTC(new Date(ms).getUTCFullYear(), new Date(ms).getUTCMonth() + months, date));
 
@@ -37,6 +38,10 @@ test.each(
     'an expiry': (now) => iso(now + HOUR),
     'seeded data': (_, start) => iso(start - 3 * DAY),
     'a due date': (now) => `Due ${day(now + 14 * DAY)}.`,
+    'a receipt number': (now) => `R-${digits(day(now))}-001`,
+    'a receipt number that reads like a time': (now) => `R-${digits(day(now))}-000123`,
+    'a file name': (now) => `loans_${digits(iso(now)).slice(0, 14)}.csv`,
+    'a calendar entry': (now) => `DTEND:${iso(now + HOUR).replace(/[-:]|\.\d+/g, '')}`,
     'tomorrow at nine': (now) => `${day(now + DAY)}T09:00:00Z`,
     'the next whole hour': (now) => iso(Math.ceil(now / HOUR) * HOUR),
     'next Monday': (now) => day(now + (8 - (new Date(now).getUTCDay() || 7)) * DAY),
@@ -56,6 +61,8 @@ test.each([
   ['a fixed time that has changed', () => '2027-01-13T09:00:00Z', () => '2027-01-13T09:30:00Z'],
   ['a fixed date that has changed', () => '2027-01-20', () => '2027-01-18'],
   ['seeded data of another age', (_, start) => iso(start - 3 * DAY), (_, start) => iso(start - 2 * DAY)],
+  ['a receipt of the wrong day', (now) => `R-${digits(day(now))}-1`, (now) => `R-${digits(day(now + DAY))}-1`],
+  ['another receipt of the day', (now) => `R-${digits(day(now))}-1`, (now) => `R-${digits(day(now))}-2`],
   ['another unit', (now) => now, (now) => Math.floor(now / 1000)],
   ['no time', (now) => iso(now), () => 'Invalid Date'],
 ])('%s fails on any day', (_, right, wrong) => {

@@ -15,7 +15,13 @@ const YEAR = 365 * DAY;
 
 /** Seconds, milliseconds, microseconds or nanoseconds since 1970. */
 const EPOCH = String.raw`[12]\d{9}(?:\d{3}){0,3}(?:\.\d+)?`;
-const TIMES = new RegExp(String.raw`(?<!\d)(?:(${ANY.time})|(${ANY.date})(?!\d))|(?<![\w.])${EPOCH}(?!\d)`, 'g');
+/** A date or a time without punctuation, as in a receipt's number, a file's name or a calendar entry. */
+const COMPACT = String.raw`(20\d\d)(0[1-9]|1[0-2])([0-2]\d|3[01])(?:[T_-]?([01]\d|2[0-3])([0-5]\d)([0-5]\d)(Z?))?`;
+const WHOLE_COMPACT = new RegExp(`^${COMPACT}$`);
+const TIMES = new RegExp(
+  String.raw`(?<!\d)(?:(${ANY.time})|(${ANY.date})(?!\d)|(${COMPACT})(?!\d))|(?<![\w.])${EPOCH}(?!\d)`,
+  'g',
+);
 const WHOLE_EPOCH = new RegExp(`^${EPOCH}$`);
 const DATE = new RegExp(`^${ANY.date}`);
 const CLOCK = /(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?:\s([AP])M)?(.*)/;
@@ -32,6 +38,11 @@ function readingsOf(text: string): Time[] {
   if (WHOLE_EPOCH.test(text)) {
     const digits = text.replace(/\..*/, '').length;
     return [{ ms: Number(text) * 10 ** (13 - digits), offset: 0, form: `epoch ${digits}` }];
+  }
+  const compact = WHOLE_COMPACT.exec(text);
+  if (compact) {
+    const [, year, month, day, hours, minutes, seconds, zone] = compact;
+    return readingsOf(`${year}-${month}-${day}${hours ? `T${hours}:${minutes}:${seconds}${zone}` : ''}`);
   }
   const date = DATE.exec(text)?.[0] ?? '';
   const [clock, hours = 0, minutes = 0, seconds = '0', half, zone = ''] = CLOCK.exec(text.slice(date.length)) ?? [];
@@ -139,10 +150,10 @@ export class Clock {
   /** The times in a text of the latest step. */
   gapsIn(text: string): Gap[] {
     if (!this.#call) return [];
-    return Array.from(text.matchAll(TIMES), ({ index, 0: written, 1: time, 2: date }) => ({
+    return Array.from(text.matchAll(TIMES), ({ index, 0: written, 1: time, 2: date, 3: compact }) => ({
       start: index,
       written,
-      pattern: time ? ANY.time : date ? ANY.date : EPOCH,
+      pattern: time ? ANY.time : date ? ANY.date : compact ? COMPACT : EPOCH,
       takes: (found: string) => found === written || this.#hasMoved(written, found),
     }));
   }

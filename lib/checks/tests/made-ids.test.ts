@@ -71,6 +71,44 @@ test('random ids and opaque cursors may differ in a listing too, but two ids mus
   expect(await failing(results(Array(2).fill(randomUUID())))).toEqual(['rooms']);
 });
 
+test('a made id must be new, whether or not a later step uses it', async () => {
+  const [first, second] = [randomUUID(), randomUUID()];
+  const results = (id, other) => ({ book: json({ id }), rooms: json({ id: other }), list_rooms: said('Done') });
+  for (const used of [{}, { first }, { second }, { first, second }]) {
+    const failing = await saved(results(first, second), { list_rooms: used });
+    expect(await failing(results(second, first))).toEqual([]);
+    expect(await failing(results(first, first))).toEqual(['rooms']);
+  }
+});
+
+test('two ids of one result must not become one when a later step uses either', async () => {
+  const [first, second] = [randomUUID(), randomUUID()];
+  const results = (id, seatId) => ({ book: json({ id, seatId }), list_rooms: said('Done') });
+  for (const used of [{ first }, { first, second }]) {
+    const failing = await saved(results(first, second), { list_rooms: used });
+    expect(await failing(results(second, first))).toEqual([]);
+    expect(await failing(results(first, first))).toEqual(['book']);
+  }
+});
+
+test('a counter may move on to an id that the test has for something else', async () => {
+  const results = (first, second, listed = first) => ({
+    book: json({ id: first, next: { id: second } }),
+    list_rooms: said(`Only ${listed} is open.`),
+  });
+  const failing = await saved(results('L-1', 'L-2'), { list_rooms: { loanId: 'L-1' } });
+  expect(await failing(results('L-2', 'L-3'))).toEqual([]);
+  expect(await failing(results('L-2', 'L-3', 'L-3'))).toEqual(['list_rooms']);
+});
+
+test('a page must not hand back the cursor that it was given', async () => {
+  const [cursor, ...others] = [1, 2, 3].map(() => btoa(`after:${randomUUID()}`));
+  const page = (nextCursor) => ({ rooms: json({ nextCursor }) });
+  const failing = await saved(page(others[0]), { rooms: { cursor } });
+  expect(await failing(page(others[1]))).toEqual([]);
+  expect(await failing(page(cursor))).toEqual(['rooms']);
+});
+
 test.each([['2 rooms'], ['2'], ['[1,2]'], ['{"free":2}'], ['2 rooms. '.repeat(3000)]])(
   'the text beside structured content is checked, and can be updated (%#)',
   async (text) => {

@@ -38,9 +38,16 @@ function idsIn(value: Json): { id: string; field?: string }[] {
 /** Follows a run's calls, to tell which ids each has made. */
 export class IdOrigins {
   readonly #seen = new Set<string>();
+  #latestResult: Json = null;
+
+  /** Whether the run had met this id before its latest result. */
+  isOld(id: string): boolean {
+    return isDistinctive(id) && this.#seen.has(id);
+  }
 
   /** The ids that first appear in this result, if the call may change things or they look random. */
   madeBy(given: Json, result: Json, mayChange: boolean): string[] {
+    this.#note(this.#latestResult);
     this.#note(given);
     const sent = new Set(idsIn(given).map(({ id }) => id));
     // Each kind of thing has its own number 1.
@@ -53,7 +60,7 @@ export class IdOrigins {
       ({ id, field }) =>
         !isLostId(id, '') && isNew(id, field) && (mayChange || randomKinds.has(`${field} ${id.length}`)),
     );
-    this.#note(result);
+    this.#latestResult = result;
     return [...new Set(made.map(({ id }) => id))];
   }
 
@@ -81,6 +88,37 @@ export class StandIns {
   readonly #written = new Map<string, string>();
   /** What the latest step makes, and has not yet shown. */
   #awaited = new Set<string>();
+  /** The made ids that steps have saved, which the test writes as references. */
+  readonly #claimed = new Set<string>();
+  readonly #origins: IdOrigins;
+
+  constructor(origins: IdOrigins) {
+    this.#origins = origins;
+  }
+
+  /** Takes an id that the latest step has made and saved. False if it is not new. */
+  claim(id: string): boolean {
+    if (!isDistinctive(id)) return true;
+    const isNew = this.#isNew(id);
+    this.#claimed.add(id);
+    return isNew;
+  }
+
+  /**
+   * What to expect where a test refers to a saved value. When a counter has moved on, that value may be spelt like
+   * another id of the test, and must not be taken for it.
+   */
+  keptApart(reference: string, value: Json): Json {
+    if (typeof value !== 'string' || !isDistinctive(value) || !this.#standIns.has(value)) return value;
+    this.#finder.add(reference);
+    this.#standIns.set(reference, new Set([value]));
+    this.#awaited.delete(reference);
+    return reference;
+  }
+
+  #isNew(id: string): boolean {
+    return !this.#written.has(id) && !this.#claimed.has(id) && !this.#origins.isOld(id);
+  }
 
   noteCall(made: string[]): void {
     this.#awaited = new Set(made);
@@ -124,7 +162,7 @@ export class StandIns {
     const takes = (found: string) => {
       if (standIns.has(found) || (found === id && !isUnique)) return true;
       if (!isSurelyId || !this.#awaited.has(id) || isLostId(found, id)) return false;
-      if ((isUnique && this.#written.has(found)) || (WHOLE_UUID.test(id) && !WHOLE_UUID.test(found))) return false;
+      if ((isUnique && !this.#isNew(found)) || (WHOLE_UUID.test(id) && !WHOLE_UUID.test(found))) return false;
       if (isUnique) this.#awaited.delete(id);
       standIns.add(found);
       this.#written.set(found, id);

@@ -73,6 +73,10 @@ export const messages = {
     en: `Nothing to save as ${name}: the result has no ${source}.`,
     zh: `无法保存 ${name}：结果中没有 ${source}。`,
   }),
+  notNew: (name: string) => ({
+    en: `The id saved as ${name} should be a new one, but this run has met it before.`,
+    zh: `保存为 ${name} 的 id 应当是新的，但它在本次运行中已经出现过。`,
+  }),
   notAnId: (name: string, value: string) => ({
     en: `Nothing to save as ${name}: the result has ${value} in place of an id.`,
     zh: `无法保存 ${name}：结果中本应是 id 的位置是 ${value}。`,

@@ -15,7 +15,14 @@ import { clockFields, holdsTime, isOneTime, startOf } from './clock';
 import { IdOrigins, looksGenerated, stillIn } from './made-ids';
 import { messages } from './messages';
 import { leavesOf, type Observed, observe, textValueOf } from './observed';
-import { isDistinctive, KnownValues, toTemplate, variableReference, withProjectFolder } from './references';
+import {
+  isDistinctive,
+  KnownValues,
+  savedReference,
+  toTemplate,
+  variableReference,
+  withProjectFolder,
+} from './references';
 import { assertFree, writeResults, writeTestText } from './test-files';
 import { countTokens, MOST_STEPS, printYaml, STORED_AS } from './test-format';
 import { ANY_SECRET } from './wildcards';
@@ -121,6 +128,8 @@ export async function recordTest(
     const mayChange = call.kind === 'tool' && mayChangeThings(call.name, listed);
     const beside = call.result.structuredContent == null ? undefined : textValueOf(result);
     const made = new Set(origins.madeBy(given, [result.value, beside ?? null], mayChange));
+    const firstSeen = new Set(made);
+    const references: string[] = [];
     // A saved value that is data stays written out here, where it would otherwise be held against itself.
     const { values = [], tokens } = chained[step] ?? {};
     for (const [name, value] of values) {
@@ -129,6 +138,7 @@ export async function recordTest(
       if (!tokens?.has(value) && !(made.has(id) && isDistinctive(id))) continue;
       known.set(name, value);
       made.delete(id);
+      if (firstSeen.delete(id)) references.push(savedReference(name));
     }
     // An exception is no result to hold the server to. Its step fails until the tool answers or refuses.
     if (certainException({ reply: result.text, isError: result.isError, arguments: given }))
@@ -137,7 +147,7 @@ export async function recordTest(
     if (error && result.text === '') return { error };
     const [equals, repeatsValue] = [asExpected(result.value), isSameJson(beside, result.value)];
     const text = beside === undefined || repeatsValue ? undefined : asExpected(beside);
-    const ids = stillIn([equals, text ?? null], made);
+    const ids = [...references, ...stillIn([equals, text ?? null], made)];
     const serverStartedAt = recording.isFromOtherClient ? undefined : startOf(connection);
     return {
       error,

@@ -12,6 +12,7 @@ const PREFIXED_ID = new RegExp(`^(?:${PREFIXED})$`);
 const PREFIXED_IDS = new RegExp(String.raw`(?<![\w-])(?:${PREFIXED})(?![\w-])`, 'g');
 const ID_FIELD = /(?:^|[_-])(?:id|uuid|guid|handle|cursor)$|[a-z](?:Id|ID|Uuid|Handle|Cursor)$|^ID$/;
 
+export const savedReference = (name: string) => `\${${name}}`;
 export const variableReference = (name: string) => `\${env:${name}}`;
 export const PROJECT_FOLDER = variableReference('workspaceFolder');
 

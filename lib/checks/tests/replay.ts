@@ -10,7 +10,7 @@ import type { ReplyFlaw } from '../../contract/reply-flaw';
 import type { Failure, StepResult, TestResult } from '../../contract/saved-tests';
 import { sentences, verbatim } from '../../contract/text';
 import { literalPattern } from '../../contract/values/escape';
-import { exactDigits, isSameJson, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
+import { asText, exactDigits, isSameJson, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
 import { describe } from '../../mcp/diagnosis/server-failure';
 import { findings as knownFindings } from '../../mcp/findings';
@@ -26,7 +26,7 @@ import { loosened } from './loosened';
 import { IdOrigins, StandIns, stillIn } from './made-ids';
 import { messages } from './messages';
 import { mapLeaves, type Observed, observe, refusalAsResult, textValueOf } from './observed';
-import { isIdField, KnownValues, referenceFiller, variablesIn } from './references';
+import { isIdField, KnownValues, referenceFiller, savedReference, variablesIn } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
 import { merged, type Update } from './updates';
 import {
@@ -79,12 +79,13 @@ export class Replay {
   /** The secrets that the servers were started with and that the test was given, however ordinary they look. */
   readonly #given: string[];
   readonly #fillIn: (template: Json) => Json;
+  readonly #fillInExpected: (template: Json) => Json;
   /** Undefined where a step was to save a value and could not. */
   readonly #saved = new Map<string, Json | undefined>();
   readonly #known = new KnownValues();
   readonly #clock = new Clock();
-  readonly #standIns = new StandIns();
   readonly #origins = new IdOrigins();
+  readonly #standIns = new StandIns(this.#origins);
   /** The servers that answer a ping. */
   readonly #pinged = new Set<Connection>();
   readonly #down = new Set<Connection>();
@@ -104,6 +105,9 @@ export class Replay {
       return value;
     };
     this.#fillIn = referenceFiller(variable, (name) => this.#savedValue(name));
+    this.#fillInExpected = referenceFiller(variable, (name) =>
+      this.#standIns.keptApart(savedReference(name), this.#savedValue(name)),
+    );
   }
 
   async runSteps({ steps }: SavedTest): Promise<void> {
@@ -249,15 +253,14 @@ export class Replay {
     if (malformed) brokenPromises.push({ summary: malformed });
     const notAsked = asked < answers.length ? [{ summary: messages.notAsked(asked, answers.length) }] : [];
     const mayChange = kind === 'tool' && mayChangeThings(name, tool || undefined);
+    const beside = step.expect?.text === undefined ? null : textValueOf(observed);
+    const made = this.#origins.madeBy(given, [observed.value, beside], mayChange);
+    const reused = this.#reusedIds(step);
     const expected = this.#settled(step, index, observed, result, {
-      made: this.#origins.madeBy(
-        given,
-        [observed.value, step.expect?.text === undefined ? null : textValueOf(observed)],
-        mayChange,
-      ),
+      made,
       clock: clockFields(sentAt, startOf(connection)),
     });
-    const failures = [...notAsked, ...unmet(expected, observed, result.tokens), ...brokenPromises, ...death];
+    const failures = [...notAsked, ...reused, ...unmet(expected, observed, result.tokens), ...brokenPromises, ...death];
     if (!outcome.result) return failures;
     const tested = { answer: { result: outcome.result, flaw: outcome.flaw }, expected: expected.contains ?? [] };
     if (tool) this.#options.onResult?.({ connection, call: { tool, arguments: given }, ...tested });
@@ -282,12 +285,20 @@ export class Replay {
     });
   }
 
+  /** `equals` holds a saved id against itself, and so cannot notice that it is an old one. */
+  #reusedIds({ save = {}, expect }: Step): Mismatch[] {
+    return Object.keys(save)
+      .filter((name) => expect?.made?.includes(savedReference(name)))
+      .filter((name) => !this.#standIns.claim(asText(this.#savedValue(name))))
+      .map((name) => ({ summary: messages.notNew(name) }));
+  }
+
   #filled(expect: Expectation, observed: Observed, timesMayMove = true): Expectation {
     const { equals, text, contains, made } = expect;
     const filled = {
       ...expect,
-      equals: equals === undefined ? undefined : this.#fillIn(equals),
-      text: text === undefined ? undefined : this.#fillIn(text),
+      equals: equals === undefined ? undefined : this.#fillInExpected(equals),
+      text: text === undefined ? undefined : this.#fillInExpected(text),
       contains: contains?.map((wanted) => String(this.#fillIn(wanted))),
     };
     const leeway = {
