@@ -1,3 +1,4 @@
+import type { Tool } from '@modelcontextprotocol/client';
 import { assertWithinLimit } from '../../config/reading/text-file';
 import { workingRedaction } from '../../config/variables/taken-out';
 import { PlugboardError } from '../../contract/errors';
@@ -53,6 +54,8 @@ export interface Recording {
   takenOut?: string[];
   /** The calls did not go to the processes that Plugboard runs. */
   isFromOtherClient?: boolean;
+  /** The tools as that client was given them. Plugboard may never have started their server. */
+  tools?: Tool[];
 }
 
 export interface RecordedTest {
@@ -92,7 +95,7 @@ export async function recordTest(
   if (calls.length > MOST_STEPS) throw new PlugboardError('too_large', messages.tooManyCalls(MOST_STEPS));
   const redaction = workingRedaction(config, variableReference);
   await mapInSlices(calls, (call) => redaction.noteSent([call.arguments, call.answers]));
-  redaction.note({ ...recording, calls: [] });
+  redaction.note({ ...recording, calls: [], tools: [] });
   await mapInSlices(calls, (call) => redaction.note(call));
   const observed = await mapInSlices(calls, (call) => observe(call.result));
   const chained = await chainIds(
@@ -124,7 +127,9 @@ export async function recordTest(
     const result = observed[step] as Observed;
     const given = call.arguments as Json;
     const connection = hub.find(call.server);
-    const listed = connection?.catalogue.tools.findLast(({ name }) => name === call.name);
+    const listed = [...(connection?.catalogue.tools ?? []), ...(recording.tools ?? [])].findLast(
+      ({ name }) => name === call.name,
+    );
     const mayChange = call.kind === 'tool' && mayChangeThings(call.name, listed);
     const beside = call.result.structuredContent == null ? undefined : textValueOf(result);
     const made = new Set(origins.madeBy(given, [result.value, beside ?? null], mayChange));

@@ -29,6 +29,7 @@ export async function testSourceOf(
       calls,
       takenOut: recording.takenOut,
       isFromOtherClient: true,
+      tools: recording.listed.tools,
     },
     leftOut,
   };
