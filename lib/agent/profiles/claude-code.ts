@@ -165,7 +165,9 @@ function passTool(source: Tool, server: string): PassedTool {
   const flat = unions.length ? flatten(tool.inputSchema) : undefined;
   const inputSchema = flat?.schema ?? tool.inputSchema;
   const badNames = Object.keys(objectOr(inputSchema.properties)).filter((each) => !PARAMETER_NAME.test(each));
-  if (badNames.length) return lostTool(ofTool.propertyName(badNames, 'lost'));
+  // The author will search the source for a name, so it is given as it was written.
+  const asWritten = (plain: string) => altered.find((written) => normalized(written) === plain) ?? plain;
+  if (badNames.length) return lostTool(ofTool.propertyName(badNames.map(asWritten), 'lost'));
   const invalid = flat ? flat.fault : faultIn(inputSchema);
   if (invalid) return lostTool(ofTool.invalidSchema(invalid));
 
@@ -174,7 +176,7 @@ function passTool(source: Tool, server: string): PassedTool {
     ofTool.renamed(source.name, name),
     ...description.differences,
     flat && ofTool.rootFlattened(flat.keyword),
-    !!flat?.leftOut.length && ofTool.propertyName(flat.leftOut, 'changed'),
+    !!flat?.leftOut.length && ofTool.propertyName(flat.leftOut.map(asWritten), 'changed'),
     altered.length > 0 ? ofTool.valuesNormalized(altered) : !isSameJson(tool, words) && ofTool.wordsNormalized,
   );
   return { forModel: { name, description: description.text, inputSchema }, differences };
