@@ -260,6 +260,7 @@ const FLAWED_REPLIES = Object.fromEntries(
     meta_as_list: { result: { ...says('One'), _meta: [] } },
     null_progress_token: { result: { ...says('One'), _meta: { progressToken: null } } },
     stray_field: { result: says('One'), took: 3 },
+    after_text: { textBefore: 'working... ', result: says('One') },
   }).map(([name, reply]) => [name, { tool: { annotations: { readOnlyHint: true } }, reply }]),
 );
 

@@ -8,7 +8,7 @@ import { imageSize } from 'image-size';
 import { SOME } from '../../lib/agent/profiles/profile';
 import { compareResult, compareServer } from '../../lib/agent/profiles/profiles';
 import type { Compared, ComparedResult, ComparedTool } from '../../lib/contract/clients';
-import { replyFlaw } from '../../lib/mcp/reply-flaw';
+import { replyFlaw } from '../../lib/contract/reply-flaw';
 import type { SeenResult, SeenTool } from './model-apis';
 import type { GivenServer, RealClient } from './real-clients';
 
@@ -22,7 +22,7 @@ export interface Prediction {
 
 function answerTo({ rpcError, reply, ...result }) {
   if (!reply) return rpcError ? { error: rpcError } : { result };
-  const flaw = replyFlaw({ jsonrpc: '2.0', ...reply });
+  const flaw = reply.textBefore ? ('afterText' as const) : replyFlaw({ jsonrpc: '2.0', ...reply });
   return reply.error ? { error: reply.error, flaw } : { result: reply.result ?? {}, flaw };
 }
 

@@ -74,7 +74,7 @@ const DRIVERS = {
 
 /**
  * What `lib/testing/servers/given.mjs` sends. A result of `{ rpcError }` is sent as that JSON-RPC error, and one of
- * `{ reply }` as the fields of the message itself.
+ * `{ reply }` as the fields of the message itself, behind its `textBefore` on the same line.
  */
 export interface GivenServer {
   tools: object[];

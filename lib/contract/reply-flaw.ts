@@ -3,6 +3,10 @@ import type { Text } from './text';
 import { isJsonObject, type JsonObject, objectOr } from './values/json';
 
 export const REPLY_FLAWS = {
+  afterText: {
+    en: 'other text stands before it on its line of stdout',
+    zh: '在 stdout 的同一行中，它前面还有其他文本',
+  },
   version: { en: 'its "jsonrpc" is not "2.0"', zh: '其 "jsonrpc" 不是 "2.0"' },
   errorBesideResult: { en: 'it has "error" beside its result', zh: '它在结果之外还带有 "error"' },
   resultBesideError: { en: 'it has "result" beside its error', zh: '它在错误之外还带有 "result"' },
@@ -20,10 +24,17 @@ export const REPLY_FLAWS = {
 
 export type ReplyFlaw = keyof typeof REPLY_FLAWS;
 
-export const MEND_REPLY = {
+const MEND_FORM = {
   en: 'Send "jsonrpc", "id" and either "result" or "error", in the form that the specification gives. Leave out a field that has no value, in place of null.',
   zh: '请按规范的格式只发送 "jsonrpc"、"id"，以及 "result" 或 "error" 之一；没有值的字段应省略，不要写 null。',
 };
+
+const MEND_LINE = {
+  en: 'Write that text to stderr. Look for a write to stdout without a newline, such as process.stdout.write or print(…, end="").',
+  zh: '请把这些文本写入 stderr。请查找不带换行的 stdout 输出，例如 process.stdout.write 或 print(…, end="")。',
+};
+
+export const fixOfFlaw = (flaw: ReplyFlaw): Text => (flaw === 'afterText' ? MEND_LINE : MEND_FORM);
 
 function hasMalformedField({ progressToken: token, 'io.modelcontextprotocol/related-task': task }: JsonObject) {
   const isToken = token === undefined || typeof token === 'string' || Number.isInteger(token);

@@ -1,5 +1,5 @@
 import type { WiderRoots } from '../contract/clients';
-import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from '../contract/reply-flaw';
+import { fixOfFlaw, REPLY_FLAWS, type ReplyFlaw } from '../contract/reply-flaw';
 import { finding, NO_ROOTS } from '../contract/servers/servers';
 import type { Text } from '../contract/text';
 
@@ -84,10 +84,10 @@ export const findings = {
       'malformed_reply',
       'warning',
       {
-        en: `The reply to ${tool} is malformed: ${REPLY_FLAWS[flaw].en}. Gemini CLI ignores such a reply, and waits until the call times out.`,
-        zh: `${tool} 的响应格式有误：${REPLY_FLAWS[flaw].zh}。Gemini CLI 会忽略这样的响应，一直等到调用超时。`,
+        en: `The reply to ${tool} is malformed: ${REPLY_FLAWS[flaw].en}. ${flaw === 'afterText' ? 'Claude Code, Codex and Gemini CLI ignore such a reply, and wait' : 'Gemini CLI ignores such a reply, and waits'} until the call times out.`,
+        zh: `${tool} 的响应格式有误：${REPLY_FLAWS[flaw].zh}。${flaw === 'afterText' ? 'Claude Code、Codex 和 ' : ''}Gemini CLI 会忽略这样的响应，一直等到调用超时。`,
       },
-      MEND_REPLY,
+      fixOfFlaw(flaw),
       tool,
     ),
   textBeyondData: (tool: string) =>

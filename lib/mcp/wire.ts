@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { JSONRPCMessage, Transport, TransportSendOptions } from '@modelcontextprotocol/client';
 import { PlugboardError } from '../contract/errors';
-import { replyFlaw } from '../contract/reply-flaw';
+import { type ReplyFlaw, replyFlaw } from '../contract/reply-flaw';
 import { depthFault, isJsonObject, type JsonObject, objectOr, stringifyJson } from '../contract/values/json';
 import type { Call } from './calls/call';
 import { ServerFailure } from './diagnosis/server-failure';
@@ -24,6 +24,8 @@ interface Pending {
   call?: Call;
   /** Set for a request that does not come from the SDK's client. */
   onReply?(reply: JsonObject): void;
+  /** Takes the reply that came behind other text, unless a proper one has come since. */
+  takeHeldReply?(): void;
   /** Lets go of its response stream, where the SDK's client would not. */
   stream?: AbortController;
   done(): void;
@@ -35,6 +37,8 @@ const FOR_THE_CLIENT = new Set(['notifications/cancelled', 'notifications/subscr
 const MOST_REPLIES_ON_THEIR_WAY = 200;
 /** Long enough for the trace to show how the server takes a cancellation. */
 const CANCELLED_STREAM_MS = 1000;
+/** Long enough for a reply to follow the log line that quotes it. */
+const QUOTED_REPLY_MS = 100;
 const QUIET_MS = 2000;
 const QUIET_STEP_MS = 10;
 
@@ -149,7 +153,7 @@ export class Wire {
   }
 
   /** Takes text from the server, and gives the messages that it held. `stream` is the request that it came back on. */
-  receive(text: string, stream?: RequestId): JsonObject[] {
+  receive(text: string, stream?: RequestId, flaw?: ReplyFlaw): JsonObject[] {
     const received = parseMessages(text);
     const cause = this.callOf(stream);
     for (const message of received) {
@@ -158,9 +162,21 @@ export class Wire {
       const callId = (cause ?? this.#progressOf(message))?.options.callId;
       this.observe({ kind: 'frame', direction: 'in', text: frame, message, callId });
       if (typeof message.method === 'string') this.#receiveMethod(message.method, message, cause);
-      else this.#receiveReply({ ...message, id: message.id ?? stream ?? null });
+      else this.#receiveReply({ ...message, id: message.id ?? stream ?? null }, flaw);
     }
     return received;
+  }
+
+  /** Takes a message that followed other text on its line. A reply there may be only a log's copy of the real one. */
+  receiveAfterText(text: string): void {
+    const [{ id, method } = {}] = parseMessages(text);
+    const pending = method === undefined && isRequestId(id) && this.#pending.get(String(id));
+    if (!pending) return void this.receive(text);
+    if (pending.takeHeldReply) return;
+    pending.takeHeldReply = () => {
+      if (this.#pending.get(String(id)) === pending) this.receive(text, undefined, 'afterText');
+    };
+    setTimeout(pending.takeHeldReply, QUOTED_REPLY_MS);
   }
 
   /** Fails one request, or all when it is not known which. */
@@ -188,6 +204,7 @@ export class Wire {
   fail(failure: unknown): void {
     if (this.failure) return;
     this.failure = failure;
+    for (const pending of [...this.#pending.values()]) pending.takeHeldReply?.();
     this.failRequest(undefined, failure);
     for (const listener of this.#failListeners) listener(failure);
     void this.#client?.close();
@@ -238,11 +255,11 @@ export class Wire {
     else this.onNotification?.(method, message.params);
   }
 
-  #receiveReply(message: JsonObject): void {
+  #receiveReply(message: JsonObject, flaw: ReplyFlaw | undefined): void {
     const pending = isRequestId(message.id) && this.#pending.get(String(message.id));
     if (!pending) return;
     this.#pending.delete(String(message.id));
-    if (pending.call) pending.call.flaw ??= replyFlaw(message);
+    if (pending.call) pending.call.flaw ??= flaw ?? replyFlaw(message);
     const reply = wellFormedReply(message);
     if (isJsonObject(reply.error) && pending.call && !pending.onReply) {
       // The SDK would rebuild the errors that it knows, turning -32002 into -32602 and dropping parts of `data`.

@@ -177,7 +177,7 @@ export function passResult(result: JsonObject, call: CallFacts): PassedResult {
 
 export function passFlawedReply(flaw: ReplyFlaw, { server, tool }: CallFacts): PassedResult | undefined {
   if (flaw === 'errorCode' || flaw === 'resultBesideError') return undefined;
-  return flaw === 'strayField'
+  return flaw === 'strayField' || flaw === 'afterText'
     ? failure(`MCP server "${server}" tool "${tool.name}" timed out after ${SOME.words}`, ofResult.replyIgnored(flaw))
     : failure(SOME.words, ofResult.replyRefused(flaw));
 }

@@ -1,6 +1,6 @@
 /** Everything that a client can do to a tool or a result, in words, with what the server's author can do about it. */
 import type { Difference, Fate } from '../../contract/clients';
-import { MEND_REPLY, REPLY_FLAWS, type ReplyFlaw } from '../../contract/reply-flaw';
+import { fixOfFlaw, REPLY_FLAWS, type ReplyFlaw } from '../../contract/reply-flaw';
 import { firstFew, plural, type Text } from '../../contract/text';
 import { shorten } from '../../contract/values/shorten';
 
@@ -266,7 +266,7 @@ export const ofResult = {
         en: `The reply is ignored, because ${REPLY_FLAWS[flaw].en}. The call hangs until the client's time limit, and the model is then told that it timed out.`,
         zh: `该响应被忽略，因为${REPLY_FLAWS[flaw].zh}。调用会一直挂起，直到客户端的时限用完，模型随后得到超时错误。`,
       },
-      MEND_REPLY,
+      fixOfFlaw(flaw),
     ),
   replyRefused: (flaw: ReplyFlaw) =>
     rule(
@@ -276,7 +276,7 @@ export const ofResult = {
         en: `The model gets the client's own error in place of the reply, because ${REPLY_FLAWS[flaw].en}.`,
         zh: `模型得到的是客户端自己的错误而不是该响应，因为${REPLY_FLAWS[flaw].zh}。`,
       },
-      MEND_REPLY,
+      fixOfFlaw(flaw),
     ),
   textNotAnObject: rule(
     'text_not_an_object',

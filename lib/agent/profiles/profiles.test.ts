@@ -53,6 +53,18 @@ test('a difference says what happens, how to mend it, and on which version that 
   });
 });
 
+test('a refused parameter is named as the server spells it', () => {
+  const { differences } = compare('claude-code', { 'volume_\u00b5l': { type: 'number' } });
+  expect(differences[0].message.en).toContain('"volume_\u00b5l"');
+});
+
+test.each(['claude-code', 'codex', 'gemini-cli'])('%s ignores a reply behind other text on its line', (client) => {
+  const call = { server: 's', tool: { name: 't', inputSchema: { type: 'object' } }, arguments: {} };
+  expect(compareResult(client, { result: { content: [] }, flaw: 'afterText' }, call).differences).toMatchObject([
+    { code: 'reply_ignored', fix: { en: expect.stringContaining('stderr') } },
+  ]);
+});
+
 test('a malformed result is refused by the place of its fault', () => {
   const dated = { type: 'text', text: 'Two', annotations: { lastModified: '2024-05-01 10:00:00' } };
   const { differences } = passed('claude-code', { content: [{ type: 'text', text: 'One' }, dated] });

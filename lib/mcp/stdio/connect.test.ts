@@ -74,6 +74,7 @@ test('stray output is reported and costs no reply, and frames carry their call',
       summary: { en: expect.stringContaining('Quirky server v1 is up') },
       fix: { en: expect.stringContaining('stderr') },
     },
+    { code: 'malformed_reply', tool: 'mumble' },
   ]);
   // A start that takes over a second also draws a ping.
   const handshake = sent(observed).filter((method) => method !== 'ping');

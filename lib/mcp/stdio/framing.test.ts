@@ -100,3 +100,24 @@ test('a message nested too deeply fails its own request only', async () => {
   await expect(first).rejects.toThrow('more than 1000 levels');
   expect((await second).result).toHaveProperty('a.a.a');
 });
+
+test.each([
+  ['is flawed', 'working... REPLY\n', 'afterText'],
+  ['is not, if it is a log of the one that follows', 'sending REPLY\nREPLY\n', undefined],
+])('a reply behind other text on its line %s', async (_, output, flaw) => {
+  const { wire, frames, feed } = reader();
+  const call = { options: {} };
+  const reply = wire.onBehalfOf(call, () => wire.exchange({ id: 1, method: 'tools/call' }));
+  feed(output.replaceAll('REPLY', '{"jsonrpc":"2.0","id":1,"result":{"content":[]}}'));
+  expect((await reply).result).toEqual({ content: [] });
+  expect(call.flaw).toBe(flaw);
+  expect(frames).toHaveLength(1);
+});
+
+test('a reply behind other text still arrives if the server then exits', async () => {
+  const { wire, feed } = reader();
+  const reply = wire.exchange({ id: 1, method: 'ping' });
+  feed('bye {"jsonrpc":"2.0","id":1,"result":{}}\n');
+  wire.fail(new Error('The server exited.'));
+  expect((await reply).result).toEqual({});
+});

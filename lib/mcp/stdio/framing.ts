@@ -10,7 +10,7 @@ const ID_FIRST = /^\s*\{(?:\s*"jsonrpc"\s*:\s*"2\.0"\s*,)?\s*"id"\s*:\s*"?([\w:-
 const ID_LAST = /"id"\s*:\s*"?([\w:-]+)"?\s*(?:,\s*"jsonrpc"\s*:\s*"2\.0"\s*)?\}\s*$/;
 
 /** Where a message starts in a line, when output without a newline came before it. */
-function startOfMessage(line: string): number | undefined {
+export function startOfMessage(line: string): number | undefined {
   let tried = 0;
   for (const { index } of line.matchAll(MESSAGE_START)) {
     if (index > 0 && parseMessages(line.slice(index)).length > 0) return index;
@@ -26,7 +26,9 @@ export function stdoutReader(wire: Wire, onStray: (text: string) => void, limit 
     // Trimming also takes off a byte order mark.
     const stray = line.slice(0, start).trimEnd();
     if (stray) onStray(stray);
-    if (start !== undefined) wire.receive(line.slice(start));
+    if (start === undefined) return;
+    if (stray) wire.receiveAfterText(line.slice(start));
+    else wire.receive(line.slice(start));
   }
   return new LineSplitter(limit, {
     onLine(line) {

@@ -1,7 +1,8 @@
 import type { Answer } from '../../contract/questions';
 import type { RecordedCallView } from '../../contract/recordings';
 import { type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
-import { METHOD_NOT_FOUND } from '../../mcp/json-rpc';
+import { METHOD_NOT_FOUND, parseMessages } from '../../mcp/json-rpc';
+import { startOfMessage } from '../../mcp/stdio/framing';
 import type { Entry } from '../../mcp/trace/entry';
 import { isRequest } from '../protocol';
 import { withheldQuestion } from './conversation';
@@ -21,6 +22,8 @@ export interface Call {
   request: Entry;
   /** The latest of its requests: a call that asks for input is sent again, and a task is asked after. */
   latest: Entry;
+  /** The JSON-RPC id of that request. */
+  latestId?: Json;
   /** The reply that ended it. */
   reply?: Entry;
   /** That reply describes a task, and the result stands inside it. */
@@ -36,6 +39,8 @@ export interface Call {
   byTap?: boolean;
   /** The server had a question of a kind that the client does not take. */
   hasUnsupportedQuestion?: boolean;
+  /** The server wrote a reply behind other text on one line, where a client does not look for it. */
+  hasReplyAfterText?: boolean;
 }
 
 function answerIn(response: Json | undefined): Answer[] {
@@ -72,6 +77,7 @@ export class Calls {
       return undefined;
     }
     entry.callId = call.id;
+    if (call.latest === entry) call.latestId = message.id;
     if (isRequest(message)) this.#byEntry.set(entry, call);
     else if (isOwn) this.#answer(call, message, entry, time);
     else {
@@ -79,6 +85,15 @@ export class Calls {
       this.#reply(call, objectOr(message.result), entry, time, byTap);
     }
     return call;
+  }
+
+  /** Takes a line of the server's stdout that is no message. */
+  noteStray(line: string): void {
+    const start = this.#running.size > 0 ? startOfMessage(line) : undefined;
+    const [message] = start === undefined ? [] : parseMessages(line.slice(start));
+    if (!message || message.method !== undefined) return;
+    for (const call of this.#running)
+      call.hasReplyAfterText ||= call.latest.status === 'pending' && call.latestId === message.id;
   }
 
   /** Forgets the calls whose frames the trace has dropped. */

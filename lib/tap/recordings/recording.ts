@@ -16,6 +16,7 @@ import type { ServerEntry } from '../../contract/servers/config';
 import type { Catalogue } from '../../contract/servers/servers';
 import { type Json, type JsonObject, objectOr, stringifyJson, tryParseJson } from '../../contract/values/json';
 import type { Packed } from '../../contract/values/payload';
+import { findings as serverFindings } from '../../mcp/findings';
 import { isModern } from '../../mcp/identity';
 import { errorFromServer, rpcErrorOf } from '../../mcp/json-rpc';
 import type { Entry } from '../../mcp/trace/entry';
@@ -130,7 +131,8 @@ export class Recording {
     const troubled = new Map<string, Call>();
     for (const call of this.#calls.all) {
       const status = call.reply ? undefined : this.#statusOf(call);
-      if (status === 'cancelled' || status === 'unanswered') troubled.set(`${status} ${call.request.subject}`, call);
+      if (status === 'cancelled' || status === 'unanswered' || (status && call.hasReplyAfterText))
+        troubled.set(`${status} ${call.request.subject}`, call);
     }
     return {
       ...this.#summary,
@@ -225,6 +227,7 @@ export class Recording {
     else if (event.kind !== 'definitions' && event.kind !== 'outdated') {
       const entry = this.traffic.record({ ...event, server, time });
       if (entry && event.kind === 'frame' && !event.view) call = this.#calls.note(event, entry, time);
+      if (event.kind === 'stdout') this.#calls.noteStray(event.text);
     }
     this.#conversation.note(event, call?.kind === 'tool' ? call.request.subject : undefined);
     this.#calls.dropBefore(this.traffic.firstId);
@@ -239,7 +242,8 @@ export class Recording {
 
   #troubleWith(call: Call) {
     const name = call.request.subject ?? '';
-    const finding = this.#statusOf(call) === 'cancelled' ? findings.cancelled(name) : findings.unanswered(name);
+    const noResult = this.#statusOf(call) === 'cancelled' ? findings.cancelled(name) : findings.unanswered(name);
+    const finding = call.hasReplyAfterText ? serverFindings.malformedReply(name, 'afterText') : noResult;
     return { ...finding, tool: call.kind === 'tool' ? name : undefined };
   }
 

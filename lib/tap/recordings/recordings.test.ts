@@ -3,10 +3,11 @@ import { join } from 'node:path';
 import { Server } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { recordTest } from '../../checks/tests/record';
 import { greeterEntry, greeterSource } from '../../testing/editable-server';
 import { fixtureServer } from '../../testing/project';
 import { commandOf, recordingsOf, sdkClient, startTap, tapTransport } from '../../testing/tap';
-import { testProject } from '../../testing/workspace';
+import { testProject, testWorkspace } from '../../testing/workspace';
 import { BUDGET, recordingsFolder } from './files';
 import { testSourceOf } from './to-test';
 import { RecordingWriter } from './writer';
@@ -29,7 +30,8 @@ function writerIn(project, about = {}, budget = BUDGET) {
 async function recorded(...messages) {
   const project = testProject();
   const writer = writerIn(project);
-  for (const [side, message, time] of messages) writer.add(side, lineOf(message), time);
+  for (const [side, message, time] of messages)
+    writer.add(side, Buffer.isBuffer(message) ? message : lineOf(message), time);
   await writer.close();
   return recordingsOf(project).newest();
 }
@@ -321,6 +323,37 @@ test("a task's result is its call's, and calls that got none are findings", asyn
     { status: 'unanswered' },
   ]);
   expect(codesOf(recording)).toEqual(['call_cancelled', 'call_unanswered']);
+});
+
+test('a call whose reply stood behind other text is not blamed on its time, and a logged reply is no fault', async () => {
+  const text = ['server', Buffer.from('working... ')];
+  const reply = (id) => ['server', { id, result: said('done') }];
+  const recording = await recorded(
+    ['client', callOf(1, 'logs')],
+    ['client', callOf(2, 'mumbles')],
+    ['client', callOf(3, 'late')],
+    ...[text, reply(1), reply(1), text, reply(2)],
+    ...[2, 3].map((requestId) => ['client', { method: 'notifications/cancelled', params: { requestId } }]),
+  );
+  expect(recording.details().findings).toMatchObject([
+    { code: 'stray_stdout' },
+    { code: 'malformed_reply', tool: 'mumbles', fix: { en: expect.stringContaining('newline') } },
+    { code: 'call_cancelled', tool: 'late' },
+  ]);
+});
+
+test("a test checks the ids of a tool that the recording lists as read-only, though its server isn't running", async () => {
+  const tools = [{ name: 'inventory', annotations: { readOnlyHint: true } }, { name: 'intake' }];
+  const recording = await recorded(
+    ['client', { id: 1, method: 'tools/list' }],
+    ['server', { id: 1, result: { tools } }],
+    ['client', callOf(2, 'inventory')],
+    ['server', { id: 2, result: said('{"id":"S-1004"}') }],
+    ['client', callOf(3, 'intake')],
+    ['server', { id: 3, result: said('{"id":"S-1005"}') }],
+  );
+  const { yaml } = await recordTest(testWorkspace({}), (await testSourceOf(recording)).source);
+  expect(yaml.match(/(?<=made:\s+- )\S+/g)).toEqual(['S-1005']);
 });
 
 test('a client that does not list again after a change is a finding, until it does', async () => {

@@ -16,8 +16,8 @@ const about = { capabilities: { tools: {} }, instructions };
 const cached = { ttlMs: 0, cacheScope: 'private' };
 
 /** A number with too many digits for a double stands in the file as a marked string, as it does inside Plugboard. */
-function send(message) {
-  console.log(JSON.stringify({ jsonrpc: '2.0', ...message }).replace(/"\uFDD0([^"]+)"/g, '$1'));
+function send({ textBefore = '', ...message }) {
+  console.log(textBefore + JSON.stringify({ jsonrpc: '2.0', ...message }).replace(/"\uFDD0([^"]+)"/g, '$1'));
 }
 
 function answer({ method, params }) {
