@@ -63,6 +63,7 @@ test.each([
   ['seeded data of another age', (_, start) => iso(start - 3 * DAY), (_, start) => iso(start - 2 * DAY)],
   ['a receipt of the wrong day', (now) => `R-${digits(day(now))}-1`, (now) => `R-${digits(day(now + DAY))}-1`],
   ['another receipt of the day', (now) => `R-${digits(day(now))}-1`, (now) => `R-${digits(day(now))}-2`],
+  ['another way to write the date', (now) => day(now), (now) => new Date(now).toUTCString().slice(5, 16)],
   ['another unit', (now) => now, (now) => Math.floor(now / 1000)],
   ['no time', (now) => iso(now), () => 'Invalid Date'],
 ])('%s fails on any day', (_, right, wrong) => {

@@ -30,8 +30,15 @@ const CLOCK = /(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?:\s([AP])M)?(.*)/;
 interface Time {
   ms: number;
   offset?: number;
+  /** Which parts it has and how its date is written, as in `date Y-9-9 clock zone`. */
   form: string;
 }
+
+const layoutOf = (date: string) =>
+  date
+    .replace(/[a-z]+/gi, 'a')
+    .replace(/\d{4}/, 'Y')
+    .replace(/\d+/g, '9');
 
 /** `03/04/2027` has two readings. */
 function readingsOf(text: string): Time[] {
@@ -50,7 +57,7 @@ function readingsOf(text: string): Time[] {
   const inDay = hour * HOUR + Number(minutes) * MINUTE + Number(seconds.replace(',', '.')) * 1000;
   const [, sign = '+', zoneHours = 0, zoneMinutes = 0] = /([+-])(\d\d):?(\d\d)/.exec(zone) ?? [];
   const offset = zone ? Number(`${sign}1`) * (Number(zoneHours) * HOUR + Number(zoneMinutes) * MINUTE) : undefined;
-  const form = [date && 'date', clock && 'clock', zone && 'zone'].filter(Boolean).join(' ');
+  const form = [date && `date ${layoutOf(date)}`, clock && 'clock', zone && 'zone'].filter(Boolean).join(' ');
   const [, first, second, year] = /^(\d\d?)[/.](\d\d?)[/.](\d{4})$/.exec(date) ?? [];
   const days = year ? [`${year}/${first}/${second}`, `${year}/${second}/${first}`] : [date || '1970/1/1'];
   return days.map((day) => ({ ms: Date.parse(`${day.replaceAll('-', '/')} UTC`) + inDay, offset, form }));
@@ -119,7 +126,7 @@ function follows(was: Time, is: Time, { at, offset }: Moment): boolean {
     const time: Pair = [was.ms + before - (was.offset ?? before), is.ms + after - (is.offset ?? after)];
     const drift = Math.abs(time[1] - time[0] - (clock[1] - clock[0]));
     if (was.form.startsWith('clock')) return Math.min(drift % DAY, DAY - (drift % DAY)) <= SLACK;
-    return (was.form !== 'date' && drift <= SLACK) || followsCalendar(time, clock);
+    return (/clock|epoch/.test(was.form) && drift <= SLACK) || followsCalendar(time, clock);
   });
 }
 
