@@ -10,7 +10,9 @@ import {
 import type { OtherClient } from '../contract/clients';
 import { PlugboardError } from '../contract/errors';
 import { TESTS_FOLDER } from '../contract/saved-tests';
+import type { Finding } from '../contract/servers/servers';
 import type { SnapshotDiff } from '../contract/snapshots';
+import { STRAY_STDOUT } from '../mcp/findings';
 import { resultLosses } from './doctor/clients';
 import { runDoctor } from './doctor/doctor';
 import { specsToCheck } from './servers-to-check';
@@ -47,13 +49,16 @@ export async function runCheck<Tests extends { failed?: boolean }>(
   const diff = await diffSnapshots({ ...project, signal });
   options.onDiff?.(diff);
 
-  // The doctor calls no tool, so what clients lose of results shows only in the tests.
-  const noted = new Set<string>();
+  // The doctor calls no tool, so only the tests show what clients lose of results, and what a tool writes to stdout.
+  const kindOf = (server: string, { tool, client, code, severity }: Finding) =>
+    JSON.stringify([server, tool, client, code, severity]);
+  const noted = new Set(doctor.flatMap(({ server, findings }) => findings.map((each) => kindOf(server, each))));
   const test = await options.runTests(testsIn(join(project.projectDir, TESTS_FOLDER)), (tested) => {
     const { connection } = tested;
     const report = doctor.find(({ server }) => server === connection.name);
-    for (const finding of resultLosses(tested, clients)) {
-      const kind = JSON.stringify([connection.name, finding.tool, finding.client, finding.code, finding.severity]);
+    const strayed = connection.details().findings.filter(({ code }) => code === STRAY_STDOUT);
+    for (const finding of [...strayed, ...resultLosses(tested, clients)]) {
+      const kind = kindOf(connection.name, finding);
       if (!noted.has(kind)) report?.findings.push(finding);
       noted.add(kind);
     }

@@ -3,6 +3,7 @@ import { fixOfFlaw, REPLY_FLAWS, type ReplyFlaw } from '../contract/reply-flaw';
 import { finding, NO_ROOTS } from '../contract/servers/servers';
 import type { Text } from '../contract/text';
 
+export const STRAY_STDOUT = 'stray_stdout';
 export const UNDECLARED = 'undeclared_capability';
 export const WIDER_ROOTS = 'wider_roots';
 
@@ -16,7 +17,7 @@ const resultShape = {
 export const findings = {
   strayOutput: (line: string) =>
     finding(
-      'stray_stdout',
+      STRAY_STDOUT,
       'warning',
       {
         en: `The server writes text that is not MCP to stdout: ${line}`,

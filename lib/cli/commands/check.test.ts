@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { scripted } from '../../testing/chat';
+import { givenServer } from '../../testing/given';
 import { plainTool } from '../../testing/scripted-server';
 import { testProject } from '../../testing/workspace';
 
@@ -92,7 +93,7 @@ test('test looks in mcp-tests, and says how a named config serves custom tools',
   });
 });
 
-test('check shows what fails, tells one cause once, and only counts the rest', async () => {
+test('check tells one cause once, and only counts the notes and the steps that pass', async () => {
   const { project, run } = await tracker();
   const closing = (id) => `  - { server: acme/tracker, tool: close_issue, arguments: { id: "${id}" } }\n`;
   const listing = '  - { server: acme/tracker, tool: list_issues }\n';
@@ -102,5 +103,14 @@ test('check shows what fails, tells one cause once, and only counts the rest', a
   expect(stdout.match(/ISSUE is not set/g)).toHaveLength(1);
   expect(stdout).toContain('✗ acme/tracker close_issue, and 2 later steps');
   expect(stdout).toMatch(/1 server checked: 0 errors, .*\n.*"plugboard doctor" also lists/);
-  expect(stdout).not.toMatch(/warning:|info:|✓ acme/);
+  expect(stdout).not.toMatch(/info:|✓ acme/);
+});
+
+test('check warns of what a tool writes to stdout in a test, which the doctor cannot see', async () => {
+  const project = testProject();
+  const { entry } = givenServer(project, { tools: [plainTool('lend')], logged: 'Lending a book' });
+  const run = (...args) => project.run([...args, '--config', project.writeServers({ s: entry })]);
+  project.write('mcp-tests/a.yaml', 'steps: [{ server: s, tool: lend }, { server: s, tool: lend }]');
+  expect((await run('doctor')).stdout).not.toContain('stdout');
+  expect((await run('check')).stdout.match(/warning: s\n.*to stdout: Lending a book/g)).toHaveLength(1);
 });

@@ -74,10 +74,11 @@ export async function run(context: CommandContext<CheckOptions>): Promise<Outcom
     ),
     ...suites,
   ]);
-  const others = found.length > failing.length ? ['"plugboard doctor" also lists what does not fail the check.'] : [];
+  const shown = redaction.apply(doctor.json.findings.filter(({ severity }) => severity !== 'info'));
+  const others = found.length > shown.length ? ['"plugboard doctor" also lists the notes.'] : [];
   const text = () =>
     [
-      ['Doctor', ...failing.map(findingText), doctor.total, ...others].join('\n'),
+      ['Doctor', ...shown.map(findingText), doctor.total, ...others].join('\n'),
       `Diff\n${diff.text()}`,
       `Tests\n${suites.length > 0 ? textReport(results, { isBrief: true }) : `There are no tests in ${folder}.`}`,
     ]

@@ -1,5 +1,5 @@
 // A stdio server that sends exactly what the JSON file in its first argument holds: `{ tools, results, instructions,
-// modern, pageSize }`. It asks for roots, and appends every message that it receives to that file's name plus `.received`.
+// modern, pageSize, logged }`. It asks for roots, and appends every message that it receives to that file's name plus `.received`.
 import { appendFileSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 
@@ -10,6 +10,7 @@ const {
   instructions,
   modern = false,
   pageSize = Infinity,
+  logged,
 } = JSON.parse(readFileSync(file, 'utf8'));
 const serverInfo = { name: 'given', version: '1.0.0' };
 const about = { capabilities: { tools: {} }, instructions };
@@ -36,6 +37,7 @@ function answer({ method, params }) {
     return complete({ tools: tools.slice(start, end), ...(end < tools.length && { nextCursor: `${end}` }) }, cached);
   }
   if (method !== 'tools/call') return { error: { code: -32601, message: 'Method not found' } };
+  if (logged) console.log(logged);
   const given = results[params.name] ?? { content: [{ type: 'text', text: `Ran ${params.name}` }] };
   if (given.reply) return given.reply;
   return given.rpcError ? { error: given.rpcError } : complete(given);
