@@ -5,12 +5,12 @@ import type { Failure } from '../../contract/saved-tests';
 import { describeProblem, validateValue } from '../../contract/schema/validate';
 import { type Text, verbatim } from '../../contract/text';
 import { asText, exactDigits, isJsonObject, isSameJson, type Json, objectOr } from '../../contract/values/json';
-import { childOf } from '../../contract/values/path';
+import { childOf, valueAt } from '../../contract/values/path';
 import { shorten } from '../../contract/values/shorten';
 import type { Redaction } from '../../secrets/redaction';
 import { sortedKeys } from '../snapshot/schema-graph';
 import { messages } from './messages';
-import { type Observed, textValueOf } from './observed';
+import { isLooseStep, type Observed, textValueOf } from './observed';
 import { isIdField } from './references';
 import { type Expectation, printYaml, type Step } from './test-format';
 import { ANY_SECRET, isLostId, isTime } from './wildcards';
@@ -143,6 +143,22 @@ export function pick(source: NonNullable<Step['save']>[string], { value, text }:
   if (typeof source === 'string') return segmentsOf(source).reduce<Json | undefined>(childOf, value);
   const match = search(source.pattern, text);
   return match?.[1] ?? match?.[0];
+}
+
+/** Whether the item of a list, or the line of a text, from which a step saves a value is not the one that it expects there. */
+export function isOtherItem(source: NonNullable<Step['save']>[string], expected: Expectation, observed: Observed) {
+  const { equals, text = equals } = expected;
+  if (typeof source !== 'string') {
+    const saved = asText(pick(source, observed) ?? '');
+    const line = observed.text.split('\n').find((each) => each.includes(saved)) ?? '';
+    return typeof text === 'string' && !text.includes(line);
+  }
+  const path = segmentsOf(source);
+  if (equals === undefined || !path.some(isLooseStep)) return false;
+  const [was, is] = [equals, asCompared(expected, observed.value)].map((value) => valueAt(value, path.slice(0, -1)));
+  // A field that was added or removed says nothing about which item this is.
+  if (!isJsonObject(was) || !isJsonObject(is)) return !isSameJson(was, is);
+  return Object.keys(was).some((name) => Object.hasOwn(is, name) && !isSameJson(was[name], is[name]));
 }
 
 /** A value as `equals` is held against it. */

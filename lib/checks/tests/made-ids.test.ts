@@ -19,8 +19,8 @@ async function saved(results, given = {}) {
   });
   const path = workspace.project.path('case.yaml');
   await writeNewTest(path, await recordTest(workspace, { name: 'Case', calls }));
-  return async (now, update = false) => {
-    server.answer = ({ name }) => now[name];
+  return async (now, update = false, called = []) => {
+    server.answer = ({ name }) => called.push(name) && now[name];
     const { steps, failures } = await runTest(path, '', { ...workspace, signal: new AbortController().signal, update });
     expect(failures).toEqual([]);
     return steps.flatMap(({ name, status }) => (status === 'passed' ? [] : name));
@@ -35,7 +35,7 @@ test('the ids and cursors that a listing only reads are data, also when a later 
   });
   const failing = await saved(results('room-3', '20'), { book: { room: 'room-3' } });
   expect(await failing(results('room-3', '20'))).toEqual([]);
-  expect(await failing(results('room-4', '20'))).toEqual(['rooms']);
+  expect(await failing(results('room-4', '20'))).toEqual(['rooms', 'list_rooms', 'book']);
   expect(await failing(results('room-3', '21'))).toEqual(['rooms']);
 });
 
@@ -55,6 +55,24 @@ test.each([
   expect(await failing(results(second, second, 3), true)).toEqual([]);
   expect(await failing(results(first, first, 3))).toEqual([]);
   expect(await failing(results(second, wrong, 3))).toEqual(['list_rooms']);
+});
+
+test.each([
+  ['JSON', (rooms) => json({ rooms })],
+  ['text', (rooms) => said(rooms.map(({ id, name }) => `- id: ${id} (${name})`).join('\n'))],
+])('no step changes another item that has taken a place in a %s listing', async (_, listing) => {
+  const results = (...names) => ({
+    rooms: listing(names.map((name, place) => ({ id: names.length === 3 && place === 0 ? id : randomUUID(), name }))),
+    book: said('Done'),
+  });
+  const id = randomUUID();
+  const failing = await saved(results('Attic', 'Barn', 'Cellar'), { book: { roomId: id } });
+  const called = [];
+  for (const update of [false, true])
+    expect(await failing(results('Barn', 'Cellar'), update, called)).toEqual(['rooms', 'book']);
+  expect(called).toEqual(['rooms', 'rooms']);
+  expect(await failing(results('Attic', 'Cellar'))).toEqual(['rooms']);
+  expect(await failing(results('Attic', 'Cellar'), true)).toEqual([]);
 });
 
 test('two counters may share a number when a test is saved, and not in its replay', async () => {

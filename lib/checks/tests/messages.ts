@@ -73,6 +73,10 @@ export const messages = {
     en: `Nothing to save as ${name}: the result has no ${source}.`,
     zh: `无法保存 ${name}：结果中没有 ${source}。`,
   }),
+  otherItem: (name: string) => ({
+    en: `The item saved as ${name} is not as expected, so no step may change it. If it is the right one, edit this step to expect it.`,
+    zh: `保存为 ${name} 的条目与预期不符，因此任何步骤都不会改动它。如果它确实是正确的条目，请修改此步骤的预期。`,
+  }),
   notNew: (name: string) => ({
     en: `The id saved as ${name} should be a new one, but this run has met it before.`,
     zh: `保存为 ${name} 的 id 应当是新的，但它在本次运行中已经出现过。`,

@@ -44,9 +44,14 @@ export function referenceFiller(variable: (name: string) => string, saved: (name
     fillIn(template, (name) => (name.startsWith('env:') ? variable(name.slice(4)) : saved(name)));
 }
 
+/** What each reference in a text names, such as `todo` or `env:KEY`. */
+export function referencesIn(text: string): string[] {
+  return [...text.matchAll(REFERENCE)].flatMap(([, name]) => name ?? []);
+}
+
 /** The names in each `${env:NAME}` of a text. */
 export function variablesIn(text: string): string[] {
-  return [...text.matchAll(REFERENCE)].flatMap(([, name]) => (name?.startsWith('env:') ? name.slice(4) : []));
+  return referencesIn(text).flatMap((name) => (name.startsWith('env:') ? name.slice(4) : []));
 }
 
 /** Finds any of many texts in another, in time that does not grow with their number. */

@@ -21,12 +21,21 @@ import { toolChanges } from '../snapshot/changes';
 import { mayChangeThings } from '../tool-effects';
 import type { TestedResult } from './as-client';
 import { Clock, clockFields, holdsTime, startOf } from './clock';
-import { asCompared, differences, endsAsExpected, type Mismatch, pick, reportedFailure, unmet } from './expectations';
+import {
+  asCompared,
+  differences,
+  endsAsExpected,
+  isOtherItem,
+  type Mismatch,
+  pick,
+  reportedFailure,
+  unmet,
+} from './expectations';
 import { loosened } from './loosened';
 import { IdOrigins, StandIns, stillIn } from './made-ids';
 import { messages } from './messages';
 import { mapLeaves, type Observed, observe, refusalAsResult, textValueOf } from './observed';
-import { isIdField, KnownValues, referenceFiller, savedReference, variablesIn } from './references';
+import { isIdField, KnownValues, referenceFiller, referencesIn, savedReference, variablesIn } from './references';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
 import { merged, type Update } from './updates';
 import {
@@ -70,6 +79,16 @@ interface CallFacts {
 /** A step cannot run because of what an earlier one did. */
 class Blocked extends PlugboardError {}
 
+function targetsOfChanges(steps: Step[], servers: Map<string, Connection>): Set<string> {
+  return new Set(
+    steps.flatMap(({ server, tool, arguments: given = {} }) => {
+      const names = referencesIn(JSON.stringify(given));
+      const listed = names.length > 0 && servers.get(server)?.catalogue.tools.findLast(({ name }) => name === tool);
+      return tool !== undefined && mayChangeThings(tool, listed || undefined) ? names : [];
+    }),
+  );
+}
+
 /** One pass over a test's steps, with no model. */
 export class Replay {
   /** What would make the test pass where a result or a definition has only changed. */
@@ -82,6 +101,8 @@ export class Replay {
   readonly #fillInExpected: (template: Json) => Json;
   /** Undefined where a step was to save a value and could not. */
   readonly #saved = new Map<string, Json | undefined>();
+  /** The saved values that are sent to a tool which may change things. */
+  #targets = new Set<string>();
   readonly #known = new KnownValues();
   readonly #clock = new Clock();
   readonly #origins = new IdOrigins();
@@ -113,6 +134,7 @@ export class Replay {
   async runSteps({ steps }: SavedTest): Promise<void> {
     const { servers, signal, onStep } = this.#options;
     await Promise.all([...servers.values()].map((connection) => this.#tryPing(connection)));
+    this.#targets = targetsOfChanges(steps, servers);
     const lastSteps = new Map(steps.map((step) => [step.server, step]));
     const aftermathMs = Math.min(AFTERMATH_MS.step, Math.floor(AFTERMATH_MS.inAll / steps.length));
     for (const [index, step] of steps.entries()) {
@@ -256,6 +278,8 @@ export class Replay {
     const beside = step.expect?.text === undefined ? null : textValueOf(observed);
     const made = this.#origins.madeBy(given, [observed.value, beside], mayChange);
     const reused = this.#reusedIds(step);
+    const misaimed = mayChange ? [] : this.#otherItems(step, observed);
+    if (misaimed.length > 0) return [...misaimed, ...death];
     const expected = this.#settled(step, index, observed, result, {
       made,
       clock: clockFields(sentAt, startOf(connection)),
@@ -291,6 +315,17 @@ export class Replay {
       .filter((name) => expect?.made?.includes(savedReference(name)))
       .filter((name) => !this.#standIns.claim(asText(this.#savedValue(name))))
       .map((name) => ({ summary: messages.notNew(name) }));
+  }
+
+  /** A place in a list may now hold something else, which a later step must not change or delete, even under `--update`. */
+  #otherItems({ save = {}, expect }: Step, observed: Observed): Mismatch[] {
+    const targets = Object.entries(save).filter(([name]) => this.#targets.has(name));
+    if (targets.length === 0) return [];
+    const expected = this.#filled(expect ?? {}, observed);
+    const others = targets.filter(([, source]) => isOtherItem(source, expected, observed)).map(([name]) => name);
+    if (others.length === 0) return [];
+    for (const name of others) this.#saved.set(name, undefined);
+    return [...differences(expected, observed), ...others.map((name) => ({ summary: messages.otherItem(name) }))];
   }
 
   #filled(expect: Expectation, observed: Observed, timesMayMove = true): Expectation {
