@@ -47,8 +47,8 @@ export const messages = {
     zh: `以下工具只能以任务方式运行，而程序无法跟踪任务，未包含在内：${tools.join('、')}。`,
   }),
   agentSdk: {
-    en: 'The Agent SDK also tells the model that it is a Claude agent, the date, the folder and the operating system, sends the API an id of the machine, sets an effort if the chat has none, and cuts long results as Claude Code does.',
-    zh: 'Agent SDK 还会告诉模型它是 Claude 智能体，以及日期、文件夹和操作系统，向 API 发送本机的标识，在对话未设置思考强度时自行设置，并像 Claude Code 一样截断过长的结果。',
+    en: 'The Agent SDK also tells the model that it is a Claude agent, the date, the folder, the operating system and some advice of its own, sends the API an id of the machine, sets an effort if the chat has none, and cuts long results as Claude Code does.',
+    zh: 'Agent SDK 还会告诉模型它是 Claude 智能体，以及日期、文件夹、操作系统和它自带的一些建议，向 API 发送本机的标识，在对话未设置思考强度时自行设置，并像 Claude Code 一样截断过长的结果。',
   },
   tokenBudget: (tokens: number) => ({
     en: `There is no budget of ${tokens} tokens.`,

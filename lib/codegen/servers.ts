@@ -12,7 +12,7 @@ import { freeName } from '../config/transfer/server-names';
 import type { ConfigSecrets } from '../config/variables/config-secrets';
 import { mapSlots, slotsOf } from '../config/variables/entry-slots';
 import { type Expansion, expandHome } from '../config/variables/expand-entry';
-import { asPathStart, reference, replaceReferences } from '../config/variables/references';
+import { asPathInProse, asPathStart, reference, replaceReferences } from '../config/variables/references';
 import type { ServerEntry } from '../contract/servers/config';
 import type { Text } from '../contract/text';
 import { mapValues, stringifyJson } from '../contract/values/json';
@@ -98,9 +98,16 @@ export class ServerWriter {
     };
   }
 
-  /** A prompt. The chat's model got a mask for each known secret, so the program's gets only the variable's name. */
+  /**
+   * A prompt. The chat's model got a mask for each known secret, so the program's gets only the variable's name.
+   * The project's folder becomes the program's, or an agent in a copy would be sent to work on the original.
+   */
   forModel(text: string): Joined {
-    return this.prose(this.#redaction.applyToKnown(text), meanings.inPrompt);
+    const { parts } = this.prose(this.#redaction.applyToKnown(text), meanings.inPrompt);
+    const folder = asPathInProse(this.#snapshot.sources.projectDir);
+    const moved = (words: string) =>
+      words.split(folder).flatMap((piece, index): Part[] => (index === 0 ? [piece] : [{ folder: 'project' }, piece]));
+    return new Joined(parts.flatMap((part) => (typeof part === 'string' ? moved(part) : [part])));
   }
 
   /** Any other text, with its secrets read from the environment. */

@@ -34,6 +34,19 @@ test('every flavour reads secrets from the environment, and a root follows the v
   }
 });
 
+test('a path into the project in the system prompt follows the program to a copy', async () => {
+  const project = testProject();
+  const { dir } = project;
+  const { act } = testWorkspace({}, { project });
+  const others = `, not ${dir}-old, ${dir}.bak, /mnt${dir} or \${HOME}.`;
+  const systemPrompt = `Work in ${dir}. Edit \`${dir}/costs.xlsx\`${others}`;
+  for (const flavour of ['agent-sdk', 'plain', 'langchain', 'python']) {
+    const { source } = await act('code/program', { flavour, settings: { systemPrompt } });
+    const folder = flavour === 'python' ? 'PROJECT' : 'project';
+    expect(source).toContain(`"Work in " + ${folder} + ". Edit \`" + ${folder} + "/costs.xlsx\`${others}"`);
+  }
+});
+
 test('what a program leaves out is named', async () => {
   const tools = [plainTool('quick'), plainTool('slow', { execution: { taskSupport: 'required' } })];
   const { entry } = await scripted({ tools, resources: { 'note://a': 'A' } });

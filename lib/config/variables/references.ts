@@ -67,7 +67,13 @@ export function indexOfReference(text: string): number {
   return text.search(/\$\{|\{env:/);
 }
 
+const NOT_IN_PATH = String.raw`(?<![\w.~}$]|[^:]-|:/)`;
+
 /** Matches a folder where it is the start of a path, and not a piece of another path or of a web address. */
-export function asPathStart(folder: string, before = String.raw`(?<![\w.~}$]|[^:]-|:/)`): RegExp {
+export function asPathStart(folder: string, before = NOT_IN_PATH): RegExp {
   return new RegExp(`${before}${literalPattern(folder)}(?=$|[\\\\/,;:"'}\\n])`, 'g');
 }
+
+/** The same in a sentence, where a space or a full stop ends a path too. */
+export const asPathInProse = (folder: string) =>
+  new RegExp(String.raw`${NOT_IN_PATH}${literalPattern(folder)}(?!\.?[\w~-])`, 'g');
