@@ -76,6 +76,24 @@ test("calls that say they change something keep the model's order, also past an 
   expect(lastTurn().at(-1).content[0].text).toBe('ONE TWO four');
 });
 
+test.each(['write_note', 'patch_note', 'appendContent', 'str_replace'])(
+  'a tool with no hints is not overtaken if its name, %s, says that it changes something',
+  async (name) => {
+    const s = await scripted({ tools: [plainTool(name), plainTool('read_note')] });
+    const other = await withTool();
+    const { chat } = await testChat({
+      servers: { s, other },
+      settings: { allowedTools: ['mcp__s__read_note', 'mcp__other'] },
+      replies: [[toolUse(`mcp__s__${name}`), toolUse('mcp__s__read_note'), toolUse('mcp__other__run')], 'Done.'],
+    });
+    await chat.send('Go');
+    await vi.waitFor(() => expect(other.calls).toHaveLength(1));
+    await chat.act('decide', { callId: (await chat.until('approval_asked'))[0].callId, decision: 'once' });
+    await chat.ended();
+    expect(s.calls.map((call) => call.name)).toEqual([name, 'read_note']);
+  },
+);
+
 test('calls that change something on different servers overlap', async () => {
   const both = gate();
   const answer = async () => {

@@ -9,6 +9,7 @@ import type { Text } from '../../contract/text';
 import type { JsonObject } from '../../contract/values/json';
 import type { CallRequest } from '../../mcp/calls/outcome';
 import type { RpcError } from '../../mcp/json-rpc';
+import { showsSignOfChange } from '../../mcp/tool-effects';
 import type { OpenChat } from '../chats/open-chat';
 import { resourceContent } from '../content/attachments';
 import type { AgentContext } from '../context';
@@ -115,8 +116,7 @@ export class ToolCalls {
    */
   async run(requested: RequestedCall, capabilities: ModelCapabilities): Promise<CompletedCall> {
     const tool = this.#options.toolbox(capabilities).byName.get(requested.name);
-    const { readOnlyHint, destructiveHint } = tool?.source.annotations ?? {};
-    const isChange = readOnlyHint === false || (destructiveHint === true && readOnlyHint !== true);
+    const isChange = tool !== undefined && showsSignOfChange(tool.source);
     const earlier = this.#ended.get(tool?.server) ?? {};
     const completed = this.#runAfter(isChange ? earlier.all : earlier.changes, requested, capabilities);
     const all = Promise.allSettled([earlier.all, completed]).then(() => {});

@@ -108,10 +108,10 @@ test('"always" sends the other waiting calls, but not one that is being edited',
   const [first, second] = await waiting(3);
   await chat.act('hold', { callId: second });
   await chat.act('decide', { callId: first, decision: 'always' });
-  await chat.until('result', 2);
+  await chat.until('result');
   await chat.act('decide', { callId: second, decision: 'once', arguments: { n: 20 } });
   await chat.ended();
-  expect(s.calls.map((call) => call.arguments.n).sort((a, b) => a - b)).toEqual([1, 3, 20]);
+  expect(s.calls.map((call) => call.arguments.n)).toEqual([1, 20, 3]);
 });
 
 test.each([

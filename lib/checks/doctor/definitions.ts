@@ -12,9 +12,9 @@ import {
   withPlainNumbers,
 } from '../../contract/values/json';
 import { childOf, pointedAt } from '../../contract/values/path';
+import { hasDoubtfulHint } from '../../mcp/tool-effects';
 import { mapInSlices } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
-import { hasDoubtfulHint } from '../tool-effects';
 import { findings } from './findings';
 import { findSimilar } from './similar';
 import { steeringIn } from './steering';

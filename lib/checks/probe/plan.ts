@@ -7,9 +7,9 @@ import type { PlannedTool, ProbePlan, ProbeRequest } from '../../contract/probe'
 import type { Text } from '../../contract/text';
 import { type JsonObject, listOr, objectOr } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
+import { hasDoubtfulHint, isMarkedReadOnly, nameSaysCreates, nameSaysDestroys } from '../../mcp/tool-effects';
 import { pace } from '../../mcp/waiting';
 import type { Store } from '../../store/open-store';
-import { hasDoubtfulHint, isMarkedReadOnly, nameSaysCreates, nameSaysDestroys } from '../tool-effects';
 import { completed, type Input, inputsFor, problemsOf } from './inputs';
 import { messages } from './messages';
 import { ownCalls } from './own-calls';

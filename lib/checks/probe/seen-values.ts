@@ -1,9 +1,9 @@
 import type { ProbeCall } from '../../contract/probe';
 import { asText, type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
+import { nameSaysDestroys, thingCreatedBy } from '../../mcp/tool-effects';
 import { patternFor } from '../tests/chain-ids';
 import { isLooseStep, leavesOf, observe } from '../tests/observed';
 import { isIdField, isPrefixedId } from '../tests/references';
-import { nameSaysDestroys, thingCreatedBy } from '../tool-effects';
 import { problemsOf } from './inputs';
 import type { Target } from './plan';
 

@@ -14,11 +14,11 @@ import { asText, exactDigits, isSameJson, type Json, type JsonObject, stringifyJ
 import type { Connection } from '../../mcp/connection';
 import { describe } from '../../mcp/diagnosis/server-failure';
 import { findings as knownFindings } from '../../mcp/findings';
+import { mayChangeThings } from '../../mcp/tool-effects';
 import { Redaction } from '../../secrets/redaction';
 import { certainException } from '../exceptions';
 import { malformedResult } from '../schema-issues';
 import { toolChanges } from '../snapshot/changes';
-import { mayChangeThings } from '../tool-effects';
 import type { TestedResult } from './as-client';
 import { Clock, clockFields, holdsTime, startOf } from './clock';
 import {

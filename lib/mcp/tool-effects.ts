@@ -3,7 +3,7 @@ import { objectOr } from '../contract/values/json';
 
 const DESTROYS = /^(?:delete|drop|remove|destroy|purge|erase|wipe|truncate|kill|terminate|uninstall|revoke|overwrite)$/;
 const CREATES = /^(?:create|add|insert|new)$/;
-const EDITS = /^(?:update|edit|set|write|save|move|rename|send)$/;
+const EDITS = /^(?:update|edit|patch|replace|append|set|write|save|move|rename|send)$/;
 /** A name such as `preview_delete` or `can_remove` only talks about the deed. */
 const READS =
   /^(?:get|list|read|find|search|show|describe|check|can|is|has|preview|plan|explain|validate|simulate|dry|status|count|analy[sz]e|suggest|estimate)$/;
@@ -46,6 +46,12 @@ export function changesThings(tool: Tool): boolean {
     objectOr(tool.annotations).destructiveHint === false ||
     [CREATES, DESTROYS, EDITS].some((verbs) => nameSays(verbs, tool))
   );
+}
+
+/** Whether any hint or its name says so. Many a server that rewrites files gives no hints at all. */
+export function showsSignOfChange(tool: Tool): boolean {
+  const { readOnlyHint, destructiveHint } = objectOr(tool.annotations);
+  return typeof readOnlyHint === 'boolean' ? !readOnlyHint : destructiveHint === true || changesThings(tool);
 }
 
 /** Unless its author says that it only reads, or says nothing and its name begins as `list_rooms` does. */
