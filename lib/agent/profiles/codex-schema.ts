@@ -1,4 +1,5 @@
 /** Codex reads a schema into a smaller language of its own, and makes a large one smaller still. */
+import * as z from 'zod';
 import type { Difference } from '../../contract/clients';
 import { SCHEMA_TYPES } from '../../contract/schema/keywords';
 import type { Text } from '../../contract/text';
@@ -49,6 +50,24 @@ const INFORMATIVE = new Set(
 );
 
 const NUMBER_FORMATS: Json[] = ['int32', 'int64', 'float', 'double'];
+
+let zodFormats: { format?: string; pattern?: string }[] | undefined;
+
+/** Zod writes a long pattern beside a format, which tells a model nothing that the format does not. */
+function spellsOutFormat({ format, pattern }: JsonObject): boolean {
+  zodFormats ??= [
+    z.iso.date(),
+    z.iso.datetime(),
+    z.iso.datetime({ offset: true }),
+    z.iso.duration(),
+    z.email(),
+    z.uuid(),
+    z.guid(),
+    z.ipv4(),
+    z.ipv6(),
+  ].map((type) => z.toJSONSchema(type));
+  return zodFormats.some((known) => known.format === format && known.pattern === pattern);
+}
 
 class Unreadable extends Error {}
 
@@ -141,6 +160,7 @@ function simplifyRoot(root: JsonObject) {
       if (kept !== undefined) simple[keyword] = kept;
       else if (
         INFORMATIVE.has(keyword) &&
+        !(keyword === 'pattern' && isString(schema.format) && spellsOutFormat(schema)) &&
         !isHarmless(keyword, value, types.length || standsAlone ? schema.description : '')
       ) {
         removed.push(place ? `${place}.${keyword}` : keyword);

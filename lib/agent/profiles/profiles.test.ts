@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import * as z from 'zod';
 import confirmed from '../../../e2e/clients/confirmed.json';
 import { CORPUS } from '../../../e2e/clients/corpus';
 import { fits, mismatch, predict, summarize } from '../../../e2e/clients/predictions';
@@ -24,6 +25,19 @@ test('the fix for removed keywords asks for a type only where one is missing', (
     compare('codex', { id: schema }).differences.find(({ code }) => code === 'keywords_removed').fix.en;
   expect(fixOf({ type: 'integer', minimum: 1 })).not.toContain('type');
   expect(fixOf({ default: 3 })).toContain('a type');
+});
+
+test('a pattern that only spells out its format need not be repeated for Codex', () => {
+  const lossOf = (schema) =>
+    compare('codex', { at: z.toJSONSchema(schema) }).differences.find(({ code }) => code === 'keywords_removed')
+      ?.message.en;
+  expect(lossOf(z.iso.date().describe('The date, as YYYY-MM-DD'))).toBeUndefined();
+  expect(lossOf(z.email().describe('An email address'))).toBeUndefined();
+  expect(lossOf(z.uuid())).toBe('The model does not get at.format.');
+  const narrower = z.string().meta({ format: 'date', pattern: '^2027-', description: 'The date' });
+  expect(lossOf(narrower)).toBe('The model does not get at.pattern.');
+  const unnamed = z.string().regex(z.regexes.date);
+  expect(lossOf(unnamed)).toBe('The model does not get at.pattern.');
 });
 
 test('a real client has confirmed every rule', () => {
