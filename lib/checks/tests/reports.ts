@@ -4,15 +4,24 @@ import type { Failure, StepResult, TestResult } from '../../contract/saved-tests
 import { plural } from '../../contract/text';
 
 const DIFF_TIME_MS = 2000;
+const DIFF_END_LINES = 50;
 const MARKS = { passed: '✓', failed: '✗', skipped: '-', stopped: '-', running: '…' };
 
 const indent = (text: string) => text.replace(/^/gm, '  ');
+
+/** The difference of one large result would otherwise bury the rest of the report. */
+function startAndEnd(diff: string): string {
+  const lines = diff.split('\n');
+  const extra = lines.length - 2 * DIFF_END_LINES;
+  if (extra > 1) lines.splice(DIFF_END_LINES, extra, `[${extra} lines were left out. --json has both sides.]`);
+  return lines.join('\n');
+}
 
 function failureText({ summary, expected, actual }: Failure): string {
   if (expected === undefined || actual === undefined) return actual ? `${summary.en}\n${indent(actual)}` : summary.en;
   const patch = structuredPatch('', '', `${expected}\n`, `${actual}\n`, '', '', { context: 3, timeout: DIFF_TIME_MS });
   const hunks = patch?.hunks.map(({ lines }) => lines.join('\n').trimEnd()).join('\n…\n');
-  return `${summary.en} (- expected, + actual)\n${indent(hunks || 'They differ too much, or too far from their start, to show.')}`;
+  return `${summary.en} (- expected, + actual)\n${indent(hunks ? startAndEnd(hunks) : 'They differ too much, or too far from their start, to show.')}`;
 }
 
 const stepName = ({ server, name }: StepResult) => `${server} ${name}`;
