@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { inputsFor, problemsOf } from './inputs';
 import { shrinkArguments } from './shrink';
 
-const options = { seed: 1, known: [], isReadOnly: true };
+const options = { tool: 'find', seed: 1, known: [], isReadOnly: true };
 const schema = {
   type: 'object',
   required: ['id', 'owner', 'limit'],
@@ -43,6 +43,23 @@ test('a tool that deletes gets no blank path', async () => {
     (await argumentsFor({ properties: { path: { type: 'string' } } }, { ...options, deletes })).map(({ path }) => path);
   expect(await paths(false)).toContain('');
   expect((await paths(true)).filter((path) => path?.trim?.() === '')).toEqual([]);
+});
+
+test.each([
+  {},
+  { maxLength: 4 },
+  { minLength: 30 },
+  { format: 'email' },
+  { format: 'uuid' },
+  { pattern: '^[A-Z]+-\\d+$' },
+])('each tool gets a valid text that another does not, for %j', async (rules) => {
+  const named = { type: 'object', required: ['key'], properties: { key: { type: 'string', ...rules } } };
+  const keysOf = async (tool) =>
+    (await argumentsFor(named, { ...options, tool }))
+      .filter((values) => problemsOf(named, values).length === 0)
+      .map(({ key }) => key);
+  const created = await keysOf('create');
+  expect((await keysOf('find')).filter((key) => !created.includes(key))).toHaveLength(1);
 });
 
 test('a seed decides the calls', async () => {

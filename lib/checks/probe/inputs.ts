@@ -25,6 +25,7 @@ export interface Input {
 }
 
 export interface InputOptions {
+  tool: string;
   seed: number;
   /** Calls that are known to succeed, the best first. */
   known: JsonObject[];
@@ -151,7 +152,7 @@ class ValueMaker {
     if (typeof value === 'number') return numberVariants(shape, this.#options.isReadOnly ? 1_000_000 : 1000);
     if (typeof value === 'boolean') return [{ value: !value }];
     const sparesBlank = this.#options.deletes && NAMES_A_PLACE.test(name);
-    return textVariants(shape).filter((text) => !sparesBlank || String(text.value).trim() !== '');
+    return textVariants(shape, this.#options.tool).filter((text) => !sparesBlank || String(text.value).trim() !== '');
   }
 
   async #listEdges(shape: Shape, list: Json[], name: string, depth: number): Promise<Variant[]> {
@@ -223,7 +224,7 @@ function distinct(inputs: Input[], seen: Set<string>): Promise<Input[]> {
 /** A call, with a made-up value for each required parameter that it lacks. */
 export async function completed(schema: Json, values: JsonObject, seed: number): Promise<JsonObject> {
   if (!problemsOf(schema, values)?.length) return values;
-  const maker = new ValueMaker(schema, { seed, known: [], isReadOnly: false });
+  const maker = new ValueMaker(schema, { tool: '', seed, known: [], isReadOnly: false });
   const [shape = {}] = maker.shapesOf(schema);
   return { ...(await maker.filled(shape, requiredOf(shape), 0)), ...values };
 }

@@ -58,7 +58,13 @@ export function destroyersAmong(targets: Target[]): Set<Target> {
 
 export async function targetOf(definition: Tool, seed: number, known: JsonObject[]): Promise<Target> {
   const effect = effectOf(definition);
-  const options = { seed, known, isReadOnly: effect === 'reads', deletes: nameSaysDestroys(definition) };
+  const options = {
+    tool: definition.name,
+    seed,
+    known,
+    isReadOnly: effect === 'reads',
+    deletes: nameSaysDestroys(definition),
+  };
   const inputs = await inputsFor(objectOr(definition.inputSchema), options);
   const [calls, startsFrom] = [inputs.length, inputs[0]?.arguments ?? {}];
   const creates = effect !== 'reads' && nameSaysCreates(definition);

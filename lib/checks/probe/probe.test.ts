@@ -89,6 +89,11 @@ test('gives the ids of new things to the tools that need them, and those from a 
   expect(JSON.stringify(steps[1].failures)).toContain('Cannot read properties');
 });
 
+test('tries an unknown name, although it has created a thing under each of its usual texts', async () => {
+  const { findings } = await withFlawed(testProject(), { args: ['--shop'] })('probe', 'flawed', '--all');
+  expect(findings).toMatchObject([{ tool: 'restock', code: 'unhandled_exception', isRepeatable: true }]);
+});
+
 test('calls only what was asked for and is not excluded', async () => {
   const project = testProject();
   const run = withFlawed(project, { includeTools: ['sound', 'add_note', 'drop_notes'] });

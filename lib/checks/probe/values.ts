@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { digest } from '../../config/launch/digest';
 import { FORMAT_EXAMPLES } from '../../contract/schema/keywords';
 import { validateValue } from '../../contract/schema/validate';
 import type { Json } from '../../contract/values/json';
@@ -86,13 +87,39 @@ export function typicalText(shape: Shape, name: string, seed: number): string {
   );
 }
 
-export function textVariants(shape: Shape): Variant[] {
+/**
+ * A valid text that only this tool is sent, if one can be made. Another tool may have created a thing under each of the
+ * other texts, and then this is the only one that names nothing.
+ */
+function unknownText(shape: Shape, tool: string): string[] {
+  const hex = digest(tool, 30);
+  const word = `probe${hex.slice(0, 6)}`;
+  const { least, most = Infinity } = countsOf(shape.minLength, shape.maxLength);
+  const fits = (text: string) => fitsShape(shape, text);
+  const made = [
+    word.padEnd(Math.min(least, LONG_TEXT), 'e').slice(-most),
+    `${word}@example.invalid`,
+    `https://example.invalid/${word}`,
+    hex.replace(/(.{8})(.{4})(.{3})(.{3})/, '$1-$2-4$3-8$4-'),
+  ].find(fits);
+  if (made !== undefined) return [made];
+  // A random date or address could reach further than the probe means to.
+  if (!shape.pattern || [...FORMATS.values()].some(fits)) return [];
+  return textMatching(shape, Number.parseInt(hex.slice(0, 6), 16))
+    .filter(fits)
+    .slice(-1);
+}
+
+export function textVariants(shape: Shape, tool: string): Variant[] {
   const { least, most } = countsOf(shape.minLength, shape.maxLength);
   const lengths = [least - 1, least, ...(most === undefined ? [LONG_TEXT] : [most, most + 1])];
   const runs = lengths.filter((length) => length > 0 && length <= LONGEST_TEXT).map((length) => 'a'.repeat(length));
   // Cutting text by bytes or by UTF-16 units goes wrong only where it is long enough to be cut.
   const wide = '界'.repeat(Math.min(most ?? Infinity, 300));
-  return [...ORDINARY_TEXTS, ...runs, wide].map((value) => ({ value, isTolerable: shape.format !== undefined }));
+  return [...ORDINARY_TEXTS, ...runs, wide, ...unknownText(shape, tool)].map((value) => ({
+    value,
+    isTolerable: shape.format !== undefined,
+  }));
 }
 
 function rangeOf(shape: Shape): { least?: number; most?: number; step: number } {

@@ -146,7 +146,14 @@ const depot = {
   serve_customer: tool({}, [], () => data({ ticket: `T-${tickets.push(true)}` }), writes),
   close: tool({ desk: string, ticket: string }, ['desk', 'ticket'], () => refuse('It is not yours.'), writes),
 };
-const tools = process.argv.includes('--depot') ? depot : notebook;
+
+/** With --shop: the caller names each new thing, and only an unknown name is mishandled. */
+const products = new Map();
+const shop = {
+  create_product: tool({ sku: string }, ['sku'], ({ sku }) => data(products.set(sku, { stock: 0 }).size), writes),
+  restock: tool({ sku: string }, ['sku'], ({ sku }) => data(++products.get(sku).stock), writes),
+};
+const tools = process.argv.includes('--depot') ? depot : process.argv.includes('--shop') ? shop : notebook;
 
 async function call({ name, arguments: values }) {
   if (process.env.CALL_LOG) appendFileSync(process.env.CALL_LOG, `${JSON.stringify({ name, values })}\n`);
