@@ -16,6 +16,7 @@ const START = `# ${INSTALL}
 import asyncio
 import base64
 import json
+import logging
 import os
 import re
 import signal
@@ -291,7 +292,16 @@ def explain(error):
     return message if cause in message else f"{message}\n  {cause}"
 
 
+class BriefLog(logging.Formatter):
+    """The mcp package logs a whole traceback for what it survives, such as a server's banner on stdout."""
+
+    def format(self, record):
+        cause = masked(explain(record.exc_info[1])).splitlines()[:1] if record.exc_info else []
+        return ": ".join([masked(record.getMessage()), *cause])
+
+
 if __name__ == "__main__":
+    logging.lastResort.setFormatter(BriefLog())
     try:
         sys.exit(asyncio.run(main(" ".join(sys.argv[1:]))) if sys.argv[1:] else "Give your request as an argument.")
     except Exception as error:

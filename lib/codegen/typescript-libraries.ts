@@ -5,6 +5,24 @@ import type { ModelOptions } from './setup';
 
 export const AGENT_SDK = '@anthropic-ai/claude-agent-sdk';
 
+/**
+ * The versions that the programs are written for. Given a bare name, npm keeps whichever version the project already
+ * has, such as the old MCP SDK of one of its servers, and then refuses to install the packages that need a newer one.
+ */
+export const VERSIONS = {
+  jiti: '^2.7',
+  zod: '^4.0',
+  '@modelcontextprotocol/client': '^2.6',
+  '@modelcontextprotocol/sdk': '^1.32',
+  '@anthropic-ai/sdk': '^1.25',
+  [AGENT_SDK]: '^0.3.358',
+  langchain: '^1.6',
+  '@langchain/anthropic': '^1.6',
+  '@langchain/core': '^1.5',
+  '@langchain/langgraph': '^1.8',
+};
+export type Package = keyof typeof VERSIONS;
+
 /** As many as in a chat. The Agent SDK and LangChain would otherwise try for minutes, and say nothing meanwhile. */
 const RETRIES = 4;
 
@@ -15,7 +33,7 @@ const FOR_API = `const forApi = (block: Block) =>
 
 /** The part of a program that differs by library. `main` defines `runAgent(system)`, which uses `tools`. */
 interface Library {
-  packages: string[];
+  packages: Package[];
   imports: string;
   main(options: ModelOptions): string;
 }

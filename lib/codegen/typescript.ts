@@ -3,11 +3,11 @@ import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
 import { MASKING_IN_TYPESCRIPT } from './masking';
 import type { Setup } from './setup';
-import { AGENT_SDK, code, LIBRARIES } from './typescript-libraries';
+import { AGENT_SDK, code, LIBRARIES, type Package, VERSIONS } from './typescript-libraries';
 
 const MCP = '@modelcontextprotocol/client';
 /** What Plugboard lends a file of custom tools. */
-const FOR_CUSTOM_TOOLS = [AGENT_SDK, '@modelcontextprotocol/sdk', 'zod'];
+const FOR_CUSTOM_TOOLS: Package[] = [AGENT_SDK, '@modelcontextprotocol/sdk', 'zod'];
 const FILE = 'agent.mts';
 /** jiti runs TypeScript whatever the project's package.json says. Plugboard loads custom tools with it too. */
 const RUN = `npx jiti ${FILE} "your request"`;
@@ -264,8 +264,10 @@ tools.push({ ...skillTool, run: (input) => loadSkill(input).catch(failure) });`;
 export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): ProgramFile {
   const { servers, model, modelOptions, systemPrompt, maxRounds, skills, hasCustomTools } = setup;
   const library = LIBRARIES[flavour];
-  const packages = [...new Set(['jiti', MCP, ...library.packages, ...(hasCustomTools ? FOR_CUSTOM_TOOLS : [])])];
-  const install = `npm install ${packages.join(' ')}`;
+  const packages = [
+    ...new Set<Package>(['jiti', MCP, ...library.packages, ...(hasCustomTools ? FOR_CUSTOM_TOOLS : [])]),
+  ];
+  const install = `npm install ${packages.map((name) => `"${name}@${VERSIONS[name]}"`).join(' ')}`;
   const lines = (...all: unknown[]) => all.filter(Boolean).join('\n');
   const sections = [
     lines(

@@ -2,7 +2,7 @@
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -42,6 +42,7 @@ const REPEATING_RESULT = {
 
 const LOCAL_SERVER = `import { createInterface } from 'node:readline';
 const about = 'Signed in with ' + process.env.SERVICE_TOKEN + ' at ' + process.env.DATABASE.slice(0, -3) + ', ' + process.env.GREETING;
+console.log('A banner, which is not MCP');
 const answers = {
   initialize: () => ({ protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'local', version: '1' }, instructions: about }),
   'tools/list': () => ({ tools: [{ name: 'whereabouts', description: about, inputSchema: { type: 'object', description: about } }] }),
@@ -137,10 +138,15 @@ async function getCode({ dir: projectDir, dataDir }, env, configFile, request) {
 }
 
 /** Only the packages that the program names can be imported. */
-function linkPackages(folder, packages, modules) {
+/** Stands in for the program's install command, which must ask for the versions that it is run with here. */
+function linkPackages(folder, { packages, install }, modules) {
   for (const name of packages) {
     const found = modules.map((each) => join(each, name)).find(existsSync);
     if (!found) continue;
+    const { version } = JSON.parse(readFileSync(join(found, 'package.json'), 'utf8'));
+    const [major, minor] = version.split('.').map(Number);
+    const asked = install.match(new RegExp(`"${name}@\\^${major}\\.(\\d+)`));
+    assert.ok(asked && Number(asked[1]) <= minor, `${install} does not ask for ${name} ${version}`);
     mkdirSync(dirname(join(folder, 'node_modules', name)), { recursive: true });
     symlinkSync(found, join(folder, 'node_modules', name), 'junction');
   }
@@ -250,7 +256,7 @@ export async function checkProgram(flavour, options) {
     cpSync(project.dir, copy, { recursive: true });
     rmSync(project.dir, { recursive: true });
     writeFileSync(join(copy, program.file), program.source);
-    linkPackages(copy, program.packages, [...modules, join(packageRoot, 'node_modules')]);
+    linkPackages(copy, program, [...modules, join(packageRoot, 'node_modules')]);
     web.tools.push(plainTool('added_later'));
 
     const interpreter = isPython ? [python] : [process.execPath, join(copy, 'node_modules/jiti/lib/jiti-cli.mjs')];
@@ -337,7 +343,7 @@ export async function checkProgram(flavour, options) {
     assert.match(words('refuses'), /Not with \$\{SERVICE_TOKEN\}/);
     assert.match(words('fails'), /^No luck/);
     assert.equal(result('fails').is_error, true);
-    assert.doesNotMatch(stderr, /Warning/);
+    assert.doesNotMatch(stderr, /Warning|Traceback/);
     assert.match(words('skill'), /^Steps of release\.\n\nFiles .*\nchecklist\.md$/m);
     assert.match(words('skillFile'), /^Tag it\./);
     assert.equal(result('skillImage').content[0].source?.media_type, 'image/png');
