@@ -7,6 +7,10 @@ import type { JsonObject } from './values/json';
 
 /** The clients that `npm run clients` runs. */
 export const MEASURED_CLIENTS = ['claude-code', 'codex', 'gemini-cli'] as const;
+/** What a server may ask of a client that declares it. */
+export const ASKED_CAPABILITIES = ['elicitation', 'sampling', 'roots'] as const;
+export type AskedCapability = (typeof ASKED_CAPABILITIES)[number];
+
 /** Whom Plugboard can act as. `bare` declares no capabilities, and treats tools as Plugboard does. */
 export const OTHER_CLIENTS = [...MEASURED_CLIENTS, 'bare'] as const;
 export const CLIENTS = ['plugboard', ...OTHER_CLIENTS] as const;

@@ -5,6 +5,7 @@ import type { Secrets } from '../secrets/secrets';
 import type { Store } from '../store/open-store';
 import type { Questions } from './calls/questions';
 import type { LenientClient } from './client';
+import type { Identity } from './identity';
 import type { Authorizations } from './oauth/authorizations';
 import type { Traffic } from './traffic';
 import type { Observe, Wire } from './wire';
@@ -31,7 +32,7 @@ export interface HubOptions {
 }
 
 /** What all connections share. */
-export interface Context extends HubOptions {
+export interface Context extends HubOptions, Pick<Identity, 'without'> {
   questions: Questions;
   authorizations: Authorizations;
   /** False for a single call, which then fetches a list only if it needs one. */

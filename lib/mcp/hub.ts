@@ -8,6 +8,7 @@ import type { CallOptions } from './calls/call';
 import { type CallOutcome, type CallRequest, notSent } from './calls/outcome';
 import { Questions } from './calls/questions';
 import { Connection } from './connection';
+import type { Identity } from './identity';
 import { messages } from './messages';
 import { Authorizations } from './oauth/authorizations';
 import type { Observe } from './wire';
@@ -96,7 +97,8 @@ export class Hub {
       purpose,
       observe,
       actingAs = this.options.actingAs,
-    }: { purpose: string; observe?: Observe; actingAs?: OtherClient },
+      without,
+    }: { purpose: string; observe?: Observe } & Pick<Identity, 'actingAs' | 'without'>,
     work: (connection: Connection) => Promise<Value>,
   ): Promise<Value> {
     const { options, questions, authorizations } = this;
@@ -106,6 +108,7 @@ export class Hub {
       // The page does not show this connection, and would read every server again each time that it starts or stops.
       store: { ...options.store, changes: new Changes() },
       actingAs,
+      without,
       questions,
       authorizations,
       lists: true,

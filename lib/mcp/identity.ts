@@ -1,5 +1,5 @@
 import { version } from '../../package.json';
-import type { OtherClient } from '../contract/clients';
+import type { AskedCapability, OtherClient } from '../contract/clients';
 import type { JsonObject } from '../contract/values/json';
 
 export const MODERN_VERSION = '2026-07-28';
@@ -36,6 +36,8 @@ export interface Identity {
   /** A tool's app needs a person to see it. */
   attended: boolean;
   actingAs?: OtherClient;
+  /** Capabilities that are not declared, whoever the client is. */
+  without?: AskedCapability[];
 }
 
 /** Plugboard gives its own name also when it acts as another client. */
@@ -43,10 +45,17 @@ export function clientInfoOf({ actingAs }: Identity) {
   return { name: 'plugboard', title: actingAs ? `Plugboard as ${actingAs}` : 'Plugboard', version };
 }
 
-export function handshakeOf({ attended, actingAs }: Identity): Handshake {
+function wholeHandshakeOf({ attended, actingAs }: Identity): Handshake {
   if (actingAs) return HANDSHAKES[actingAs];
   const extensions = { [TASKS_EXTENSION]: {}, ...(attended && APPS) };
   return { capabilities: { roots: {}, sampling: { tools: {} }, elicitation: ELICITATION, extensions } };
+}
+
+export function handshakeOf(identity: Identity): Handshake {
+  const whole = wholeHandshakeOf(identity);
+  const capabilities = { ...whole.capabilities };
+  for (const name of identity.without ?? []) delete capabilities[name];
+  return { ...whole, capabilities };
 }
 
 export function isModern(protocolVersion: string): boolean {

@@ -25,7 +25,7 @@ import {
   withProjectFolder,
 } from './references';
 import { assertFree, writeResults, writeTestText } from './test-files';
-import { countTokens, MOST_STEPS, printYaml, STORED_AS } from './test-format';
+import { countTokens, MOST_STEPS, printYaml, type SavedTest, STORED_AS } from './test-format';
 import { ANY_SECRET } from './wildcards';
 
 /** A larger result would make the test hard to read, so it is stored beside it. */
@@ -56,6 +56,8 @@ export interface Recording {
   isFromOtherClient?: boolean;
   /** The tools as that client was given them. Plugboard may never have started their server. */
   tools?: Tool[];
+  /** What that client did not declare. A server may have answered otherwise for that. */
+  without?: SavedTest['without'];
 }
 
 export interface RecordedTest {
@@ -90,7 +92,7 @@ export async function recordTest(
   { config, hub }: Pick<SnapshotOptions, 'config' | 'hub'>,
   recording: Recording,
 ): Promise<RecordedTest> {
-  const { prompts = [], systemPrompt, calls, takenOut: earlier = [] } = recording;
+  const { prompts = [], systemPrompt, calls, without, takenOut: earlier = [] } = recording;
   if (calls.length === 0) throw new PlugboardError('conflict', messages.nothingToSave);
   if (calls.length > MOST_STEPS) throw new PlugboardError('too_large', messages.tooManyCalls(MOST_STEPS));
   const redaction = workingRedaction(config, variableReference);
@@ -189,6 +191,7 @@ export async function recordTest(
     name,
     prompt: asked.length > 1 ? asked : asked[0],
     systemPrompt: systemPrompt ? forModel(systemPrompt) : undefined,
+    without: without?.length ? without : undefined,
   });
   countTokens(head + STEPS_LINE, tokens);
   const yaml = head + STEPS_LINE + steps.join('');

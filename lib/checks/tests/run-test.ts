@@ -41,7 +41,7 @@ function replay({ test }: LoadedTest, result: TestResult, options: RunOptions, j
   const { hub, config, signal, update, onAnswer, onResult } = options;
   const specs = serversOf(test).map((server) => specOf(config, server));
   Object.assign(result, { steps: [], failures: [], changes: undefined });
-  return withFreshServers(hub, specs, async (servers) => {
+  return withFreshServers(hub, specs, test.without, async (servers) => {
     await unlessAborted(Promise.all([...servers.values()].map((connection) => connection.listed())), signal);
     const pass = new Replay({
       ...{ config, servers, signal, update, justUpdated, onAnswer, onResult },

@@ -19,6 +19,7 @@ import {
 } from 'yaml';
 import * as z from 'zod';
 import { syntaxMessages } from '../../config/messages';
+import { ASKED_CAPABILITIES } from '../../contract/clients';
 import { errorInfo, PlugboardError } from '../../contract/errors';
 import type { PlannedStep } from '../../contract/saved-tests';
 import { codePointOf, type Text, verbatim } from '../../contract/text';
@@ -136,6 +137,8 @@ const savedTest = z.strictObject({
   name: mayBeBlank(words),
   prompt: mayBeBlank(oneOrMore),
   systemPrompt: mayBeBlank(z.string()),
+  /** The capabilities that the servers are not offered. */
+  without: mayBeBlank(z.array(z.enum(ASKED_CAPABILITIES))),
   steps: z.array(step).max(MOST_STEPS),
   live: mayBeBlank(live),
   tools: z.array(z.looseObject({ server: words, name: words })).optional(),

@@ -427,3 +427,31 @@ test("a question that the server's SDK would not send is a finding too, and its 
   const { source, leftOut } = await testSourceOf(recording);
   expect([source.calls, leftOut]).toMatchObject([[{ name: 'search_docs' }], [{ name: 'clear' }]]);
 });
+
+test('a test is replayed without the capabilities that the recorded client lacked', async () => {
+  const project = testProject();
+  project.write(
+    'adapting.mjs',
+    `import { McpServer } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/mcp.js')}';
+    import { StdioServerTransport } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/stdio.js')}';
+    const mcp = new McpServer({ name: 'adapting', version: '1' });
+    mcp.registerTool('offered', {}, () => {
+      const declared = mcp.server.getClientCapabilities();
+      const text = ['elicitation', 'sampling', 'roots'].filter((name) => declared[name]).join();
+      return { content: [{ type: 'text', text }] };
+    });
+    await mcp.connect(new StdioServerTransport());`,
+  );
+  const entry = { command: process.execPath, args: [project.path('adapting.mjs')] };
+  const config = project.writeServers({ mine: entry });
+  const client = sdkClient('editor', { capabilities: { roots: {} } });
+  await client.connect(tapTransport(project, ['--name', 'mine', ...commandOf(entry)]));
+  expect(await client.callTool({ name: 'offered' })).toMatchObject(said('roots'));
+  await client.close();
+  const { newest } = recordingsOf(project);
+  await expect.poll(async () => (await newest()).details().live).toBe(false);
+
+  await project.run(['trace', (await newest()).details().id, '--save-test', 'seen.yaml']);
+  for (const flags of [[], ['--as', 'claude-code']])
+    expect(await project.run(['test', 'seen.yaml', '--config', config, ...flags])).toMatchObject({ code: 0 });
+});
