@@ -2,6 +2,7 @@ import type { Declaration } from '../../contract/recordings';
 import type { Catalogue, Finding } from '../../contract/servers/servers';
 import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
+import { checkOutput } from '../../mcp/calls/check-output';
 import { textsOf } from '../../mcp/calls/text-and-data';
 import { findings as serverFindings } from '../../mcp/findings';
 import { findings } from '../messages';
@@ -65,6 +66,8 @@ export class Conversation {
   readonly #asked = new Map<string, JsonObject>();
   /** The kinds of list that the client has asked for, and whether a change was announced since. */
   readonly #isOutdated = new Map<string, boolean>();
+  /** By tool, until one of its results has had a finding. */
+  readonly #outputSchemas = new Map<string, Json>();
 
   get findings(): Finding[] {
     const outdated = [...this.#isOutdated].flatMap(([list, is]) => (is ? findings.notListedAgain(list) : []));
@@ -120,6 +123,7 @@ export class Conversation {
     for (const question of Object.values(objectOr(result.inputRequests))) this.#checkQuestion(objectOr(question), tool);
     const withheld = withheldQuestion(message);
     if (withheld) this.#checkQuestion(withheld, tool);
+    if (tool !== undefined) this.#checkResult(result, tool);
     if (error.code === MISSING_CAPABILITY) {
       for (const capability of Object.keys(objectOr(objectOr(error.data).requiredCapabilities)))
         this.#lacks(shorten(capability, LONGEST_NAME), tool);
@@ -150,8 +154,24 @@ export class Conversation {
     if (earlier.length >= MOST_LISTED) return;
     this.catalogue[field] = earlier.concat(items) as never;
     if (field !== 'tools') return;
-    if (isFirst) this.onLaterPages = new Set();
-    else for (const { name } of items) this.onLaterPages.add(String(name));
+    if (isFirst) {
+      this.onLaterPages = new Set();
+      this.#outputSchemas.clear();
+    }
+    for (const { name, outputSchema } of items) {
+      if (!isFirst) this.onLaterPages.add(String(name));
+      if (outputSchema) this.#outputSchemas.set(String(name), outputSchema);
+    }
+  }
+
+  /** The recorded client may well have taken a result that the next one refuses. */
+  #checkResult(result: JsonObject, tool: string): void {
+    const schema = this.#isOutdated.get('tools') ? undefined : this.#outputSchemas.get(tool);
+    const isAnswer = !result.isError && (result.content ?? result.structuredContent) !== undefined;
+    const finding = schema && isAnswer && checkOutput(tool, schema, result);
+    if (!finding) return;
+    this.#add(finding);
+    this.#outputSchemas.delete(tool);
   }
 
   #checkQuestion(question: JsonObject, tool: string | undefined): void {

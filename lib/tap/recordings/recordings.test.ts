@@ -364,6 +364,25 @@ test('a client that does not list again after a change is a finding, until it do
   expect(codesOf(await recorded(changed))).toEqual([]);
 });
 
+test('a result that misses the schema which the client was given is a finding, whatever the client', async () => {
+  const outputSchema = { type: 'object', properties: { total: { type: 'number' } } };
+  const findingsOf = async (result, ...between) => {
+    const recording = await recorded(
+      ['client', { id: 1, method: 'tools/list' }],
+      ['server', { id: 1, result: { tools: [{ name: 'sum', outputSchema }] } }],
+      ...between,
+      ['client', callOf(2, 'sum')],
+      ['server', { id: 2, result }],
+    );
+    return recording.details().findings.filter(({ code }) => code === 'output_mismatch');
+  };
+  const totalling = (total) => ({ content: [], structuredContent: { total } });
+  expect(await findingsOf(totalling('7'))).toMatchObject([{ summary: { en: expect.stringContaining('total') } }]);
+  expect(await findingsOf(totalling(7))).toEqual([]);
+  expect(await findingsOf({ ...said('No'), isError: true })).toEqual([]);
+  expect(await findingsOf(totalling('7'), ['server', { method: 'notifications/tools/list_changed' }])).toEqual([]);
+});
+
 test('a page of tools that the client never asked for is a finding', async () => {
   const first = [
     ['client', { id: 1, method: 'tools/list' }],
