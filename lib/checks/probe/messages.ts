@@ -73,8 +73,8 @@ export const messages = {
     zh: '请校验参数并以 isError 拒绝，或放宽 Schema。',
   },
   afterOthers: (count: number) => ({
-    en: `It shows only after ${plural(count, 'earlier call')}.`,
-    zh: `只有在先进行 ${count} 次调用之后才会出现。`,
+    en: `With these arguments, it takes ${plural(count, 'earlier call')} to show.`,
+    zh: `使用这些参数时，需要先进行 ${count} 次调用才会出现。`,
   }),
   notRepeated: {
     en: 'It did not happen again when the call was repeated.',

@@ -1,4 +1,6 @@
+import { asText, type Json } from '../../contract/values/json';
 import type { Connection } from '../../mcp/connection';
+import { leavesOf } from './observed';
 import { ANY, type Gap } from './wildcards';
 
 /**
@@ -74,6 +76,24 @@ function localTime(ms: number): string {
 
 export const isOneTime = (text: string) => text.match(TIMES)?.[0] === text;
 export const holdsTime = (text: string) => text.search(TIMES) !== -1;
+
+const timeFieldsOf = (value: Json) =>
+  leavesOf(value)
+    .map(({ leaf, path }) => ({ text: asText(leaf), name: path.findLast((step) => !/^\d+$/.test(step)) }))
+    .filter(({ text }) => holdsTime(text));
+
+/**
+ * Tells the fields of a result that only repeat a time which the call sent, and so owe nothing to the clock. The name
+ * must be the same too, since `created` may happen to be the day that was sent. Of two such fields, either may be the echo.
+ */
+export function echoedTimes(sent: Json, expected: Json): (text: string, name: string) => boolean {
+  const given = timeFieldsOf(sent);
+  const returned = given.length > 0 ? timeFieldsOf(expected) : [];
+  const echoes = given.filter(
+    ({ text, name }) => returned.filter((field) => field.text === text && field.name === name).length === 1,
+  );
+  return (text, name) => echoes.some((echo) => echo.text === text && echo.name === name);
+}
 
 /** Nobody here sees a remote server start. */
 export function startOf(connection: Connection | undefined): number | undefined {

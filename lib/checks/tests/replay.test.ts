@@ -113,3 +113,24 @@ test('an id that the server failed to make is not saved, unless the step sent th
   expect(results.map(({ status }) => status)).toEqual(['passed', 'passed', 'failed', 'failed']);
   expect(JSON.stringify(results[3].failures)).toContain('in place of an id');
 });
+
+test('a date that a step sent and got back may not follow the clock, though others of that day may', async () => {
+  const [then, now] = [Date.now() - 70 * 86_400_000, Date.now()].map((ms) => new Date(ms).toISOString());
+  const [sent, moved] = [then, now].map((time) => time.slice(0, 10));
+  const cases = [
+    [{ date: sent, created: sent }, { date: sent, created: moved }, 'passed'],
+    [{ date: sent, created: sent }, { date: moved, created: moved }, 'failed'],
+    [{ match: { date: sent } }, { match: { date: moved } }, 'failed'],
+    [{ date: sent, log: { date: sent } }, { date: sent, log: { date: moved } }, 'passed'],
+  ];
+  const s = await scripted({ tools: [plainTool('schedule')] });
+  const answers = cases.map(([, answer]) => said(JSON.stringify(answer)));
+  s.answer = () => answers.shift();
+  const project = testProject();
+  project.writeServers({ s: s.entry });
+  const call = { server: 's', tool: 'schedule', arguments: { date: sent } };
+  const steps = cases.map(([equals]) => ({ ...call, expect: { equals, savedAt: then } }));
+  project.write('case.yaml', JSON.stringify({ steps }));
+  const [{ steps: results }] = JSON.parse((await replay(project, ['--json'])).stdout).tests;
+  expect(results.map(({ status }) => status)).toEqual(cases.map(([, , status]) => status));
+});

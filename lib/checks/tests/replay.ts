@@ -20,7 +20,7 @@ import { certainException } from '../exceptions';
 import { malformedResult } from '../schema-issues';
 import { toolChanges } from '../snapshot/changes';
 import type { TestedResult } from './as-client';
-import { Clock, clockFields, holdsTime, startOf } from './clock';
+import { Clock, clockFields, echoedTimes, holdsTime, startOf } from './clock';
 import {
   asCompared,
   differences,
@@ -103,6 +103,8 @@ export class Replay {
   readonly #saved = new Map<string, Json | undefined>();
   /** The saved values that are sent to a tool which may change things. */
   #targets = new Set<string>();
+  /** The arguments of the latest call. */
+  #sent: JsonObject = {};
   readonly #known = new KnownValues();
   readonly #clock = new Clock();
   readonly #origins = new IdOrigins();
@@ -245,6 +247,7 @@ export class Replay {
     };
     const sentAt = Date.now();
     const outcome = await connection.call(request, options);
+    this.#sent = given;
     this.#clock.noteCall(step.expect ?? {}, sentAt, startOf(connection));
     this.#standIns.noteCall(step.expect?.made ?? []);
     const { findings, questions: asked, stderr } = outcome;
@@ -336,11 +339,12 @@ export class Replay {
       text: text === undefined ? undefined : this.#fillInExpected(text),
       contains: contains?.map((wanted) => String(this.#fillIn(wanted))),
     };
+    const isEcho = echoedTimes(this.#sent, filled.equals ?? null);
     const leeway = {
       secretsIn: this.#secretsIn,
       gapsIn: (written: string, name: string) => [
         ...this.#standIns.gapsIn(written, name),
-        ...(timesMayMove ? this.#clock.gapsIn(written) : []),
+        ...(timesMayMove && !isEcho(written, name) ? this.#clock.gapsIn(written) : []),
       ],
     };
     // A first pass learns the new ids, which a sentence may mention before the field that holds them.
