@@ -20,7 +20,7 @@ export interface Gap {
    * - `field`: the inner one declares a field that the outer one does not.
    * - `extra`: only the outer one refuses fields that it does not declare.
    * - `required`: only the outer one requires the field.
-   * - `type`, `value`, `variant`: the outer one lacks a type, a listed value, or a tagged branch of a union.
+   * - `type`, `value`, `variant`: the outer one lacks a type, a listed value, or a branch of a union.
    * - `limit`: the outer one has a tighter bound, or another pattern or format.
    * - `unjudged`: the outer one has a keyword whose effect is not worked out, and the inner one has not the same.
    */
@@ -95,9 +95,17 @@ class Containment {
     const reached = new Map([[root, '']]);
     for (const [match, path] of reached) {
       for (const gap of match.gaps) gaps.push({ ...gap, path: pathTo(path, gap.path) });
+      const fitting = match.needs.flatMap(({ step, choices }) =>
+        choices.flatMap(({ outer, misfit }) => (misfit === 0 && isScalar(outer) ? `${step}/${outer.key}` : [])),
+      );
+      const answered = new Set(fitting);
       for (const { step, choices } of match.needs) {
         const nearest = choices.reduce((best, each) => (distance(each) < distance(best) ? each : best));
-        if (nearest.misfit > 0 && !reached.has(nearest)) reached.set(nearest, pathTo(path, step));
+        if (nearest.misfit === 0) continue;
+        // The nearest branch already has its counterpart, so this one has not taken its place.
+        if (answered.has(`${step}/${nearest.outer.key}`) && nearest.gaps.every(({ rule }) => rule === 'limit'))
+          gaps.push({ rule: 'variant', path: pathTo(path, step), inner: describeBranch(nearest) });
+        else if (!reached.has(nearest)) reached.set(nearest, pathTo(path, step));
       }
     }
     return gaps;
@@ -247,6 +255,12 @@ class Containment {
       if (this.#shapes.of(itemOf(inner, index)).length === 0) return;
     }
   }
+}
+
+/** As in `string (format "date")`. The shortest limit comes first, since a pattern may be cut. */
+function describeBranch({ inner, gaps }: Match): string {
+  const limits = gaps.flatMap((gap) => gap.inner || []).sort((a, b) => a.length - b.length);
+  return limits.length > 0 ? `${inner.type} (${limits.join(', ')})` : inner.type;
 }
 
 function leastMisfit({ choices }: Match['needs'][number]): number {

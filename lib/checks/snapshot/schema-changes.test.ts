@@ -273,3 +273,13 @@ describe('soundness', () => {
     expect(tried).toBeGreaterThan(3000);
   });
 });
+
+test('a format that joins another in a union is not said to replace it', () => {
+  const [one, both] = [z.iso.date(), z.union([z.iso.date(), z.iso.datetime()])].map((on) =>
+    z.toJSONSchema(z.object({ on })),
+  );
+  expect(judged('input', one, both)).toEqual(['compatible input_variant_added on']);
+  expect(judged('input', both, one)).toEqual(['breaking input_variant_removed on']);
+  expect(judged('output', one, both)).toEqual(['breaking output_variant_added on']);
+  expect(schemaChanges('input', one, both)[0].summary.en).toContain('can now also be string (format "date-time"');
+});
