@@ -77,6 +77,19 @@ function localTime(ms: number): string {
 export const isOneTime = (text: string) => text.match(TIMES)?.[0] === text;
 export const holdsTime = (text: string) => text.search(TIMES) !== -1;
 
+/** Tells the places in a text that hold a whole day, or only a part of a time. Neither says which moment is meant. */
+export function vagueTimesIn(text: string): (start: number, length: number) => boolean {
+  const places = new Map<number, { start: number; end: number; isDay: boolean }>();
+  for (const { index: start, 0: written } of text.matchAll(TIMES)) {
+    const time = { start, end: start + written.length, isDay: !/clock|epoch/.test(readingsOf(written)[0]?.form ?? '') };
+    for (let at = start; at < time.end; at++) places.set(at, time);
+  }
+  return (start, length) => {
+    const time = places.get(start);
+    return time !== undefined && start + length <= time.end && (time.isDay || length < time.end - time.start);
+  };
+}
+
 const timeFieldsOf = (value: Json) =>
   leavesOf(value)
     .map(({ leaf, path }) => ({ text: asText(leaf), name: path.findLast((step) => !/^\d+$/.test(step)) }))

@@ -61,6 +61,10 @@ export const messages = {
     en: `It needs \${${name}}, which an earlier step failed to give.`,
     zh: `它需要 \${${name}}，但之前的步骤未能提供。`,
   }),
+  mayFollowFrom: (tool: string) => ({
+    en: `This may follow from the earlier step with ${tool}, so it cannot be accepted until that step is mended.`,
+    zh: `这可能是之前调用 ${tool} 的步骤造成的，因此在修复该步骤之前不能接受此结果。`,
+  }),
   unanswered: {
     en: 'The server asked a question that this step has no answer for. Add one, such as answers: [{ action: decline }], or make the call in the page and save it again.',
     zh: '服务器提出了一个问题，而此步骤没有对应的回答。请添加一个（例如 answers: [{ action: decline }]），或在页面中重新调用并保存。',

@@ -122,7 +122,7 @@ export async function recordTest(
   const withVariables = (value: unknown) => redaction.apply(portable(known.toTemplate(value as Json), needed));
   const asExpected = (value: Json) =>
     redaction.conceal(
-      portable(known.toTemplate(value), () => ANY_SECRET),
+      portable(known.toExpected(value), () => ANY_SECRET),
       ANY_SECRET,
     );
   function expectationFor(call: RecordedCall, step: number) {

@@ -1,6 +1,8 @@
 import { asPathStart } from '../../config/variables/references';
+import { onFirstUse } from '../../contract/on-first-use';
 import { asText, type Json } from '../../contract/values/json';
 import { mapStrings } from '../../secrets/scan';
+import { vagueTimesIn } from './clock';
 import { mapLeaves } from './observed';
 
 /** `${name}` is a value that a step saved, `${env:NAME}` a variable, and `$${` the two characters themselves. */
@@ -103,15 +105,27 @@ export class KnownValues {
 
   /** The reverse of filling in: writes references where these values stand. */
   toTemplate(value: Json): Json {
+    return this.#withReferences(value, () => () => false);
+  }
+
+  /** The same for a result. Its days and times stay written out, since only then can a replay hold them to the clock. */
+  toExpected(value: Json): Json {
+    return this.#withReferences(value, vagueTimesIn);
+  }
+
+  #withReferences(value: Json, keptIn: typeof vagueTimesIn): Json {
     return mapLeaves(value, (leaf, path) => {
+      const text = asText(leaf);
+      const kept = onFirstUse(() => keptIn(text));
+      const stays = (name: string, start: number, length: number) => !name.startsWith('env:') && kept()(start, length);
       const name = this.#names.get(leaf);
       const isWhole = name !== undefined && this.#values.get(name) === leaf;
-      if (isWhole && (isDistinctive(asText(leaf)) || isIdField(path))) return `\${${name}}`;
-      return typeof leaf === 'string' && asText(leaf) === leaf ? this.#inText(leaf) : leaf;
+      if (isWhole && (isIdField(path) || (isDistinctive(text) && !stays(name, 0, text.length)))) return `\${${name}}`;
+      return text === leaf ? this.#inText(text, stays) : leaf;
     });
   }
 
-  #inText(text: string): string {
+  #inText(text: string, stays: (name: string, start: number, length: number) => boolean): string {
     const escaped = (part: string) => part.replaceAll('${', () => '$${');
     let [written, at] = ['', 0];
     for (const { start, found } of this.#finder.findIn(text)) {
@@ -119,6 +133,7 @@ export class KnownValues {
       // Alone, a reference to a number would turn this text into a number. After `$`, it would read as an escape.
       const wouldMisread = found === text || text[start - 1] === '$';
       if (start < at || wouldMisread || asText(this.#values.get(name) ?? null) !== found) continue;
+      if (stays(name, start, found.length)) continue;
       written += `${escaped(text.slice(at, start))}\${${name}}`;
       at = start + found.length;
     }

@@ -3,8 +3,10 @@ import { scripted } from '../../testing/chat';
 import { exampleServer } from '../../testing/project';
 import { record, replay, written } from '../../testing/saved-tests';
 import { plainTool, said } from '../../testing/scripted-server';
-import { testProject } from '../../testing/workspace';
+import { testProject, testWorkspace } from '../../testing/workspace';
 import { equalityFailures } from './expectations';
+import { recordTest } from './record';
+import { KnownValues } from './references';
 import { parseTest } from './test-format';
 
 test.each([
@@ -133,4 +135,48 @@ test('a date that a step sent and got back may not follow the clock, though othe
   project.write('case.yaml', JSON.stringify({ steps }));
   const [{ steps: results }] = JSON.parse((await replay(project, ['--json'])).stdout).tests;
   expect(results.map(({ status }) => status)).toEqual(cases.map(([, , status]) => status));
+});
+
+test('a day that was fed forward is still held to the clock in results, also after --update', async () => {
+  const s = await scripted({ tools: [plainTool('sow')] });
+  const workspace = testWorkspace({ s: s.entry });
+  const { project } = workspace;
+  const day = (ms) => new Date(ms).toISOString().slice(0, 10);
+  const sown = (ms, more = {}) => said(JSON.stringify({ on: day(ms), at: new Date(ms).toISOString(), ...more }));
+  const at = Date.now() - 70.3 * 86_400_000;
+  const call = { server: 's', kind: 'tool', name: 'sow', result: sown(at), at };
+  const calls = [{}, { day: day(at) }].map((given) => ({ ...call, arguments: given }));
+  project.write('case.yaml', (await recordTest(workspace, { name: 'Case', calls })).yaml);
+  s.answer = () => sown(Date.now());
+  expect((await replay(project)).code).toBe(0);
+  s.answer = () => sown(Date.now(), { crop: 'kale' });
+  expect((await replay(project, ['--update'])).code).toBe(0);
+  expect(project.read('case.yaml').match(/\$\{day\}/g)).toHaveLength(1);
+});
+
+test('a saved value is no part of a time in a result, though it may be of one that is sent', () => {
+  const known = new KnownValues();
+  known.set('month', '2027-01');
+  const text = 'Report 2027-01, made on 2027-01-05';
+  expect(known.toExpected(text)).toBe('Report ${month}, made on 2027-01-05');
+  expect(known.toTemplate(text)).toBe('Report ${month}, made on ${month}-05');
+});
+
+test.each([
+  ['log_watering', 'kept'],
+  ['get_weather', 'new'],
+])('--update after a call of %s that has begun to fail leaves the next result %s', async (tool, expected) => {
+  const s = await scripted({ tools: [plainTool(tool), plainTool('list')] });
+  let calls = 0;
+  s.answer = () => (calls++ % 3 === 1 ? { ...said('Refused'), isError: true } : said('new'));
+  const project = testProject();
+  project.writeServers({ s: s.entry });
+  const step = (name, equals) => ({ server: 's', tool: name, expect: { equals } });
+  project.write(
+    'case.yaml',
+    JSON.stringify({ steps: [step('list', 'old'), step(tool, 'Done'), step('list', 'kept')] }),
+  );
+  expect((await replay(project, ['--update'])).code).toBe(1);
+  const { steps } = (await parseTest(project.read('case.yaml'))).test;
+  expect(steps.map((each) => each.expect.equals)).toEqual(['new', 'Done', expected]);
 });

@@ -14,7 +14,6 @@ import { asText, exactDigits, isSameJson, type Json, type JsonObject, stringifyJ
 import type { Connection } from '../../mcp/connection';
 import { describe } from '../../mcp/diagnosis/server-failure';
 import { findings as knownFindings } from '../../mcp/findings';
-import { mayChangeThings } from '../../mcp/tool-effects';
 import { Redaction } from '../../secrets/redaction';
 import { certainException } from '../exceptions';
 import { malformedResult } from '../schema-issues';
@@ -35,7 +34,8 @@ import { loosened } from './loosened';
 import { IdOrigins, StandIns, stillIn } from './made-ids';
 import { messages } from './messages';
 import { mapLeaves, type Observed, observe, refusalAsResult, textValueOf } from './observed';
-import { isIdField, KnownValues, referenceFiller, referencesIn, savedReference, variablesIn } from './references';
+import { isIdField, KnownValues, referenceFiller, savedReference, variablesIn } from './references';
+import { stepMayChange, targetsOfChanges } from './step-effects';
 import { type Expectation, plannedStep, type SavedTest, type Step } from './test-format';
 import { merged, type Update } from './updates';
 import {
@@ -79,16 +79,6 @@ interface CallFacts {
 /** A step cannot run because of what an earlier one did. */
 class Blocked extends PlugboardError {}
 
-function targetsOfChanges(steps: Step[], servers: Map<string, Connection>): Set<string> {
-  return new Set(
-    steps.flatMap(({ server, tool, arguments: given = {} }) => {
-      const names = referencesIn(JSON.stringify(given));
-      const listed = names.length > 0 && servers.get(server)?.catalogue.tools.findLast(({ name }) => name === tool);
-      return tool !== undefined && mayChangeThings(tool, listed || undefined) ? names : [];
-    }),
-  );
-}
-
 /** One pass over a test's steps, with no model. */
 export class Replay {
   /** What would make the test pass where a result or a definition has only changed. */
@@ -101,10 +91,13 @@ export class Replay {
   readonly #fillInExpected: (template: Json) => Json;
   /** Undefined where a step was to save a value and could not. */
   readonly #saved = new Map<string, Json | undefined>();
-  /** The saved values that are sent to a tool which may change things. */
   #targets = new Set<string>();
   /** The arguments of the latest call. */
   #sent: JsonObject = {};
+  /** The steps whose calls were answered or refused as the test says, whatever their results held. */
+  readonly #wentAsPlanned = new Set<Step>();
+  /** The first tool that may change things and did not go so. Later results come from another state than the test's. */
+  #derailedBy?: string;
   readonly #known = new KnownValues();
   readonly #clock = new Clock();
   readonly #origins = new IdOrigins();
@@ -156,6 +149,7 @@ export class Replay {
         result.failures = [this.#reported({ summary: errorInfo(error).text })];
         result.status = error instanceof Blocked || signal.aborted ? 'skipped' : 'failed';
       }
+      if (!this.#wentAsPlanned.has(step) && stepMayChange(step, servers)) this.#derailedBy ??= step.tool;
       const showsStderr = result.status === 'failed' && result.stderr?.length;
       result.stderr = showsStderr ? this.#redaction.conceal(result.stderr, ANY_SECRET) : undefined;
       for (const name of Object.keys(step.save ?? {})) if (!this.#saved.has(name)) this.#saved.set(name, undefined);
@@ -271,13 +265,14 @@ export class Replay {
     const lost = this.#save(step, given, observed);
     const exception = certainException({ reply: observed.text, isError: observed.isError, stderr, arguments: given });
     if (exception) return [{ summary: messages.unhandled(exception) }, ...death];
+    if (endsAsExpected(step.expect ?? {}, observed)) this.#wentAsPlanned.add(step);
     if (lost.length > 0) return [...unmet({ error: step.expect?.error }, observed, 0), ...lost, ...death];
     const brokenPromises = findings.filter(({ severity }) => severity === 'error').map(({ summary }) => ({ summary }));
     // A step that takes any answer still needs one that a client can read.
     const malformed = kind === 'tool' && step.expect?.error === 'allowed' && malformedResult(outcome.result ?? {});
     if (malformed) brokenPromises.push({ summary: malformed });
     const notAsked = asked < answers.length ? [{ summary: messages.notAsked(asked, answers.length) }] : [];
-    const mayChange = kind === 'tool' && mayChangeThings(name, tool || undefined);
+    const mayChange = stepMayChange(step, servers);
     const beside = step.expect?.text === undefined ? null : textValueOf(observed);
     const made = this.#origins.madeBy(given, [observed.value, beside], mayChange);
     const reused = this.#reusedIds(step);
@@ -288,6 +283,8 @@ export class Replay {
       clock: clockFields(sentAt, startOf(connection)),
     });
     const failures = [...notAsked, ...reused, ...unmet(expected, observed, result.tokens), ...brokenPromises, ...death];
+    if (this.#derailedBy && differences(expected, observed).length > 0)
+      failures.push({ summary: messages.mayFollowFrom(this.#derailedBy) });
     if (!outcome.result) return failures;
     const tested = { answer: { result: outcome.result, flaw: outcome.flaw }, expected: expected.contains ?? [] };
     if (tool) this.#options.onResult?.({ connection, call: { tool, arguments: given }, ...tested });
@@ -356,8 +353,9 @@ export class Replay {
   #settled(step: Step, index: number, observed: Observed, result: StepResult, facts: CallFacts): Expectation {
     const written = step.expect ?? {};
     const expected = this.#filled(written, observed);
-    // A call that has begun to fail is never accepted as the new normal.
-    if (!endsAsExpected(expected, observed) || differences(expected, observed).length === 0) return expected;
+    // A call that has begun to fail is never accepted as the new normal, nor is what follows from it.
+    if (this.#derailedBy || !endsAsExpected(expected, observed) || differences(expected, observed).length === 0)
+      return expected;
     const { justUpdated } = this.#options;
     const path = ['steps', index, 'expect'];
     if (!justUpdated) {
@@ -413,7 +411,7 @@ export class Replay {
 
   /** A result as a test writes it. A variable that the step already used is put back, however short its value. */
   #asWritten(actual: Json, before: Json): Json {
-    let template = this.#redaction.conceal(this.#known.toTemplate(actual), ANY_SECRET);
+    let template = this.#redaction.conceal(this.#known.toExpected(actual), ANY_SECRET);
     for (const name of new Set(variablesIn(JSON.stringify(before)))) {
       const reference = `\${env:${name}}`;
       const value = String(this.#fillIn(reference));
