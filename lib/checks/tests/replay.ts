@@ -283,7 +283,7 @@ export class Replay {
       clock: clockFields(sentAt, startOf(connection)),
     });
     const failures = [...notAsked, ...reused, ...unmet(expected, observed, result.tokens), ...brokenPromises, ...death];
-    if (this.#derailedBy && differences(expected, observed).length > 0)
+    if (this.#derailedBy && this.#wentAsPlanned.has(step) && differences(expected, observed).length > 0)
       failures.push({ summary: messages.mayFollowFrom(this.#derailedBy) });
     if (!outcome.result) return failures;
     const tested = { answer: { result: outcome.result, flaw: outcome.flaw }, expected: expected.contains ?? [] };
