@@ -120,6 +120,9 @@ const WORDS = [
   tool('only_as_task', { execution: { taskSupport: 'required' } }),
 ];
 
+/** As `slice` leaves it. */
+const HALF_AN_EMOJI = 'On air 🎙'.slice(0, -1);
+
 /** Each of these can cost a server's other tools, so each gets a server of its own. */
 const MALFORMED = {
   schemaless: { inputSchema: undefined },
@@ -136,6 +139,7 @@ const MALFORMED = {
     execution: { taskSupport: null },
     icons: [{ src: 'a.png', sizes: null }],
   },
+  'half-emoji': { description: HALF_AN_EMOJI },
   'icon-sizes': { icons: [{ src: 'a.png', sizes: '48x48' }] },
   'icon-theme': { icons: [{ src: 'a.png', theme: 'auto' }] },
 };
@@ -166,6 +170,11 @@ const fails = (...content) => ({ ...says(...content), isError: true });
 const annotated = (annotations) => says({ ...text('One'), annotations });
 const long = (length, piece = 'x') => ''.padEnd(length, piece);
 const promisesCount = { outputSchema: needing({ count: number }) };
+const promising = (schema, a, rest = {}) => ({
+  tool: { outputSchema: one(schema, rest) },
+  ...says(),
+  structuredContent: { a },
+});
 
 /** `tool` adds to the definition of the tool that gives the result. These depend on the protocol's era. */
 const CHECKED_RESULTS = {
@@ -177,6 +186,17 @@ const CHECKED_RESULTS = {
   promise_forgotten: { tool: promisesCount, ...says('One') },
   promise_kept_in_text: { tool: promisesCount, ...says('{"count": 1}') },
   promise_and_failure: { tool: promisesCount, ...fails('No') },
+  offset_without_colon: promising({ ...string, format: 'date-time' }, '2024-05-01T10:00:00+0100'),
+  offset_missing: promising({ ...string, format: 'date-time' }, '2024-05-01T10:00:00'),
+  cents_that_divide: promising({ ...number, multipleOf: 0.01 }, 20),
+  cents_that_do_not: promising({ ...number, multipleOf: 0.01 }, 19.99),
+  beyond_int32: promising({ type: 'integer', format: 'int32' }, 2 ** 31),
+  tuple_broken: promising({ type: 'array', prefixItems: [number] }, ['one']),
+  tuple_broken_in_draft_07: promising({ type: 'array', items: [number] }, ['one'], DRAFT_07),
+  old_tuple_undeclared: promising({ type: 'array', items: [number] }, [1]),
+  promise_in_draft_04: promising(number, 1, { $schema: 'http://json-schema.org/draft-04/schema#' }),
+  python_pattern: promising({ ...string, pattern: '^(?P<id>\\w+)$' }, 'a'),
+  promise_unreadable: promising({ ...number, $ref: '#/$defs/None' }, 'one'),
   nothing_at_all: {},
 };
 
@@ -260,6 +280,9 @@ const FLAWED_REPLIES = Object.fromEntries(
     meta_as_list: { result: { ...says('One'), _meta: [] } },
     null_progress_token: { result: { ...says('One'), _meta: { progressToken: null } } },
     stray_field: { result: says('One'), took: 3 },
+    half_emoji: { result: says(HALF_AN_EMOJI) },
+    half_emoji_in_a_key: { result: { ...says('One'), structuredContent: { [HALF_AN_EMOJI]: 1 } } },
+    half_emoji_in_an_error: { error: { code: 1, message: HALF_AN_EMOJI } },
     after_text: { textBefore: 'working... ', result: says('One') },
   }).map(([name, reply]) => [name, { tool: { annotations: { readOnlyHint: true } }, reply }]),
 );
@@ -280,6 +303,7 @@ export const CORPUS: Record<string, GivenServer> = {
   ...Object.fromEntries(
     Object.entries(MALFORMED).map(([name, fault]) => [name, { tools: [tool('sound'), tool('faulty', fault)] }]),
   ),
+  'half-instructed': { tools: [tool('sound')], instructions: HALF_AN_EMOJI },
   paged: { tools: [tool('first'), tool('second'), tool('third'), tool('faulty', { title: null })], pageSize: 2 },
   results: giving(RESULTS),
   replies: { ...giving(FLAWED_REPLIES), patienceSeconds: 15 },

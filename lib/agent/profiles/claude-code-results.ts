@@ -11,12 +11,13 @@ import {
 } from '../../contract/values/json';
 import { blocksOf, isDataBeyondText, isTextBeyondData, textsOf } from '../../mcp/calls/text-and-data';
 import type { RpcError } from '../../mcp/json-rpc';
+import { wellFormed, wellFormedJson } from '../content/model-content';
 import { plainSpelling } from '../tools/names';
 import { isImageType, readImage } from './bytes';
 import { ofResult } from './differences';
+import { checkAs2020 } from './output-schema';
 import { type CallFacts, found, type PassedResult, SOME, textPart } from './profile';
 import { misfit, STRICT } from './shapes';
-import { breaksOutputSchema } from './validity';
 
 const LONGEST_INLINE = 50_000;
 const LONGEST_PREVIEWED = 100_000;
@@ -144,17 +145,24 @@ function faultOf(result: JsonObject, modern: boolean): string | undefined {
   return misfit(STRICT.result, result);
 }
 
-export function passResult(result: JsonObject, call: CallFacts): PassedResult {
+function passWellFormed(result: JsonObject, call: CallFacts): PassedResult {
   const { server, tool, modern } = call;
+  const { unreadable, fault: mismatch } = modern ? checkAs2020(tool, result) : {};
+  if (unreadable) {
+    return failure(
+      `Tool '${tool.name}' has an invalid outputSchema: ${SOME.words}`,
+      ofResult.outputSchemaRefused(unreadable),
+    );
+  }
   const fault = faultOf(result, modern);
   if (fault)
     return failure(`MCP server "${server}" returned a malformed result ${SOME.words}`, ofResult.malformed(fault));
-  if (modern && result.isError !== true && breaksOutputSchema(tool, result)) {
+  if (mismatch && result.isError !== true) {
     const said =
       'structuredContent' in result
         ? `Structured content does not match the tool's output schema: ${SOME.words}`
         : `Tool ${tool.name} has an output schema but did not return structured content`;
-    return failure(said, ofResult.outputMismatch);
+    return failure(said, ofResult.outputMismatch(mismatch));
   }
   if (result.isError === true) return passFailure(result, server);
 
@@ -175,6 +183,8 @@ export function passResult(result: JsonObject, call: CallFacts): PassedResult {
   return { content, isError: false, differences };
 }
 
+export const passResult = (result: JsonObject, call: CallFacts) => passWellFormed(wellFormedJson(result), call);
+
 export function passFlawedReply(flaw: ReplyFlaw, { server, tool }: CallFacts): PassedResult | undefined {
   if (flaw === 'errorCode' || flaw === 'resultBesideError') return undefined;
   return flaw === 'strayField' || flaw === 'afterText'
@@ -183,5 +193,5 @@ export function passFlawedReply(flaw: ReplyFlaw, { server, tool }: CallFacts): P
 }
 
 export function passRpcError({ message }: RpcError): PassedResult {
-  return failure(message);
+  return failure(wellFormed(message));
 }

@@ -10,6 +10,7 @@ import {
 } from '../../contract/values/json';
 import { pointedAt } from '../../contract/values/path';
 import { textStart } from '../../contract/values/shorten';
+import { wellFormed } from '../content/model-content';
 import { plainSpelling } from '../tools/names';
 import { isAppOnly } from '../tools/server-tool';
 import { passFlawedReply, passResult, passRpcError } from './claude-code-results';
@@ -26,7 +27,7 @@ const CHECKED_DIALECT = /^https:\/\/json-schema\.org\/draft\/2020-12\/schema#?$/
 const KEPT_AT_ROOT = ['$defs', 'definitions', '$schema', 'additionalProperties', 'description', 'title'];
 const UNIONS = ['anyOf', 'oneOf', 'allOf'];
 
-const normalized = (text: string) => text.normalize('NFKC').replace(/[\p{Cf}\p{Co}\p{Cn}]/gu, '');
+const normalized = (text: string) => text.normalize('NFKC').replace(/[\p{Cf}\p{Co}\p{Cn}\p{Cs}]/gu, '');
 
 /** Every string and name in its plain form. `altered` collects those that a model would send back. */
 function normalizedJson(value: Json, altered: string[], field = ''): Json {
@@ -195,7 +196,7 @@ export const claudeCode: Profile = {
       return passed;
     });
   },
-  instructions: cut,
+  instructions: (text) => cut(wellFormed(text)),
   result: passResult,
   rpcError: passRpcError,
   flawedReply: passFlawedReply,

@@ -13,6 +13,7 @@ import {
   stringifyJson,
 } from '../../contract/values/json';
 import { blocksOf, isTextBeyondData, textsOf } from '../../mcp/calls/text-and-data';
+import { wellFormedJson } from '../content/model-content';
 import { isAppOnly } from '../tools/server-tool';
 import { readImage, withinBytes } from './bytes';
 import { codexSchema } from './codex-schema';
@@ -20,6 +21,7 @@ import { ofResult, ofTool } from './differences';
 import {
   type CallFacts,
   found,
+  type ListFacts,
   lazyMap,
   lostTool,
   type PassedResult,
@@ -44,6 +46,9 @@ const MOST_PATCHES = 2500;
 
 const TOOL = { ...LENIENT.tool, outputSchema: (value: Json | undefined) => isJsonObject(value ?? {}) };
 
+/** Codex cannot parse a message that holds a lone surrogate, and goes on waiting for another. */
+const hasHalfCharacter = (value: unknown) => wellFormedJson(value) !== value;
+
 const spelled = (name: string) => name.replace(/\W/gu, '_') || '_';
 
 /** The namespace and the name, joined. A name that is too long or not the only one of its spelling gets a digest. */
@@ -55,8 +60,10 @@ function nameFor(server: string, tool: string, isShared: boolean): string {
   return `${plain.slice(0, LONGEST_NAME - DIGEST_LENGTH - 1)}_${digest.slice(0, DIGEST_LENGTH)}`;
 }
 
-function passTools(tools: Tool[], server: string): Iterable<PassedTool> {
+function passTools(tools: Tool[], { server, instructions = '' }: ListFacts): Iterable<PassedTool> {
+  if (hasHalfCharacter(instructions)) return lazyMap(tools, () => lostTool(ofTool.halfCharacter()));
   for (const tool of tools) {
+    if (hasHalfCharacter(tool)) return lazyMap(tools, () => lostTool(ofTool.halfCharacter(String(tool.name))));
     const fault = nestsDeeper(tool, DEEPEST_TOOL) ? 'inputSchema' : misfit(TOOL, tool);
     if (fault) return lazyMap(tools, () => lostTool(ofTool.listRefused(String(tool.name), fault)));
   }
@@ -155,6 +162,9 @@ function failure(cause: string, { server, tool }: CallFacts, ...differences: Dif
   return { content: withinAllowance([textPart(text)], differences), isError: false, differences };
 }
 
+const timedOut = (call: CallFacts, why: Difference) =>
+  failure(`timed out awaiting tools/call after ${SOME.words}`, call, why);
+
 function faultOf(result: JsonObject): string | undefined {
   const isEmpty = Object.keys(LENIENT.result).every((name) => (result[name] ?? null) === null);
   return isEmpty ? 'content' : misfit(LENIENT.result, result);
@@ -173,9 +183,11 @@ function withCodeModeNote(difference: Difference): Difference {
 
 export const codex: Profile = {
   measuredOn: '0.177.4',
-  tools: (tools, { server }) => passTools(tools, server),
-  instructions: (text) => ({ text, differences: [] }),
+  tools: passTools,
+  instructions: (text) =>
+    hasHalfCharacter(text) ? { text: '', differences: [ofTool.halfCharacter()] } : { text, differences: [] },
   result(result, call) {
+    if (hasHalfCharacter(result)) return timedOut(call, ofResult.halfCharacter);
     const fault = faultOf(result);
     if (fault) return failure('Unexpected response type', call, ofResult.malformed(fault));
     const differences = found(result.isError === true && ofResult.errorUnmarked);
@@ -192,8 +204,11 @@ export const codex: Profile = {
     if (flaw === 'nullMeta' || flaw === 'metaField' || flaw === 'strayField') return undefined;
     return flaw === 'metaType' || flaw === 'resultType'
       ? failure('Unexpected response type', call, ofResult.replyRefused(flaw))
-      : failure(`timed out awaiting tools/call after ${SOME.words}`, call, ofResult.replyIgnored(flaw));
+      : timedOut(call, ofResult.replyIgnored(flaw));
   },
-  rpcError: ({ code, message, data }, call) =>
-    failure(`Mcp error: ${code}: ${message}${data === undefined ? '' : `(${stringifyJson(data)})`}`, call),
+  rpcError(error, call) {
+    if (hasHalfCharacter(error)) return timedOut(call, ofResult.halfCharacter);
+    const { code, message, data } = error;
+    return failure(`Mcp error: ${code}: ${message}${data === undefined ? '' : `(${stringifyJson(data)})`}`, call);
+  },
 };

@@ -30,6 +30,10 @@ const SMALLER_RESULT = {
   en: 'Return less at a time: offer paging or a filter.',
   zh: '请减少单次返回的内容：提供分页或筛选。',
 };
+const CUT_WHOLE = {
+  en: 'Cut text between characters. In JavaScript, slice can split an emoji: call toWellFormed() after it.',
+  zh: '请在字符之间截断文本。JavaScript 的 slice 可能切开表情符号，请在其后调用 toWellFormed()。',
+};
 
 export const ofTool = {
   malformed: (field: string) =>
@@ -51,6 +55,17 @@ export const ofTool = {
         zh: `${quoted(tool)} 的 ${field} 格式有误，因此该服务器的所有工具都被丢弃。`,
       },
       FOLLOW_SPEC,
+    ),
+  /** Without a tool, it is in the server's instructions. */
+  halfCharacter: (tool?: string) =>
+    rule(
+      'list_refused',
+      'lost',
+      {
+        en: `All of the server's tools are left out, because of half a character (a lone surrogate) in ${tool === undefined ? 'its instructions' : quoted(tool)}.`,
+        zh: `${tool === undefined ? '服务器说明' : `${quoted(tool)} `}中含有半个字符（孤立的代理项），因此该服务器的所有工具都被丢弃。`,
+      },
+      CUT_WHOLE,
     ),
   laterPage: (tools: number) =>
     rule(
@@ -290,18 +305,41 @@ export const ofResult = {
       zh: '请把该值放进对象，例如 {"items": […]}，或同时返回 structuredContent。',
     },
   ),
-  outputMismatch: rule(
-    'output_mismatch',
+  halfCharacter: rule(
+    'half_character',
     'lost',
     {
-      en: "The model gets an error in place of the result, which does not fit the tool's output schema.",
-      zh: '结果不符合工具的输出 schema，模型得到的是一条错误而不是结果。',
+      en: "The reply is ignored, because it holds half a character (a lone surrogate). The call hangs until the client's time limit.",
+      zh: '该响应含有半个字符（孤立的代理项），因此被忽略。调用会一直挂起，直到客户端的时限用完。',
     },
-    {
-      en: 'Return structuredContent that fits outputSchema, or remove outputSchema.',
-      zh: '请返回符合 outputSchema 的 structuredContent，或删除 outputSchema。',
-    },
+    CUT_WHOLE,
   ),
+  outputMismatch: (fault: string) =>
+    rule(
+      'output_mismatch',
+      'lost',
+      {
+        en: `The model gets an error in place of the result, which fails the client's check against the output schema: ${shorten(fault, 200)}.`,
+        zh: `结果未通过客户端按输出 schema 所做的检查（${shorten(fault, 200)}），模型得到的是一条错误而不是结果。`,
+      },
+      {
+        en: 'Return structuredContent that fits outputSchema, or loosen or remove outputSchema.',
+        zh: '请返回符合 outputSchema 的 structuredContent，或者放宽或删除 outputSchema。',
+      },
+    ),
+  outputSchemaRefused: (reason: string) =>
+    rule(
+      'output_schema_refused',
+      'lost',
+      {
+        en: `Every call fails before it is sent, because the client cannot read the output schema: ${shorten(reason, 200)}.`,
+        zh: `客户端无法读取输出 schema（${shorten(reason, 200)}），因此每次调用在发出前就会失败。`,
+      },
+      {
+        en: 'Write outputSchema as valid JSON Schema 2020-12, or remove it.',
+        zh: '请把 outputSchema 写成有效的 JSON Schema 2020-12，或删除它。',
+      },
+    ),
   /** `isRepeated` is whether the structured content has every word of the text. */
   textDropped: (isRepeated: boolean) =>
     rule(

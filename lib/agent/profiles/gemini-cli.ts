@@ -14,6 +14,7 @@ import { blocksOf, isDataBeyondText, textsOf } from '../../mcp/calls/text-and-da
 import { isAppOnly } from '../tools/server-tool';
 import { withinBytes } from './bytes';
 import { ofResult, ofTool } from './differences';
+import { checkAsDraft7 } from './output-schema';
 import {
   type CallFacts,
   found,
@@ -27,7 +28,6 @@ import {
   textPart,
 } from './profile';
 import { misfit, picked, STRICT } from './shapes';
-import { breaksOutputSchema } from './validity';
 
 const LONGEST_NAME = 63;
 const NAME_ENDS = 30;
@@ -199,12 +199,13 @@ export const geminiCli: Profile = {
     if (hasBadData && result !== sent) return failure(thrown(SOME.words), call, ofResult.textNotAnObject);
     const fault = hasBadData ? 'structuredContent' : misfit(STRICT.result, result);
     if (fault) return failure(thrown(SOME.words), call, ofResult.malformed(fault));
-    if (breaksOutputSchema(tool, result)) {
+    const mismatch = checkAsDraft7(tool, result).fault;
+    if (mismatch) {
       const said =
         'structuredContent' in result
           ? `MCP error -32602: Structured content does not match the tool's output schema: ${SOME.words}`
           : `MCP error -32600: Tool ${tool.name} has an output schema but did not return structured content`;
-      return failure(thrown(said), call, ofResult.outputMismatch);
+      return failure(thrown(said), call, ofResult.outputMismatch(mismatch));
     }
     if (result.isError !== true) return passContent(sent, tool.name);
     const isBinary = ({ data, resource }: JsonObject) => (data ?? objectOr(resource).blob) !== undefined;

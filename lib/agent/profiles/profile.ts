@@ -13,6 +13,7 @@ export interface ServerFacts {
 export interface ListFacts extends ServerFacts {
   /** The names of the tools that were not on the first page of `tools/list`. */
   onLaterPages?: ReadonlySet<string>;
+  instructions?: string;
 }
 
 export interface CallFacts extends ServerFacts {

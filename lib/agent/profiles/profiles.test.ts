@@ -85,6 +85,17 @@ test('a malformed result is refused by the place of its fault', () => {
   expect(differences[0].message.en).toContain('its content.1.annotations.lastModified is malformed');
 });
 
+test.each([
+  [{ type: 'number' }, 'one', 'data/a must be number', { $async: true }],
+  [{ type: 'number', multipleOf: 0.01 }, 19.99, 'data/a must be multiple of 0.01'],
+  [{ type: 'string', pattern: '^(a+)+$' }, `${'a'.repeat(60)}!`, 'timed out'],
+])('a result that fails a client’s check against %j says why', (schema, a, reason, more = {}) => {
+  const tool = { ...toolWith({}), outputSchema: { type: 'object', properties: { a: schema }, ...more } };
+  const answer = { result: { content: [], structuredContent: { a } } };
+  const { differences } = compareResult('gemini-cli', answer, { ...facts, tool, arguments: {} });
+  expect(differences[0].message.en).toContain(reason);
+});
+
 test('a limit that Codex removes costs nothing once the description has it', () => {
   const limit = { type: 'integer', minimum: 1, maximum: 10 };
   const { fate, differences } = compare('codex', { limit: { ...limit, description: 'At most 100.' } });

@@ -57,7 +57,6 @@ function compareTools(client: ClientId, tools: Tool[], facts: ListFacts): Iterab
 
 export interface ListedServer extends ListFacts {
   tools: Tool[];
-  instructions?: string;
 }
 
 function withInstructions(client: ClientId, tools: ComparedTool[], instructions?: string): ComparedServer {
@@ -72,8 +71,8 @@ function withInstructions(client: ClientId, tools: ComparedTool[], instructions?
 }
 
 /** A server's tools and instructions, as a client's model gets them. */
-export function compareServer(client: ClientId, { tools, instructions, ...facts }: ListedServer): ComparedServer {
-  return withInstructions(client, [...compareTools(client, tools, facts)], instructions);
+export function compareServer(client: ClientId, { tools, ...facts }: ListedServer): ComparedServer {
+  return withInstructions(client, [...compareTools(client, tools, facts)], facts.instructions);
 }
 
 const comparisons = new WeakMap<Tool[], Map<string, Promise<ComparedTool[]>>>();
@@ -92,16 +91,16 @@ async function inSlices(tools: Iterable<ComparedTool>): Promise<ComparedTool[]> 
  * The same, while the process goes on answering other requests. Each list is compared once, and one at a time, since the
  * slices of several would add up to one long hold.
  */
-export async function compareServerInSlices(client: ClientId, { tools, instructions, ...facts }: ListedServer) {
+export async function compareServerInSlices(client: ClientId, { tools, ...facts }: ListedServer) {
   const known = comparisons.get(tools) ?? new Map<string, Promise<ComparedTool[]>>();
-  const key = JSON.stringify([client, facts.server, facts.modern]);
+  const key = JSON.stringify([client, facts.server, facts.modern, facts.instructions]);
   let comparing = known.get(key);
   if (!comparing) {
     comparing = latest.then(pace).then(() => inSlices(compareTools(client, tools, facts)));
     latest = Promise.allSettled([comparing]).then(() => {});
     comparisons.set(tools, known.set(key, comparing));
   }
-  return withInstructions(client, await comparing, instructions);
+  return withInstructions(client, await comparing, facts.instructions);
 }
 
 /** A call of a tool by its name. One that is no longer listed is taken to be an ordinary one. */

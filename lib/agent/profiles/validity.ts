@@ -1,17 +1,8 @@
-/** How clients check schemas, and results against them. */
+/** How clients check schemas. */
 
-import type { Tool } from '@modelcontextprotocol/client';
 import { SCHEMA_TYPES } from '../../contract/schema/keywords';
-import { validateValue } from '../../contract/schema/validate';
-import { isJsonNumber, isJsonObject, type Json, type JsonObject } from '../../contract/values/json';
+import { isJsonNumber, isJsonObject, type Json } from '../../contract/values/json';
 import { isBoolean, isCount, isString, isStringList } from './shapes';
-
-/** A failure needs no structured content, but any that it has must fit. */
-export function breaksOutputSchema({ outputSchema }: Tool, { structuredContent, isError }: JsonObject): boolean {
-  if (!isJsonObject(outputSchema)) return false;
-  if (structuredContent === undefined) return isError !== true;
-  return validateValue(outputSchema, structuredContent).problems.length > 0;
-}
 
 const isSet = (value: Json) => isStringList(value) && new Set(value as Json[]).size === (value as Json[]).length;
 

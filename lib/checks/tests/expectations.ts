@@ -1,12 +1,11 @@
-import { createContext, Script } from 'node:vm';
 import { PlugboardError } from '../../contract/errors';
-import { onFirstUse } from '../../contract/on-first-use';
 import type { Failure } from '../../contract/saved-tests';
 import { describeProblem, validateValue } from '../../contract/schema/validate';
 import { type Text, verbatim } from '../../contract/text';
 import { asText, exactDigits, isJsonObject, isSameJson, type Json, objectOr } from '../../contract/values/json';
 import { childOf, valueAt } from '../../contract/values/path';
 import { shorten } from '../../contract/values/shorten';
+import { cutOffAfter } from '../../mcp/cut-off';
 import type { Redaction } from '../../secrets/redaction';
 import { sortedKeys } from '../snapshot/schema-graph';
 import { messages } from './messages';
@@ -40,21 +39,12 @@ function segmentsOf(path: string): string[] {
     .filter(Boolean);
 }
 
-/** Making a context takes longer than a step's call may, so all searches share one. */
-const searcher = onFirstUse(() => ({
-  script: new Script('new RegExp(pattern, "m").exec(text)'),
-  context: createContext(),
-}));
-
 /** A pattern that backtracks is cut off, since the test may run inside the app. */
 export function search(pattern: string, text: string): RegExpExecArray | null {
-  const { script, context } = searcher();
   try {
-    return script.runInContext(Object.assign(context, { pattern, text }), { timeout: PATTERN_TIME_MS });
+    return cutOffAfter(PATTERN_TIME_MS, () => new RegExp(pattern, 'm').exec(text));
   } catch (cause) {
     throw new PlugboardError('timeout', messages.slowPattern(pattern), { cause });
-  } finally {
-    context.text = undefined;
   }
 }
 
