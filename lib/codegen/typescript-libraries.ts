@@ -28,6 +28,8 @@ const RETRIES = 4;
 
 export const code = (value: unknown) => literal(value, 'typescript');
 
+const OUT_OF_ROUNDS = 'throw new Error("There is no answer after " + maxRounds + " rounds.");';
+
 const FOR_API = `const forApi = (block: Block) =>
   block.type === "text" ? block : { type: block.type, source: { type: "base64" as const, media_type: block.mimeType, data: block.data } };`;
 
@@ -133,7 +135,7 @@ async function runAgent(system: string | undefined) {
     const results = await Promise.all(reply.content.filter((block) => block.type === "tool_use").map(answer));
     messages.push({ role: "assistant", content: reply.content }, { role: "user", content: results });
   }
-  throw new Error("There is no answer after " + maxRounds + " rounds.");
+  ${OUT_OF_ROUNDS}
 }`,
   },
   langchain: {
@@ -146,9 +148,13 @@ const modelSettings = ${code({ cache_control })};
 
 ${FOR_API}
 
+let rounds = 0;
+
 const asInTheChat = createMiddleware({
   name: "AsInTheChat",
   async wrapModelCall(request, handler) {
+    // LangChain's recursionLimit counts the steps of its graph, and not requests. It is set just beyond this limit.
+    if (++rounds > maxRounds) ${OUT_OF_ROUNDS}
     // ChatAnthropic does not pass a ToolMessage's status on, but it does pass on the API's own block.
     const messages = request.messages.map((message) =>
       ToolMessage.isInstance(message) && message.status === "error"

@@ -235,7 +235,14 @@ export async function checkProgram(flavour, options) {
       { server: 'web', tool: 'a_b', permission: 'off' },
       ...allowed.map(([server, tool]) => ({ server, tool, permission: 'allow' })),
     ];
-    const settings = { systemPrompt: SYSTEM_PROMPT, effort: 'low', permissions, disabledSkills: ['unwanted'] };
+    const maxRounds = 3;
+    const settings = {
+      systemPrompt: SYSTEM_PROMPT,
+      effort: 'low',
+      permissions,
+      disabledSkills: ['unwanted'],
+      maxRounds,
+    };
     const program = await getCode(project, { ...project.env, ...api.env, DATABASE }, configFile, { flavour, settings });
     const notes = program.notes.map(({ en }) => en).join('\n');
     assert.doesNotMatch(program.source, /typed-into-the-file|inside-json/);
@@ -358,6 +365,13 @@ export async function checkProgram(flavour, options) {
       assert.equal(cutOff.status, 1);
       assert.match(cutOff.stderr, /^The model stopped: max_tokens$/m);
       assert.doesNotMatch(cutOff.stderr, /^\s+at |Traceback/m);
+
+      const before = api.requests.length;
+      for (let round = 0; round < maxRounds; round++) api.reply(toolUse(...calls.modern));
+      const endless = await run(variables);
+      assert.equal(api.requests.length - before, maxRounds, 'The program does not keep to the round limit.');
+      assert.equal(endless.status, 1);
+      assert.match(endless.stderr, /^There is no answer after 3 rounds\.$/m);
     }
     assert.deepEqual(
       web.calls.map(({ name }) => name),
