@@ -79,6 +79,17 @@ test("a program does not take a gateway's key to Anthropic, and gives its model 
   expect(source).not.toContain('ANTHROPIC_BASE_URL');
 });
 
+test("the headers that a program does not send to the model's API are named", async () => {
+  const { api, workspace } = await testChat();
+  const said = async () => JSON.stringify((await workspace.act('code/program', { flavour: 'plain' })).notes);
+  expect(await said()).toMatch(/only one of the headers Authorization and x-api-key/);
+  expect(await said()).not.toContain('extra headers');
+  const headers = [{ name: 'anthropic-workspace-id', value: 'wrkspc_1' }];
+  const provider = { id: 'anthropic', name: 'Anthropic', format: 'anthropic', baseUrl: api.env.ANTHROPIC_BASE_URL };
+  await workspace.act('models/saveProvider', { ...provider, apiKey: api.key, headers });
+  expect(await said()).toMatch(/extra headers.*: anthropic-workspace-id\./);
+});
+
 test("a variable from an envFile does not take the place of another server's, or of the model's key", async () => {
   const project = testProject();
   project.write('a.env', 'API_KEY=Zq8vN3kLw0pXy7Tt\nMODE=safe\nANTHROPIC_API_KEY=Rt6yU8iOp3aS5dFg7hJz');

@@ -150,8 +150,10 @@ export async function readSetup(
   const skillServer = freeName('skills', (name) => kept.some((server) => serverPart(server.name) === name));
   const skillTool = flavour === 'agent-sdk' ? `mcp__${skillServer}__${LOAD_SKILL}` : LOAD_SKILL;
 
-  const gateway = models.settings().providers.find((provider) => provider.id === ANTHROPIC && !isOfficial(provider));
-  if (gateway) notes.unshift(messages.gateway(gateway.baseUrl));
+  const anthropic = models.settings().providers.find(({ id }) => id === ANTHROPIC);
+  const gateway = anthropic && !isOfficial(anthropic);
+  if (gateway) notes.unshift(messages.gateway(anthropic.baseUrl), messages.keyHeader);
+  note(messages.extraHeaders, anthropic?.headers ?? []);
   const { reference } = model;
   const isAnthropic = reference !== OFFLINE_MODEL && !reference.includes(':');
   if (!isAnthropic) notes.push(messages.otherModel(DEFAULT_MODEL));
