@@ -99,6 +99,30 @@ test('a made id must be new, whether or not a later step uses it', async () => {
   }
 });
 
+test('a made id that a later step uses must be new and whole, whatever its field is called', async () => {
+  const results = (number) => ({ book: json({ number }), list_rooms: said('Done') });
+  const given = { book: { guest: 'G-1' }, list_rooms: { number: 'INV-2027-0001' } };
+  const failing = await saved(results('INV-2027-0001'), given);
+  expect(await failing(results('INV-2027-0002'))).toEqual([]);
+  for (const wrong of ['G-1', 'INV-NaN', 'INV-[object Object]'])
+    expect(await failing(results(wrong)), wrong).toContain('book');
+});
+
+test('a made id must not hold a missing value behind its prefix or padding', async () => {
+  const results = (id) => ({ book: json({ id }) });
+  const failing = await saved(results('INV0001'));
+  expect(await failing(results('x7kqNaN'))).toEqual([]);
+  for (const wrong of ['INV-0NaN', 'INV0NaN', 'Sundefined'])
+    expect(await failing(results(wrong)), wrong).toEqual(['book']);
+});
+
+test('an amount is checked however large it is, also when a later step sends it', async () => {
+  const results = (totalCents) => ({ book: json({ totalCents }), list_rooms: said('Paid') });
+  const failing = await saved(results(120_000), { list_rooms: { cents: 120_000 } });
+  expect(await failing(results(120_000))).toEqual([]);
+  expect(await failing(results(160_000))).toEqual(['book']);
+});
+
 test('two ids of one result must not become one when a later step uses either', async () => {
   const [first, second] = [randomUUID(), randomUUID()];
   const results = (id, seatId) => ({ book: json({ id, seatId }), list_rooms: said('Done') });

@@ -4,7 +4,7 @@ import { workingRedaction } from '../../config/variables/taken-out';
 import { PlugboardError } from '../../contract/errors';
 import type { Answer } from '../../contract/questions';
 import type { PlannedStep, SavedAs } from '../../contract/saved-tests';
-import { asText, isSameJson, type Json, type JsonObject } from '../../contract/values/json';
+import { asText, isJsonNumber, isSameJson, type Json, type JsonObject } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
 import { mayChangeThings } from '../../mcp/tool-effects';
 import { mapInSlices } from '../../mcp/waiting';
@@ -135,17 +135,16 @@ export async function recordTest(
     const mayChange = call.kind === 'tool' && mayChangeThings(call.name, listed);
     const beside = call.result.structuredContent == null ? undefined : textValueOf(result);
     const made = new Set(origins.madeBy(given, [result.value, beside ?? null], mayChange));
-    const firstSeen = new Set(made);
     const references: string[] = [];
     // A saved value that is data stays written out here, where it would otherwise be held against itself.
     const { values = [], tokens } = chained[step] ?? {};
     for (const [name, value] of values) {
       const id = asText(value);
-      if ((mayChange || looksGenerated(id)) && !isOneTime(id)) made.add(id);
+      // A number is an id only in a field for ids, since an amount may be sent on too.
+      if (!isJsonNumber(value) && (mayChange || looksGenerated(id)) && !isOneTime(id)) made.add(id);
       if (!tokens?.has(value) && !(made.has(id) && isDistinctive(id))) continue;
       known.set(name, value);
-      made.delete(id);
-      if (firstSeen.delete(id)) references.push(savedReference(name));
+      if (made.delete(id) && !origins.isOld(id)) references.push(savedReference(name));
     }
     // An exception is no result to hold the server to. Its step fails until the tool answers or refuses.
     if (certainException({ reply: result.text, isError: result.isError, arguments: given }))

@@ -70,6 +70,8 @@ const STDERR_WAIT_MS = 20;
 /** What a test's `tools` hold of a tool. */
 const KEPT_OF_TOOL = ['description', 'inputSchema', 'outputSchema', 'annotations'];
 
+const savesMadeId = (step: Step, name: string) => step.expect?.made?.includes(savedReference(name));
+
 /** What saving would note of a call that has just been made. */
 interface CallFacts {
   made: string[];
@@ -295,7 +297,8 @@ export class Replay {
   #save(step: Step, given: JsonObject, observed: Observed): Mismatch[] {
     return Object.entries(step.save ?? {}).flatMap(([name, source]) => {
       const value = pick(source, observed);
-      const isId = isIdField([name]) || (typeof source === 'string' && isIdField(source.split('.')));
+      const isId =
+        savesMadeId(step, name) || isIdField([name]) || (typeof source === 'string' && isIdField(source.split('.')));
       // `equals` cannot notice this, since it holds the saved value against itself.
       if (isId && isLostId(value, stringifyJson(given))) {
         this.#saved.set(name, undefined);
@@ -310,9 +313,9 @@ export class Replay {
   }
 
   /** `equals` holds a saved id against itself, and so cannot notice that it is an old one. */
-  #reusedIds({ save = {}, expect }: Step): Mismatch[] {
-    return Object.keys(save)
-      .filter((name) => expect?.made?.includes(savedReference(name)))
+  #reusedIds(step: Step): Mismatch[] {
+    return Object.keys(step.save ?? {})
+      .filter((name) => savesMadeId(step, name))
       .filter((name) => !this.#standIns.claim(asText(this.#savedValue(name))))
       .map((name) => ({ summary: messages.notNew(name) }));
   }

@@ -14,8 +14,11 @@ const DATE = String.raw`(?:\d{4}-\d\d-\d\d|\d{4}/\d\d?/\d\d?|\d\d?[/.]\d\d?[/.]\
 const CLOCK = String.raw`\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?:\s[AP]M)?`;
 const ZONE = String.raw`(?:Z| GMT| UTC)?(?: ?[+-]\d{4}|[+-]\d\d:\d\d)?(?: \([A-Z][\w ]{1,40} Time\))?`;
 
-/** What JavaScript writes into a text in place of a value that is missing. */
-const MISSING = String.raw`(?<![A-Za-z\d])(?:undefined|NaN|\[object Object\])(?![A-Za-z\d])`;
+/**
+ * What JavaScript writes into a text in place of a value that is missing. It may follow a prefix or padding, as in
+ * `INV0NaN`, but not small letters, since a random id may happen to end in `NaN`.
+ */
+const MISSING = String.raw`(?<=(?<![A-Za-z\d])[A-Z\d]{0,12})(?:undefined|NaN|\[object Object\])(?![A-Za-z\d])`;
 const LOST_ID = new RegExp(`^(?:|null|None)$|${MISSING}`);
 
 /** Whether a text shows that the server failed to make an id. A word that `source` has too is meant, as in a slug. */
