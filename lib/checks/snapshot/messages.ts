@@ -4,6 +4,8 @@ import { shorten } from '../../contract/values/shorten';
 export type Side = 'input' | 'output';
 
 const MOST_LISTED = 8;
+/** A pattern is one word, so it is shown whole or not at all. Zod's for a time has over 300 characters. */
+const LONGEST_LIMIT = 500;
 const brief = (text: string) => shorten(text, 120);
 const about = (subject: Text, en: string, zh: string) => ({ en: `${subject.en} ${en}.`, zh: `${subject.zh}${zh}。` });
 const listed = (items: string[]) =>
@@ -33,7 +35,7 @@ export const schemaMessages = {
   gainedValues: (subject: Text, values: string[]) =>
     about(subject, `can now also be ${listed(values)}`, `现在还可以是 ${listed(values)}`),
   limitChanged(subject: Text, before: string, after: string) {
-    const [was, now] = [brief(before), brief(after)];
+    const [was, now] = [shorten(before, LONGEST_LIMIT), shorten(after, LONGEST_LIMIT)];
     if (!was) return about(subject, `now has ${now}`, `新增了限制 ${now}`);
     if (!now) return about(subject, `no longer has ${was}`, `不再有限制 ${was}`);
     return about(subject, `changed from ${was} to ${now}`, `由 ${was} 变为 ${now}`);

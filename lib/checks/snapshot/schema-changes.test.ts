@@ -283,3 +283,8 @@ test('a format that joins another in a union is not said to replace it', () => {
   expect(judged('output', one, both)).toEqual(['breaking output_variant_added on']);
   expect(schemaChanges('input', one, both)[0].summary.en).toContain('can now also be string (format "date-time"');
 });
+
+test('a long pattern that changed is shown', () => {
+  const [utc, zoned] = [false, true].map((offset) => z.toJSONSchema(z.object({ at: z.iso.datetime({ offset }) })));
+  expect(schemaChanges('input', utc, zoned)[0].summary.en).toContain(JSON.stringify(zoned.properties.at.pattern));
+});
