@@ -12,7 +12,7 @@ async function startApi(script) {
     })),
   ]);
   const env = { ANTHROPIC_BASE_URL: url, ANTHROPIC_API_KEY: 'stand-in-key-0123456789' };
-  return { env, refusals: [], lastRequest: () => seen.last, close };
+  return { env, refusals: [], lastRequest: () => seen.last, lastHeaders: () => seen.headers, close };
 }
 
 /** Gives what went otherwise than it should. */

@@ -141,6 +141,8 @@ export async function startModelApi(client: keyof typeof MODEL_APIS, script: Scr
     /** The bodies of the first request and of the latest. */
     first: undefined,
     last: undefined,
+    /** Of the latest request. */
+    headers: undefined,
     /** The paths of requests that were not a round, and got 404. */
     others: [] as string[],
   };
@@ -154,6 +156,7 @@ export async function startModelApi(client: keyof typeof MODEL_APIS, script: Scr
       return response.writeHead(404).end();
     }
     seen.last = await json(request);
+    seen.headers = request.headers;
     if (!seen.first) {
       seen.first = seen.last;
       seen.tools = api.tools(seen.first);

@@ -10,13 +10,9 @@ export const messages = {
     en: `Plugboard reaches Anthropic at ${baseUrl}. Set ANTHROPIC_BASE_URL to that, or to the address that your key belongs to.`,
     zh: `Plugboard 通过 ${baseUrl} 访问 Anthropic。请把 ANTHROPIC_BASE_URL 设为该地址，或你的密钥所属的地址。`,
   }),
-  keyHeader: {
-    en: "The program's library may send the key in only one of the headers Authorization and x-api-key, where Plugboard tries both. If that address answers 401, add the other header to the program's client.",
-    zh: '程序所用的库可能只通过 Authorization 和 x-api-key 中的一个请求头发送密钥，而 Plugboard 两个都会尝试。如果该地址返回 401，请在程序的客户端中加上另一个请求头。',
-  },
   extraHeaders: (names: string[]) => ({
-    en: `Your extra headers for Anthropic are not carried over: ${names.join(', ')}.`,
-    zh: `你为 Anthropic 设置的附加请求头未包含在内：${names.join('、')}。`,
+    en: `your extra headers for Anthropic (${names.join(', ')}), each as Name: value on a line of its own`,
+    zh: `你为 Anthropic 设置的附加请求头（${names.join('、')}），每行一个，写作 Name: value`,
   }),
   secretInPrompt: {
     en: "The system prompt holds a secret. The chat's model got a mask in its place, and the program's gets a variable's name, which is not filled in.",

@@ -3,7 +3,8 @@ import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
 import { literal } from './literal';
 import { MASKING_IN_PYTHON } from './masking';
-import type { Setup } from './setup';
+import { MODEL_KEY } from './servers';
+import { MODEL_HEADERS, type Setup } from './setup';
 
 const FILE = 'agent.py';
 /** Version 2 of `mcp` has another client. */
@@ -46,14 +47,20 @@ signal.signal(signal.SIGINT, signal.SIG_DFL)
 def env(name, fallback=""):
     return os.environ.get(name) or fallback`;
 
-const requirement = ({ variables, meanings }: Setup) => `MEANINGS = ${literal(
+const KEY_IN_BOTH_HEADERS = String.raw`
+
+# A gateway reads the key from one header or the other, and the library sends only one.
+key_headers = "Authorization: Bearer " + env("${MODEL_KEY}") + "\nX-Api-Key: " + env("${MODEL_KEY}")
+os.environ["${MODEL_HEADERS}"] = key_headers + "\n" + env("${MODEL_HEADERS}")`;
+
+const requirement = ({ variables, meanings, sendsKeyTwice }: Setup) => `MEANINGS = ${literal(
   mapValues(meanings, ({ en }) => en),
   'python',
 )}
 missing = [name for name in ${literal(variables, 'python')} if not env(name)]
 if missing:
     explained = "".join(f"\\n{name} stands for {MEANINGS[name]}." for name in missing if name in MEANINGS)
-    sys.exit("Set these variables: " + ", ".join(missing) + explained)`;
+    sys.exit("Set these variables: " + ", ".join(missing) + explained)${sendsKeyTwice ? KEY_IN_BOTH_HEADERS : ''}`;
 
 const ABOUT_SERVERS = `# "roots" are the folders that a server is offered. The model sees the tools below, each under its alias, and no others.
 # "ask" makes a call wait for a yes in the terminal. "schema" takes the place of one that the API would refuse, and

@@ -79,15 +79,23 @@ test("a program does not take a gateway's key to Anthropic, and gives its model 
   expect(source).not.toContain('ANTHROPIC_BASE_URL');
 });
 
-test("the headers that a program does not send to the model's API are named", async () => {
+test("a program asks for the provider's extra headers, and sends the key in the headers that the chat does", async () => {
   const { api, workspace } = await testChat();
-  const said = async () => JSON.stringify((await workspace.act('code/program', { flavour: 'plain' })).notes);
-  expect(await said()).toMatch(/only one of the headers Authorization and x-api-key/);
-  expect(await said()).not.toContain('extra headers');
-  const headers = [{ name: 'anthropic-workspace-id', value: 'wrkspc_1' }];
+  const program = () => workspace.act('code/program', { flavour: 'plain' });
+  const before = await program();
+  expect(before.source).toContain('X-Api-Key');
+  expect(before.variables).not.toContain('ANTHROPIC_CUSTOM_HEADERS');
+
+  const headers = [
+    { name: 'anthropic-workspace-id', value: 'wrkspc_1' },
+    { name: 'x-api-key', value: '' },
+  ];
   const provider = { id: 'anthropic', name: 'Anthropic', format: 'anthropic', baseUrl: api.env.ANTHROPIC_BASE_URL };
   await workspace.act('models/saveProvider', { ...provider, apiKey: api.key, headers });
-  expect(await said()).toMatch(/extra headers.*: anthropic-workspace-id\./);
+  const after = await program();
+  expect(after.source).not.toContain('X-Api-Key');
+  expect(after.variables).toContain('ANTHROPIC_CUSTOM_HEADERS');
+  expect(after.source).toContain('your extra headers for Anthropic (anthropic-workspace-id)');
 });
 
 test("a variable from an envFile does not take the place of another server's, or of the model's key", async () => {

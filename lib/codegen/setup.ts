@@ -37,6 +37,8 @@ export interface Setup {
   hasCustomTools: boolean;
   model: string;
   modelOptions: ModelOptions;
+  /** Whether the key goes in both headers that a gateway may read it from. A library sends only one. */
+  sendsKeyTwice: boolean;
   /** The program does not start without them. With no `ANTHROPIC_BASE_URL`, a gateway's key would go to Anthropic. */
   variables: string[];
   /** What those stand for whose names Plugboard chose. */
@@ -49,6 +51,10 @@ export interface Setup {
 }
 
 const NOT_CARRIED = ['caFile', 'oauth', 'protocolVersion', 'startTimeout'] as const;
+
+const KEY_HEADERS = ['authorization', 'x-api-key'];
+/** Each of the programs' libraries sends the headers in this variable. */
+export const MODEL_HEADERS = 'ANTHROPIC_CUSTOM_HEADERS';
 
 const OTHER_MODEL_OPTIONS: ModelOptions = { max_tokens: 16_000 };
 
@@ -152,8 +158,8 @@ export async function readSetup(
 
   const anthropic = models.settings().providers.find(({ id }) => id === ANTHROPIC);
   const gateway = anthropic && !isOfficial(anthropic);
-  if (gateway) notes.unshift(messages.gateway(anthropic.baseUrl), messages.keyHeader);
-  note(messages.extraHeaders, anthropic?.headers ?? []);
+  if (gateway) notes.unshift(messages.gateway(anthropic.baseUrl));
+  const extraHeaders = (anthropic?.headers ?? []).filter(({ value }) => value !== '').map(({ name }) => name);
   const { reference } = model;
   const isAnthropic = reference !== OFFLINE_MODEL && !reference.includes(':');
   if (!isAnthropic) notes.push(messages.otherModel(DEFAULT_MODEL));
@@ -175,6 +181,8 @@ export async function readSetup(
     hasCustomTools: kept.some(({ toolsFile }) => toolsFile),
     model: isAnthropic ? reference : DEFAULT_MODEL,
     modelOptions: isAnthropic ? optionsOf(model, settings) : OTHER_MODEL_OPTIONS,
+    sendsKeyTwice:
+      Boolean(gateway) && (!isAnthropic || KEY_HEADERS.every((name) => model.headerNames?.().includes(name))),
     systemPrompt: writer.forModel(settings.systemPrompt),
     maxRounds: settings.maxRounds,
   };
@@ -187,5 +195,9 @@ export async function readSetup(
   }
   const variables = new Set([MODEL_KEY, ...(gateway ? ['ANTHROPIC_BASE_URL'] : []), ...writer.variables]);
   const meanings = Object.fromEntries([...writer.meanings].filter(([name]) => variables.has(name)));
+  if (extraHeaders.length > 0) {
+    variables.add(MODEL_HEADERS);
+    meanings[MODEL_HEADERS] = messages.extraHeaders(extraHeaders);
+  }
   return { setup: { ...setup, variables: [...variables], meanings }, notes };
 }

@@ -2,7 +2,8 @@ import type { ProgramFile } from '../contract/actions/code';
 import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
 import { MASKING_IN_TYPESCRIPT } from './masking';
-import type { Setup } from './setup';
+import { MODEL_KEY } from './servers';
+import { MODEL_HEADERS, type Setup } from './setup';
 import { AGENT_SDK, code, LIBRARIES, type Package, VERSIONS } from './typescript-libraries';
 
 const MCP = '@modelcontextprotocol/client';
@@ -12,11 +13,18 @@ const FILE = 'agent.mts';
 /** jiti runs TypeScript whatever the project's package.json says. Plugboard loads custom tools with it too. */
 const RUN = `npx jiti ${FILE} "your request"`;
 
+const KEY_IN_BOTH_HEADERS = String.raw`
+// A gateway reads the key from one header or the other, and the library sends only one.
+const keyHeaders = "Authorization: Bearer " + env("${MODEL_KEY}") + "\nX-Api-Key: " + env("${MODEL_KEY}");
+process.env.${MODEL_HEADERS} = keyHeaders + "\n" + env("${MODEL_HEADERS}");
+`;
+
 const start = ({
   hasCustomTools,
   variables,
   meanings,
   secrets,
+  sendsKeyTwice,
 }: Setup) => `/** This file belongs at the top of the project. Paths start there, wherever it is run from. */
 const project = dirname(fileURLToPath(import.meta.url));
 const home = homedir();
@@ -31,7 +39,7 @@ if (missing.length > 0) {
   for (const name of missing) if (meanings[name]) console.error(name + " stands for " + meanings[name] + ".");
   process.exit(1);
 }
-
+${sendsKeyTwice ? KEY_IN_BOTH_HEADERS : ''}
 const secrets = ${code(secrets)};
 
 /** A server inherits only what programs need in order to run and download, such as a proxy and certificates. */

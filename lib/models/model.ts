@@ -10,4 +10,6 @@ export interface Model extends ModelInfo {
   stream(request: ModelRequest, options: StreamOptions): Promise<ModelOutcome>;
   /** Exactly what `stream` sends for this request, or what it sent for a reply with this `sentWith`. Pure. */
   wireRequest(request: ModelRequest, sentWith?: object): WireRequest;
+  /** The headers that carry the key and the provider's extra ones, in lower case, as `stream` now sends them. */
+  headerNames?(): string[];
 }

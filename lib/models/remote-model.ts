@@ -5,6 +5,7 @@ import { isSameJson } from '../contract/values/json';
 import { messages } from './messages';
 import type { Model, StreamOptions } from './model';
 import { capabilitiesOf, type ListedModel } from './providers/capabilities';
+import { requestHeaders } from './providers/headers';
 import { isOllama, wouldBeCut } from './providers/ollama';
 import { isOfficial, originOf, type Provider } from './providers/providers';
 import { anthropicDialect } from './wire/anthropic-dialect';
@@ -112,6 +113,7 @@ export function remoteModel(options: RemoteModelOptions): Model {
     origin: originOf(provider),
     capabilities: working.capabilities,
     wireRequest: (request, sentWith) => wireRequest(sentWith ? targetOf(options, sentWith) : working, request),
+    headerNames: () => [...requestHeaders(working.provider).keys()],
     async stream(request, streamOptions) {
       const ollamaTokens = isOllama(provider) && (provider.contextTokens ?? listed.max_input_tokens);
       if (ollamaTokens && wouldBeCut(request, ollamaTokens)) {

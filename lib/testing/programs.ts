@@ -157,7 +157,7 @@ async function startStrictApi(script) {
   const calls = ({ tools }) => script(tools).map(([name, input]) => toolUse(name, input));
   const cutOff = { content: toolUse('mcp__web__fails', '{"count": 1'), stopReason: 'max_tokens' };
   const api = await startStandIn({ replies: [calls, 'Done with from-the-environment.', cutOff] });
-  return { ...api, lastRequest: () => api.requests.at(-1) };
+  return { ...api, lastRequest: () => api.requests.at(-1), lastHeaders: () => api.received.at(-1).headers };
 }
 
 /**
@@ -290,12 +290,19 @@ export async function checkProgram(flavour, options) {
         'Set these variables: READ_ONLY, LOCAL_TOKEN\nLOCAL_TOKEN stands for the secret in env (HEADERS) of the server local.',
       ],
     );
-    const variables = { READ_ONLY: 'yes', SERVICE_TOKEN: 'from-the-environment', LOCAL_TOKEN: 'mine' };
+    const variables = {
+      READ_ONLY: 'yes',
+      SERVICE_TOKEN: 'from-the-environment',
+      LOCAL_TOKEN: 'mine',
+      ANTHROPIC_CUSTOM_HEADERS: 'X-Team: tools',
+    };
     const { stdout, stderr, status } = await run(variables);
     assert.deepEqual(api.refusals, []);
     assert.equal(status, 0, stderr);
     assert.equal(stdout.trim(), startApi === startStrictApi ? 'Done with ${SERVICE_TOKEN}.' : 'Done.');
 
+    const { authorization, 'x-api-key': key, 'x-team': team } = api.lastHeaders();
+    assert.deepEqual([authorization, key, team], [`Bearer ${key}`, api.env.ANTHROPIC_API_KEY, 'tools']);
     assert.ok(!existsSync(join(project.home, '.claude/projects')), 'The program keeps a transcript.');
 
     const { system, tools, messages, ...options } = api.lastRequest();
