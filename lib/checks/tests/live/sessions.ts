@@ -110,6 +110,7 @@ export class LiveSessions {
     const { agent, config, store } = this.#options;
     const earlier = this.#stored.get(file);
     const earlierChats = agent.context.chats.unlistedIn(file);
+    let ending: LiveSession['status'];
     try {
       const { live } = await runLive(
         {
@@ -122,11 +123,11 @@ export class LiveSessions {
         },
         test,
       );
-      session.status = passesLive(live) ? 'passed' : 'failed';
+      ending = passesLive(live) ? 'passed' : 'failed';
     } catch (error) {
       const { code, text } = errorInfo(error);
-      session.status = signal.aborted || code === 'cancelled' ? 'stopped' : 'failed';
-      if (session.status === 'failed') session.problem = text;
+      ending = signal.aborted || code === 'cancelled' ? 'stopped' : 'failed';
+      if (ending === 'failed') session.problem = text;
     }
     session.chatId = undefined;
     // A start that never got to a run must not cost the results that were there.
@@ -136,6 +137,8 @@ export class LiveSessions {
       return this.#stored.set(file, { ...earlier, session: kept });
     }
     await this.#deleteOldChats(file, new Set(earlierChats));
+    // Only now, since whoever sees the end may start again at once.
+    session.status = ending;
     this.#stored.set(file, stored);
   }
 
