@@ -1,13 +1,18 @@
 import type { WiderRoots } from '../contract/clients';
 import { fixOfFlaw, REPLY_FLAWS, type ReplyFlaw } from '../contract/reply-flaw';
 import { finding, NO_ROOTS } from '../contract/servers/servers';
-import type { Text } from '../contract/text';
+import { sentences, type Text } from '../contract/text';
 
 export const STRAY_STDOUT = 'stray_stdout';
 export const UNDECLARED = 'undeclared_capability';
 export const WIDER_ROOTS = 'wider_roots';
 
 const endPages = { en: 'Leave nextCursor out of the last page.', zh: '最后一页不应包含 nextCursor。' };
+const keepPromise = {
+  en: 'Return what the schema promises, or widen the schema.',
+  zh: '请返回 Schema 所承诺的内容，或放宽 Schema。',
+};
+
 const resultShape = {
   en: 'A result looks like { content: [{ type: "text", text: "…" }] }.',
   zh: '结果应形如 { content: [{ type: "text", text: "…" }] }。',
@@ -268,7 +273,10 @@ export const findings = {
         en: `The result of ${tool} does not match its outputSchema: ${faults.en}`,
         zh: `${tool} 的结果不符合其 outputSchema：${faults.zh}`,
       },
-      { en: 'Stricter clients discard such a result.', zh: '更严格的客户端会丢弃这样的结果。' },
+      sentences([
+        keepPromise,
+        { en: 'Stricter clients discard such a result.', zh: '更严格的客户端会丢弃这样的结果。' },
+      ]),
       tool,
     ),
   outputRefused: (tool: string, said: string) =>
@@ -279,10 +287,7 @@ export const findings = {
         en: `The result of ${tool} does not match its outputSchema, so the server's SDK sent an error: ${said}`,
         zh: `${tool} 的结果不符合其 outputSchema，因此服务器的 SDK 改为返回错误：${said}`,
       },
-      {
-        en: 'Return what the schema promises, or widen the schema.',
-        zh: '请返回 Schema 所承诺的内容，或放宽 Schema。',
-      },
+      keepPromise,
       tool,
     ),
   outputUnchecked: (tool: string, reason: Text) =>
