@@ -148,6 +148,9 @@ function simplifyRoot(root: JsonObject) {
     const guess = declared.length || standsAlone ? undefined : GUESSES.find(([, keywords]) => keywords.some(has))?.[0];
     const types = guess ? [guess] : declared;
     if (guess === 'string' && Array.isArray(schema.enum) && !schema.enum.every(isString)) guessed.push(place);
+    // Codex removes "prefixItems" and reads "items": false as strings, so a closed tuple becomes a list of strings.
+    const members = schema.items === false && Array.isArray(schema.prefixItems) ? schema.prefixItems : [];
+    if (members.some((member) => objectOr(member).type !== 'string')) guessed.push(`${place}[]`);
 
     const simple: JsonObject = types.length ? { type: types.length > 1 ? types : (types[0] as Json) } : {};
     if (types.includes('object') && !has('properties')) schema.properties = {};

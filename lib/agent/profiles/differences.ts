@@ -185,8 +185,8 @@ export const ofTool = {
         zh: `该工具被丢弃，因为客户端不接受其输入 schema 中的 ${shorten(place, 200)}。`,
       },
       {
-        en: 'Write it as JSON Schema 2020-12 does: "required" is a list on the object, a tuple uses "prefixItems", and "exclusiveMinimum" is a number.',
-        zh: '请按 JSON Schema 2020-12 书写："required" 是对象上的列表，元组使用 "prefixItems"，"exclusiveMinimum" 是数字。',
+        en: 'Write it as JSON Schema 2020-12 does: "required" is a list on the object, "items" is one schema, and "exclusiveMinimum" is a number. In place of a tuple, use an object or a plain array.',
+        zh: '请按 JSON Schema 2020-12 书写："required" 是对象上的列表，"items" 是单个 schema，"exclusiveMinimum" 是数字。元组请改用对象或普通数组。',
       },
     ),
   rootFlattened: (keyword: string) =>
@@ -223,8 +223,8 @@ export const ofTool = {
         zh: `模型被告知 ${list(places)} 必须是字符串，而 schema 并没有这样规定。`,
       },
       {
-        en: 'Give every value a "type", and every array its "items".',
-        zh: '请为每个值写明 "type"，为每个数组写明 "items"。',
+        en: 'Give every value a "type", and every array its "items". In place of a tuple, use an object or a plain array.',
+        zh: '请为每个值写明 "type"，为每个数组写明 "items"。元组请改用对象或普通数组。',
       },
     ),
   schemaCompacted: (largest: number, steps: Text[]) =>

@@ -40,6 +40,16 @@ test('a pattern that only spells out its format need not be repeated for Codex',
   expect(lossOf(unnamed)).toBe('The model does not get at.pattern.');
 });
 
+test('a closed tuple of numbers is reported as one that Codex calls strings', () => {
+  const guessOf = (type) =>
+    compare('codex', { at: { type: 'array', prefixItems: [{ type }, { type }], items: false } }).differences.find(
+      ({ code }) => code === 'type_guessed',
+    );
+  expect(guessOf('number')?.message.en).toContain('at[] must be a string');
+  expect(guessOf('number').fix.en).toContain('tuple');
+  expect(guessOf('string')).toBeUndefined();
+});
+
 test('a real client has confirmed every rule', () => {
   const seen = new Set(
     Object.values(confirmed).flatMap(({ cases }) => Object.values(cases).flatMap((line) => line.split(' '))),

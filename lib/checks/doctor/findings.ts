@@ -75,8 +75,8 @@ export const findings = {
         zh: `inputSchema 不符合 JSON Schema 2020-12${names && `（${names}）`}，模型 API 可能会拒绝。`,
       },
       {
-        en: 'The explorer shows the schema as Plugboard rewrites it for the model. Send that form.',
-        zh: '浏览页会显示 Plugboard 为模型改写后的 Schema，请改用该形式。',
+        en: 'The explorer shows the schema as Plugboard rewrites it for the model. Send that form with "$schema": "https://json-schema.org/draft/2020-12/schema", or a client may read it as draft 7 and refuse valid arguments.',
+        zh: '浏览页会显示 Plugboard 为模型改写后的 Schema，请改用该形式，并写上 "$schema": "https://json-schema.org/draft/2020-12/schema"，否则客户端可能按 draft 7 解读，从而拒绝合法的参数。',
       },
     ),
   brokenReference: (reference: string) =>
