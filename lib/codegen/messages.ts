@@ -42,6 +42,10 @@ export const messages = {
     en: `These skills are outside the project's folder, and are left out: ${skills.join(', ')}.`,
     zh: `以下技能不在项目文件夹中，未包含在内：${skills.join('、')}。`,
   }),
+  skillToolRenamed: (name: string, alias: string) => ({
+    en: `The tool ${name} is named ${alias}, because the Agent SDK takes tools only from servers.`,
+    zh: `工具 ${name} 改名为 ${alias}，因为 Agent SDK 只接受服务器提供的工具。`,
+  }),
   resources: (servers: string[]) => ({
     en: `The model cannot list or read the resources of ${servers.join(', ')}.`,
     zh: `模型无法列出或读取 ${servers.join('、')} 的资源。`,
@@ -72,8 +76,8 @@ export const messages = {
     zh: '程序不会扮演其他客户端。它只包含该客户端保留的工具，名称、Schema、根目录和结果则按 Plugboard 的方式处理。',
   },
   always: {
-    en: "It starts with no messages, shows no apps, and has none of Plugboard's limits on results or its compaction. It answers no server's questions or sampling requests, so a server may withhold the tools that need them.",
-    zh: '程序不带对话历史，不显示应用，也没有 Plugboard 对结果大小的限制和上下文压缩。它不回应服务器的提问和采样请求，因此服务器可能不提供依赖这些功能的工具。',
+    en: "It starts with no messages, shows no apps, and has none of Plugboard's limits on results or its compaction. A call that keeps failing does not stop it before the round limit. It answers no server's questions or sampling requests, so a server may withhold the tools that need them.",
+    zh: '程序不带对话历史，不显示应用，也没有 Plugboard 对结果大小的限制和上下文压缩。即使同一调用反复失败，程序也不会在达到轮数上限前停止。它不回应服务器的提问和采样请求，因此服务器可能不提供依赖这些功能的工具。',
   },
 } satisfies Messages;
 

@@ -62,7 +62,20 @@ test('what a program leaves out is named', async () => {
   const { notes } = await act('code/program', { flavour: 'plain', settings });
   const said = notes.map(({ en }) => en).join('\n');
   const named = [': off.', 's: protocolVersion', 'resources of s.', ': slow.', '5000', 'search', 'note://a'];
-  for (const words of [...named, 'does not pause']) expect(said).toContain(words);
+  for (const words of [...named, 'does not pause', 'keeps failing']) expect(said).toContain(words);
+});
+
+test('a program that gives the skill tool another name says so', async () => {
+  const project = testProject();
+  project.write('.claude/skills/release/SKILL.md', '---\nname: release\ndescription: Makes a release.\n---\nTag it.');
+  const { act } = testWorkspace({}, { project });
+  async function said(flavour, settings = {}) {
+    const { notes } = await act('code/program', { flavour, settings });
+    return notes.map(({ en }) => en).join('\n');
+  }
+  expect(await said('agent-sdk')).toContain('load_skill is named mcp__skills__load_skill');
+  expect(await said('agent-sdk', { disabledSkills: ['release'] })).not.toContain('load_skill');
+  expect(await said('plain')).not.toContain('load_skill');
 });
 
 test("a program does not take a gateway's key to Anthropic, and gives its model no key that the chat's did not get", async () => {

@@ -152,9 +152,9 @@ export async function readSetup(
     messages.skillsLeftOut,
     toolbox.skills.filter((skill) => !skills.includes(skill)),
   );
-  // The Agent SDK takes tools only as those of a server.
   const skillServer = freeName('skills', (name) => kept.some((server) => serverPart(server.name) === name));
   const skillTool = flavour === 'agent-sdk' ? `mcp__${skillServer}__${LOAD_SKILL}` : LOAD_SKILL;
+  if (skills.length > 0 && skillTool !== LOAD_SKILL) notes.push(messages.skillToolRenamed(LOAD_SKILL, skillTool));
 
   const anthropic = models.settings().providers.find(({ id }) => id === ANTHROPIC);
   const gateway = anthropic && !isOfficial(anthropic);
