@@ -70,6 +70,20 @@ test('Check all gives the command’s verdict, from a pass through a break to ac
   await checkAll('Passed');
 });
 
+test('a step says which of its ids and times may differ', async ({ page, open, project }) => {
+  const expecting = (expected) => ({ server: 'flawed', tool: 'add_note', expect: expected });
+  const steps = [expecting({ equals: { id: 'N-1' }, made: ['N-1'], savedAt: '2027-01-05T10:00:00+00:00' })];
+  project.write('mcp-tests/saved.yaml', JSON.stringify({ name: 'Saved', steps }));
+  project.write('mcp-tests/typed.yaml', JSON.stringify({ name: 'Typed', steps: [expecting({ equals: 'Added' })] }));
+  await open({ servers: { flawed: fixtureServer('flawed') }, at: { view: 'tests', test: 'saved.yaml' } });
+  const { main, go } = testsPage(page);
+  await expect(main).toContainText('exactly {"id":"N-1"}but another id may stand for N-1');
+  await expect(main).toContainText('move with the clock');
+  await go(/Typed/);
+  await expect(main).toContainText('exactly "Added"');
+  await expect(main).not.toContainText(/another id|move with the clock/);
+});
+
 test('the probe asks first, outlasts a reload, stops, and turns a finding into a test', async ({
   page,
   open,

@@ -51,6 +51,11 @@ export const messages = {
   besideText: { en: 'with the text', zh: '文本为' },
   besideStoredText: { en: 'with the stored text', zh: '文本等于已存储的' },
   ignoring: { en: 'apart from', zh: '但忽略' },
+  madeIds: { en: 'but another id may stand for', zh: '但以下 ID 可以换成别的：' },
+  timesMove: {
+    en: 'A date or a time in a saved result may stay the same, or move with the clock.',
+    zh: '已保存结果中的日期和时间可以保持不变，也可以随时钟推移。',
+  },
   contains: { en: 'a text with', zh: '文本包含' },
   matches: { en: 'a text that matches', zh: '文本匹配' },
   fitsSchema: { en: 'a value that fits', zh: '值符合' },

@@ -105,6 +105,9 @@ export function TestPage({ file }: { file: string }) {
               {t(edited ? messages.unsaved : (result?.notes?.[0] ?? messages.reallyRuns(plan.steps.length)))}
               <span className="font-mono wrap-anywhere">{`${TESTS_FOLDER}/${file}`}</span>
             </p>
+            {plan.steps.some(({ expect }) => expect.savedAt !== undefined) && (
+              <p className="w-full text-xs text-faint">{t(messages.timesMove)}</p>
+            )}
           </div>
           <TestSteps
             steps={plan.steps}
