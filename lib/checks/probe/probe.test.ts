@@ -78,7 +78,7 @@ test('gives the ids of new things to the tools that need them, and those from a 
     { tool: 'list_bins', code: 'unhandled_exception' },
     { tool: 'first_in_bin', after: [{ tool: 'register_bin' }], isRepeatable: true },
   ]);
-  // A new bin is empty, which is what first_in_bin trips over.
+  // A new bin is empty, which is what first_in_bin trips over, and what retire_bin needs once receive has filled the rest.
   expect(tools.filter(({ succeeded }) => succeeded === 0).map(({ tool }) => tool)).toEqual(['first_in_bin', 'close']);
   expect(stderr).toContain('as ids of new things: register_bin.');
   // The desk and the tickets were there before the probe.

@@ -201,9 +201,9 @@ class Probe {
    * its empty fields, which is where a tool is likeliest to trip.
    */
   async #tryOnNewThing(target: Target): Promise<void> {
-    const { succeeded, omitted } = this.#tallies.get(target.tool) as ProbedTool;
+    const { omitted } = this.#tallies.get(target.tool) as ProbedTool;
     const creations = this.#creationsFor(target, this.#seen.startsFor(target)[0] ?? {});
-    if (omitted > 0 || succeeded === 0 || creations.length === 0) return;
+    if (omitted > 0 || creations.length === 0) return;
     this.#tell({ tool: target.tool, activity: 'calling' });
     await this.#create(creations);
     const [start = target.startsFrom] = this.#seen.startsFor(target);

@@ -141,6 +141,12 @@ const depot = {
   list_bins: tool({ cursor: string }, [], ({ cursor }) =>
     data(cursor ? JSON.parse(Buffer.from(cursor, 'base64')) : [{ bin: 'main' }]),
   ),
+  retire_bin: tool(
+    { bin: string },
+    ['bin'],
+    ({ bin }) => (binOf(bin).length > 0 ? refuse('The bin is in use.') : says('Retired.')),
+    { annotations: { destructiveHint: true } },
+  ),
   empty_bins: tool({}, [], () => says(String(bins.clear())), { annotations: { destructiveHint: true } }),
   open_desk: tool({}, [], () => data({ desk: 'D-1' }), writes),
   serve_customer: tool({}, [], () => data({ ticket: `T-${tickets.push(true)}` }), writes),
