@@ -279,6 +279,7 @@ const FLAWED_REPLIES = Object.fromEntries(
     null_meta: { result: { ...says('One'), _meta: null } },
     meta_as_list: { result: { ...says('One'), _meta: [] } },
     null_progress_token: { result: { ...says('One'), _meta: { progressToken: null } } },
+    related_task_without_id: { result: { ...says('One'), _meta: { 'io.modelcontextprotocol/related-task': {} } } },
     stray_field: { result: says('One'), took: 3 },
     half_emoji: { result: says(HALF_AN_EMOJI) },
     half_emoji_in_a_key: { result: { ...says('One'), structuredContent: { [HALF_AN_EMOJI]: 1 } } },
@@ -307,5 +308,6 @@ export const CORPUS: Record<string, GivenServer> = {
   paged: { tools: [tool('first'), tool('second'), tool('third'), tool('faulty', { title: null })], pageSize: 2 },
   results: giving(RESULTS),
   replies: { ...giving(FLAWED_REPLIES), patienceSeconds: 15 },
+  'modern-replies': { ...giving(FLAWED_REPLIES), patienceSeconds: 15, modern: true },
   modern: { ...giving(CHECKED_RESULTS), modern: true },
 };

@@ -24,6 +24,9 @@ export const REPLY_FLAWS = {
 
 export type ReplyFlaw = keyof typeof REPLY_FLAWS;
 
+/** Whether Claude Code, Codex and Gemini CLI all take the line for stray output, and go on waiting. */
+export const isIgnoredByAll = (flaw: ReplyFlaw) => flaw === 'afterText' || flaw === 'version';
+
 const MEND_FORM = {
   en: 'Send "jsonrpc", "id" and either "result" or "error", in the form that the specification gives. Leave out a field that has no value, in place of null.',
   zh: '请按规范的格式只发送 "jsonrpc"、"id"，以及 "result" 或 "error" 之一；没有值的字段应省略，不要写 null。',

@@ -1,5 +1,5 @@
 import type { WiderRoots } from '../contract/clients';
-import { fixOfFlaw, REPLY_FLAWS, type ReplyFlaw } from '../contract/reply-flaw';
+import { fixOfFlaw, isIgnoredByAll, REPLY_FLAWS, type ReplyFlaw } from '../contract/reply-flaw';
 import { finding, NO_ROOTS } from '../contract/servers/servers';
 import { sentences, type Text } from '../contract/text';
 
@@ -90,8 +90,8 @@ export const findings = {
       'malformed_reply',
       'warning',
       {
-        en: `The reply to ${tool} is malformed: ${REPLY_FLAWS[flaw].en}. ${flaw === 'afterText' ? 'Claude Code, Codex and Gemini CLI ignore such a reply, and wait' : 'Gemini CLI ignores such a reply, and waits'} until the call times out.`,
-        zh: `${tool} 的响应格式有误：${REPLY_FLAWS[flaw].zh}。${flaw === 'afterText' ? 'Claude Code、Codex 和 ' : ''}Gemini CLI 会忽略这样的响应，一直等到调用超时。`,
+        en: `The reply to ${tool} is malformed: ${REPLY_FLAWS[flaw].en}. ${isIgnoredByAll(flaw) ? 'Claude Code, Codex and Gemini CLI ignore such a reply, and wait' : 'Gemini CLI ignores such a reply, and waits'} until the call times out.`,
+        zh: `${tool} 的响应格式有误：${REPLY_FLAWS[flaw].zh}。${isIgnoredByAll(flaw) ? 'Claude Code、Codex 和 ' : ''}Gemini CLI 会忽略这样的响应，一直等到调用超时。`,
       },
       fixOfFlaw(flaw),
       tool,

@@ -1,5 +1,5 @@
 import type { Difference, ResultPart } from '../../contract/clients';
-import type { ReplyFlaw } from '../../contract/reply-flaw';
+import { isIgnoredByAll, type ReplyFlaw } from '../../contract/reply-flaw';
 import {
   asText,
   isJsonObject,
@@ -18,6 +18,10 @@ import { ofResult } from './differences';
 import { checkAs2020 } from './output-schema';
 import { type CallFacts, found, type PassedResult, SOME, textPart } from './profile';
 import { misfit, STRICT } from './shapes';
+
+const INVALID_RESPONSE =
+  "The server's response is not a valid MCP response, so it was not read. The request may have run.";
+const malformedResult = (server: string) => `MCP server "${server}" returned a malformed result ${SOME.words}`;
 
 const LONGEST_INLINE = 50_000;
 const LONGEST_PREVIEWED = 100_000;
@@ -155,8 +159,7 @@ function passWellFormed(result: JsonObject, call: CallFacts): PassedResult {
     );
   }
   const fault = faultOf(result, modern);
-  if (fault)
-    return failure(`MCP server "${server}" returned a malformed result ${SOME.words}`, ofResult.malformed(fault));
+  if (fault) return failure(malformedResult(server), ofResult.malformed(fault));
   if (mismatch && result.isError !== true) {
     const said =
       'structuredContent' in result
@@ -185,11 +188,13 @@ function passWellFormed(result: JsonObject, call: CallFacts): PassedResult {
 
 export const passResult = (result: JsonObject, call: CallFacts) => passWellFormed(wellFormedJson(result), call);
 
-export function passFlawedReply(flaw: ReplyFlaw, { server, tool }: CallFacts): PassedResult | undefined {
-  if (flaw === 'errorCode' || flaw === 'resultBesideError') return undefined;
-  return flaw === 'strayField' || flaw === 'afterText'
-    ? failure(`MCP server "${server}" tool "${tool.name}" timed out after ${SOME.words}`, ofResult.replyIgnored(flaw))
-    : failure(SOME.words, ofResult.replyRefused(flaw));
+export function passFlawedReply(flaw: ReplyFlaw, { server, tool, modern }: CallFacts): PassedResult | undefined {
+  if (flaw === 'errorCode' || flaw === 'resultBesideError' || (flaw === 'metaField' && modern)) return undefined;
+  if (flaw === 'strayField' || isIgnoredByAll(flaw)) {
+    const said = `MCP server "${server}" tool "${tool.name}" timed out after ${SOME.words}`;
+    return failure(said, ofResult.replyIgnored(flaw));
+  }
+  return failure(flaw === 'metaField' ? malformedResult(server) : INVALID_RESPONSE, ofResult.replyRefused(flaw));
 }
 
 export function passRpcError({ message }: RpcError): PassedResult {
