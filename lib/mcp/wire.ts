@@ -24,7 +24,7 @@ interface Pending {
   call?: Call;
   /** Set for a request that does not come from the SDK's client. */
   onReply?(reply: JsonObject): void;
-  /** Takes the reply that came behind other text, unless a proper one has come since. */
+  /** Takes the reply that was found in stray output, unless a proper one has come since. */
   takeHeldReply?(): void;
   /** Lets go of its response stream, where the SDK's client would not. */
   stream?: AbortController;
@@ -167,14 +167,14 @@ export class Wire {
     return received;
   }
 
-  /** Takes a message that followed other text on its line. A reply there may be only a log's copy of the real one. */
-  receiveAfterText(text: string): void {
+  /** Takes a message that was found in stray output. A reply there may be only a log, with the real one to follow. */
+  receiveFromStray(text: string, flaw: ReplyFlaw): void {
     const [{ id, method } = {}] = parseMessages(text);
     const pending = method === undefined && isRequestId(id) && this.#pending.get(String(id));
     if (!pending) return void this.receive(text);
     if (pending.takeHeldReply) return;
     pending.takeHeldReply = () => {
-      if (this.#pending.get(String(id)) === pending) this.receive(text, undefined, 'afterText');
+      if (this.#pending.get(String(id)) === pending) this.receive(text, undefined, flaw);
     };
     setTimeout(pending.takeHeldReply, QUOTED_REPLY_MS);
   }

@@ -102,16 +102,19 @@ test('a message nested too deeply fails its own request only', async () => {
 });
 
 test.each([
-  ['is flawed', 'working... REPLY\n', 'afterText'],
-  ['is not, if it is a log of the one that follows', 'sending REPLY\nREPLY\n', undefined],
-])('a reply behind other text on its line %s', async (_, output, flaw) => {
-  const { wire, frames, feed } = reader();
+  ['behind other text on its line is flawed', 'working... REPLY\n', 'afterText'],
+  ['behind other text is only a log, if the real one follows', 'sending REPLY\nREPLY\n', undefined],
+  ['without "jsonrpc" is flawed', '{"id":1,"result":{"content":[]}}\n', 'version'],
+  ['without "jsonrpc" is only a log, if the real one follows', '{"id":1,"result":{"paid":true}}\nREPLY\n', undefined],
+])('a reply %s', async (_, output, flaw) => {
+  const { wire, frames, strays, feed } = reader();
   const call = { options: {} };
   const reply = wire.onBehalfOf(call, () => wire.exchange({ id: 1, method: 'tools/call' }));
   feed(output.replaceAll('REPLY', '{"jsonrpc":"2.0","id":1,"result":{"content":[]}}'));
   expect((await reply).result).toEqual({ content: [] });
   expect(call.flaw).toBe(flaw);
   expect(frames).toHaveLength(1);
+  expect(strays).toHaveLength(1);
 });
 
 test('a reply behind other text still arrives if the server then exits', async () => {

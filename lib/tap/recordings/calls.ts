@@ -1,8 +1,9 @@
 import type { Answer } from '../../contract/questions';
 import type { RecordedCallView } from '../../contract/recordings';
+import type { ReplyFlaw } from '../../contract/reply-flaw';
 import { type Json, type JsonObject, objectOr, stringifyJson } from '../../contract/values/json';
 import { METHOD_NOT_FOUND, parseMessages } from '../../mcp/json-rpc';
-import { startOfMessage } from '../../mcp/stdio/framing';
+import { messageInStray } from '../../mcp/stdio/framing';
 import type { Entry } from '../../mcp/trace/entry';
 import { isRequest } from '../protocol';
 import { withheldQuestion } from './conversation';
@@ -39,8 +40,8 @@ export interface Call {
   byTap?: boolean;
   /** The server had a question of a kind that the client does not take. */
   hasUnsupportedQuestion?: boolean;
-  /** The server wrote a reply behind other text on one line, where a client does not look for it. */
-  hasReplyAfterText?: boolean;
+  /** The flaw of a reply that stood in stray output, where a client does not look for it. */
+  strayReply?: ReplyFlaw;
 }
 
 function answerIn(response: Json | undefined): Answer[] {
@@ -89,11 +90,12 @@ export class Calls {
 
   /** Takes a line of the server's stdout that is no message. */
   noteStray(line: string): void {
-    const start = this.#running.size > 0 ? startOfMessage(line) : undefined;
-    const [message] = start === undefined ? [] : parseMessages(line.slice(start));
+    const found = this.#running.size > 0 ? messageInStray(line) : undefined;
+    if (!found) return;
+    const [message] = parseMessages(line.slice(found.start));
     if (!message || message.method !== undefined) return;
     for (const call of this.#running)
-      call.hasReplyAfterText ||= call.latest.status === 'pending' && call.latestId === message.id;
+      if (call.latest.status === 'pending' && call.latestId === message.id) call.strayReply = found.flaw;
   }
 
   /** Forgets the calls whose frames the trace has dropped. */

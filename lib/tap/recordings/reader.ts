@@ -2,6 +2,7 @@ import { open, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { depthFault, type JsonObject, stringifyJson, tryParseJson } from '../../contract/values/json';
 import { MAX_MESSAGE_BYTES, MAX_MESSAGE_MB, parseMessages } from '../../mcp/json-rpc';
+import { lacksVersion } from '../../mcp/stdio/framing';
 import { LineSplitter } from '../../mcp/stdio/line-splitter';
 import { decodeStderr } from '../../mcp/stdio/stderr';
 import type { Fingerprint } from '../../secrets/fingerprints';
@@ -89,8 +90,11 @@ export class RecordingReader {
     const direction = channel === 'client' ? 'out' : 'in';
     const lines = new LineSplitter(channel === 'stderr' ? LONGEST_STDERR_LINE : MAX_MESSAGE_BYTES, {
       decode: channel === 'stderr' ? decodeStderr : undefined,
-      onLine: (text) =>
-        channel === 'stderr' ? this.#emit({ kind: 'stderr', text }) : this.#frames({ kind: 'frame', direction, text }),
+      onLine: (text) => {
+        if (channel === 'stderr') this.#emit({ kind: 'stderr', text });
+        else if (direction === 'in' && lacksVersion(text)) this.#emit({ kind: 'stdout', text });
+        else this.#frames({ kind: 'frame', direction, text });
+      },
       onOverflow: () =>
         this.#emit({
           kind: 'lifecycle',

@@ -131,7 +131,7 @@ export class Recording {
     const troubled = new Map<string, Call>();
     for (const call of this.#calls.all) {
       const status = call.reply ? undefined : this.#statusOf(call);
-      if (status === 'cancelled' || status === 'unanswered' || (status && call.hasReplyAfterText))
+      if (status === 'cancelled' || status === 'unanswered' || (status && call.strayReply))
         troubled.set(`${status} ${call.request.subject}`, call);
     }
     return {
@@ -243,7 +243,7 @@ export class Recording {
   #troubleWith(call: Call) {
     const name = call.request.subject ?? '';
     const noResult = this.#statusOf(call) === 'cancelled' ? findings.cancelled(name) : findings.unanswered(name);
-    const finding = call.hasReplyAfterText ? serverFindings.malformedReply(name, 'afterText') : noResult;
+    const finding = call.strayReply ? serverFindings.malformedReply(name, call.strayReply) : noResult;
     return { ...finding, tool: call.kind === 'tool' ? name : undefined };
   }
 

@@ -342,6 +342,23 @@ test('a call whose reply stood behind other text is not blamed on its time, and 
   ]);
 });
 
+test('a logged record with the id of a call is not its reply, and is named if no reply follows', async () => {
+  const record = (id) => ['server', { jsonrpc: undefined, id, result: { paid: true } }];
+  const recording = await recorded(
+    ['client', callOf(1, 'logs')],
+    ['client', callOf(2, 'forgets')],
+    ...[record(1), ['server', { id: 1, result: said('done') }], record(2)],
+  );
+  expect((await recording.calls(9)).calls).toMatchObject([
+    { result: { value: said('done') } },
+    { status: 'unanswered' },
+  ]);
+  expect(recording.details().findings).toMatchObject([
+    { code: 'stray_stdout' },
+    { code: 'malformed_reply', tool: 'forgets', summary: { en: expect.stringContaining('"jsonrpc" is not') } },
+  ]);
+});
+
 test("a test checks the ids of a tool that the recording lists as read-only, though its server isn't running", async () => {
   const tools = [{ name: 'inventory', annotations: { readOnlyHint: true } }, { name: 'intake' }];
   const recording = await recorded(
