@@ -21,7 +21,7 @@ test('an author finds what each client loses of a tool and of a result, and mend
   await cells(/^find-ids/)
     .nth(1)
     .click();
-  await expect(table.getByRole('deletion').filter({ hasText: 'maximum' })).toHaveText('"maximum": 10');
+  await expect(table.getByRole('deletion')).toHaveText(['"maximum": 10']);
   await expect(table).toContainText(/Fix: .*description.*Measured on Codex \d/);
   await main.getByRole('checkbox', { name: 'Only differences' }).check();
   await expect(table.getByRole('rowheader')).toHaveText([/^s/, 'weather', 'find-ids']);

@@ -11,7 +11,7 @@ import {
   type TableCell,
   type ToolByClient,
 } from '@/lib/contract/clients';
-import { stringifyJson } from '@/lib/contract/values/json';
+import { type Json, sortedKeys, stringifyJson } from '@/lib/contract/values/json';
 import { t } from '../client/locale';
 import { signal } from '../client/signal';
 import { Section } from '../explorer/parts';
@@ -102,8 +102,8 @@ export function Differences({ client, differences }: { client: ModelClient; diff
   );
 }
 
-/** Without the commas, a line does not count as changed because the one after it has gone. */
-const linesOf = (schema: unknown = null) => stringifyJson(schema, 2).replace(/,$/gm, '');
+/** Sorted and without commas, so that a line does not count as changed because it has moved or the next has gone. */
+const linesOf = (schema: unknown = null) => stringifyJson(sortedKeys(schema as Json), 2).replace(/,$/gm, '');
 
 export function SchemaDifference({ tool: { sent, clients }, client }: { tool: ToolByClient; client: ModelClient }) {
   const { forModel, differences } = clients[client];

@@ -1,6 +1,7 @@
 import { fixtureServer } from './project';
 
-const taking = (name, properties = {}) => ({ name, description: name, inputSchema: { type: 'object', properties } });
+/** `type` comes last, as in Python's schemas, and Codex moves it to the front. */
+const taking = (name, properties = {}) => ({ name, description: name, inputSchema: { properties, type: 'object' } });
 
 /** Every client loses something else of this server. */
 export const UNEVEN = {

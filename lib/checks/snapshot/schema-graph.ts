@@ -1,5 +1,12 @@
 import { digest } from '../../config/launch/digest';
-import { isJsonObject, isSameJson, type Json, type JsonObject, stringifyJson } from '../../contract/values/json';
+import {
+  isJsonObject,
+  isSameJson,
+  type Json,
+  type JsonObject,
+  sortedKeys,
+  stringifyJson,
+} from '../../contract/values/json';
 import { pointedAt, valueAt } from '../../contract/values/path';
 
 /** A schema with its `$ref`s followed, so it may hold itself, and with one spelling for what drafts spell differently. */
@@ -34,16 +41,6 @@ let nextId = 0;
 /** The same text for values that are the same, whatever the order of their fields. */
 export function canonical(value: Json): string {
   return stringifyJson(sortedKeys(value));
-}
-
-export function sortedKeys(value: Json): Json {
-  if (Array.isArray(value)) return value.map(sortedKeys);
-  if (!isJsonObject(value)) return value;
-  return Object.fromEntries(
-    Object.keys(value)
-      .sort()
-      .map((name) => [name, sortedKeys(value[name] ?? null)]),
-  );
 }
 
 function asSet(values: Json[]): Json[] {

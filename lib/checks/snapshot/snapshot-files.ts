@@ -6,7 +6,7 @@ import { errorInfo, PlugboardError } from '../../contract/errors';
 import { TESTS_FOLDER } from '../../contract/saved-tests';
 import { describeSyntaxProblem, findSyntaxProblem } from '../../contract/schema/json-syntax';
 import type { Text } from '../../contract/text';
-import { type JsonObject, mapValues, objectOr, withinDepth } from '../../contract/values/json';
+import { type JsonObject, mapValues, objectOr, sortedKeys, withinDepth } from '../../contract/values/json';
 import { parsePieces } from '../../mcp/json-in-slices';
 import { pace } from '../../mcp/waiting';
 import { issueText } from '../schema-issues';
@@ -14,7 +14,6 @@ import { messages as testMessages } from '../tests/messages';
 import { MOST_JSON_MEGABYTES, writeLargeJson } from '../tests/test-files';
 import { IDENTITIES, mapLists, type Snapshot } from './changes';
 import { messages } from './messages';
-import { sortedKeys } from './schema-graph';
 
 const FORMAT = 1;
 const ENDING = '.snapshot.json';

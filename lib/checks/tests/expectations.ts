@@ -2,12 +2,19 @@ import { PlugboardError } from '../../contract/errors';
 import type { Failure } from '../../contract/saved-tests';
 import { describeProblem, validateValue } from '../../contract/schema/validate';
 import { type Text, verbatim } from '../../contract/text';
-import { asText, exactDigits, isJsonObject, isSameJson, type Json, objectOr } from '../../contract/values/json';
+import {
+  asText,
+  exactDigits,
+  isJsonObject,
+  isSameJson,
+  type Json,
+  objectOr,
+  sortedKeys,
+} from '../../contract/values/json';
 import { childOf, valueAt } from '../../contract/values/path';
 import { shorten } from '../../contract/values/shorten';
 import { cutOffAfter } from '../../mcp/cut-off';
 import type { Redaction } from '../../secrets/redaction';
-import { sortedKeys } from '../snapshot/schema-graph';
 import { messages } from './messages';
 import { isLooseStep, type Observed, textValueOf } from './observed';
 import { isIdField } from './references';
