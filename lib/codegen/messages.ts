@@ -55,8 +55,8 @@ export const messages = {
     zh: `以下工具只能以任务方式运行，而程序无法跟踪任务，未包含在内：${tools.join('、')}。`,
   }),
   agentSdk: {
-    en: 'The Agent SDK also tells the model that it is a Claude agent, the date, the folder, the operating system and some advice of its own, sends the API an id of the machine, sets an effort if the chat has none, and cuts long results as Claude Code does.',
-    zh: 'Agent SDK 还会告诉模型它是 Claude 智能体，以及日期、文件夹、操作系统和它自带的一些建议，向 API 发送本机的标识，在对话未设置思考强度时自行设置，并像 Claude Code 一样截断过长的结果。',
+    en: 'The Agent SDK also tells the model that it is a Claude agent, the date, the folder, the operating system and some advice of its own, sends the API an id of the machine, and sets an effort if the chat has none. It may convert an argument to the type in the schema, such as "60" to 60. Of a result over 50,000 characters, the model gets at most the start, with the path of a file that it cannot read.',
+    zh: 'Agent SDK 还会告诉模型它是 Claude 智能体，以及日期、文件夹、操作系统和它自带的一些建议，向 API 发送本机的标识，并在对话未设置思考强度时自行设置。它可能把参数转换为 schema 中的类型，例如把 "60" 转为 60。结果超过 50,000 个字符时，模型最多只能得到开头部分，以及一个它无法读取的文件的路径。',
   },
   tokenBudget: (tokens: number) => ({
     en: `There is no budget of ${tokens} tokens.`,
