@@ -22,10 +22,11 @@ import os
 import re
 import signal
 import sys
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack, contextmanager, suppress
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
+from threading import Thread
 from urllib.parse import unquote
 
 import anyio
@@ -162,12 +163,32 @@ async def call_tool(session, server, tool, arguments):
     return {"content": blocks or [text("(The tool returned no content.)")], "is_error": result.isError}
 
 
+@contextmanager
+def masked_log():
+    """A server may log its own key. Whole lines are masked, since a secret can be split between two chunks."""
+    read, write = os.pipe()
+
+    def relay():
+        with open(read, encoding="utf-8", errors="replace") as lines:
+            for line in lines:
+                sys.stderr.write(masked(line.rstrip("\n")) + "\n")
+
+    thread = Thread(target=relay, daemon=True)
+    thread.start()
+    try:
+        with open(write, "w") as log:
+            yield log
+    finally:
+        # A process that the server left behind may keep the pipe open.
+        thread.join(1)
+
+
 async def transport_for(server, stack):
     if server["type"] == "stdio":
         # A server inherits only what programs need in order to run and download, such as a proxy and certificates.
         inherited = {name: value for name, value in os.environ.items() if re.match(INHERITED_NAMES, name, re.I)}
         launch = {key: server[key] for key in ("command", "args", "cwd")}
-        return stdio_client(StdioServerParameters(**launch, env={**inherited, **server["env"]}))
+        return stdio_client(StdioServerParameters(**launch, env={**inherited, **server["env"]}), stack.enter_context(masked_log()))
     url = httpx.URL(server["url"])
 
     async def stay_at_origin(request):

@@ -232,7 +232,10 @@ const transportFunction = (
 ) => `async function transportFor(server: Server): Promise<Transport> {${hasCustomTools ? `\n  ${TO_CUSTOM_TOOLS}` : ''}
   if (server.type === "stdio") {
     const inherited = Object.keys(process.env).filter((name) => inheritedNames.test(name)).map((name) => [name, env(name)]);
-    return new StdioClientTransport({ ...server, env: { ...Object.fromEntries(inherited), ...server.env }, cwd: resolve(server.cwd) });
+    const transport = new StdioClientTransport({ ...server, env: { ...Object.fromEntries(inherited), ...server.env }, cwd: resolve(server.cwd), stderr: "pipe" });
+    // A server may log its own key. Whole lines are masked, since a secret can be split between two chunks.
+    createInterface({ input: transport.stderr as Readable }).on("line", (line) => console.error(masked(line)));
+    return transport;
   }
   const Remote = server.type === "sse" ? SSEClientTransport : StreamableHTTPClientTransport;
   return new Remote(new URL(server.url), { requestInit: { headers: server.headers } });
@@ -287,6 +290,7 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
       `import { basename, dirname, resolve${skills ? ', sep' : ''} } from "node:path";`,
       'import { unescape as unescapeUrl } from "node:querystring";',
       'import { createInterface } from "node:readline/promises";',
+      'import type { Readable } from "node:stream";',
       'import { fileURLToPath, pathToFileURL } from "node:url";',
       'import { isDeepStrictEqual } from "node:util";',
       `import { type CallToolResult, Client, SSEClientTransport, StreamableHTTPClientTransport, type Tool as McpTool, type Transport } from "${MCP}";`,

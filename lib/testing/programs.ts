@@ -43,6 +43,8 @@ const REPEATING_RESULT = {
 const LOCAL_SERVER = `import { createInterface } from 'node:readline';
 const about = 'Signed in with ' + process.env.SERVICE_TOKEN + ' at ' + process.env.DATABASE.slice(0, -3) + ', ' + process.env.GREETING;
 console.log('A banner, which is not MCP');
+console.error(about);
+process.on('exit', () => process.stderr.write('Signed out of ' + process.env.SERVICE_TOKEN));
 const answers = {
   initialize: () => ({ protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'local', version: '1' }, instructions: about }),
   'tools/list': () => ({ tools: [{ name: 'whereabouts', description: about, inputSchema: { type: 'object', description: about } }] }),
@@ -358,6 +360,9 @@ export async function checkProgram(flavour, options) {
     assert.match(words('fails'), /^No luck/);
     assert.equal(result('fails').is_error, true);
     assert.doesNotMatch(stderr, /Warning|Traceback/);
+    assert.doesNotMatch(stderr, /from-the-environment|w7Kq2Zx9Lm4T/);
+    assert.match(stderr, /^Signed in with \$\{SERVICE_TOKEN\} at postgres:\/\/me:\$\{DATABASE\}@db/m);
+    assert.match(stderr, /^Signed out of \$\{SERVICE_TOKEN\}$/m);
     assert.match(words('skill'), /^Steps of release\.\n\nFiles .*\nchecklist\.md$/m);
     assert.match(words('skillFile'), /^Tag it\./);
     assert.equal(result('skillImage').content[0].source?.media_type, 'image/png');
