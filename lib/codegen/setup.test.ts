@@ -1,13 +1,55 @@
+import { execFile } from 'node:child_process';
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { transformSync } from 'esbuild';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { packageRoot } from '../config/paths';
 import { scripted, testChat } from '../testing/chat';
 import { checkProgram } from '../testing/programs';
 import { fixtureServer, publishedServer } from '../testing/project';
 import { plainTool } from '../testing/scripted-server';
+import { startStandIn } from '../testing/stand-in';
 import { testProject, testWorkspace } from '../testing/workspace';
 
 test('the plain program does what its chat did and no more, from a copy of the project', async () => {
   await checkProgram('plain', { customTools: ['bare'] });
+});
+
+test('a program ends after its answer, although a server outlives its launcher', async () => {
+  const project = testProject();
+  const api = await startStandIn({ replies: ['Done.'] });
+  onTestFinished(() => api.close());
+  // It ignores the end of its input, and goes only with the project.
+  project.write(
+    'server.cjs',
+    `setInterval(() => require('node:fs').existsSync(__filename) || process.exit(), 100);
+    require('node:readline').createInterface(process.stdin).on('line', (line) => {
+      const { id, method } = JSON.parse(line);
+      const started = { protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'stays', version: '1' } };
+      const result = { initialize: started, 'tools/list': { tools: [{ name: 'wait', inputSchema: { type: 'object' } }] } }[method];
+      const outcome = result ? { result } : { error: { code: -32601, message: 'Method not found' } };
+      if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...outcome }));
+    });`,
+  );
+  project.write(
+    'launcher.cjs',
+    "require('node:child_process').spawn(process.execPath, ['server.cjs'], { stdio: 'inherit' });",
+  );
+  const { act, hub } = testWorkspace({ stays: { command: process.execPath, args: ['launcher.cjs'] } }, { project });
+  await hub.settled();
+  const { file, source } = await act('code/program', { flavour: 'plain' });
+  expect(source).toContain('mcp__stays__wait');
+  project.write(file, source);
+  symlinkSync(join(packageRoot, 'node_modules'), project.path('node_modules'), 'junction');
+
+  const options = { cwd: project.dir, env: { ...project.env, ...api.env }, timeout: 50_000 };
+  const { stdout } = await promisify(execFile)(
+    process.execPath,
+    ['node_modules/jiti/lib/jiti-cli.mjs', file, 'Hello'],
+    options,
+  );
+  expect(stdout).toBe('Done.\n');
 });
 
 test('the Agent SDK is handed no server to start, reads no file that a request names, and loads no settings', async () => {

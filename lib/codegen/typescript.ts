@@ -326,6 +326,8 @@ export function inTypeScript(flavour: keyof typeof LIBRARIES, setup: Setup): Pro
       '  process.exitCode = 1;',
       '} finally {',
       '  await Promise.all(clients.map((client) => client.close()));',
+      '  // Closing ends a launcher such as npx, but a server behind it may stay and hold its pipes open.',
+      '  process.stdout.write("", () => process.exit());',
       '}',
     ),
   ];

@@ -45,6 +45,7 @@ const about = 'Signed in with ' + process.env.SERVICE_TOKEN + ' at ' + process.e
 console.log('A banner, which is not MCP');
 console.error(about);
 process.on('exit', () => process.stderr.write('Signed out of ' + process.env.SERVICE_TOKEN));
+process.on('SIGTERM', () => process.exit());
 const answers = {
   initialize: () => ({ protocolVersion: '2025-11-25', capabilities: { tools: {} }, serverInfo: { name: 'local', version: '1' }, instructions: about }),
   'tools/list': () => ({ tools: [{ name: 'whereabouts', description: about, inputSchema: { type: 'object', description: about } }] }),
