@@ -98,15 +98,15 @@ export class HttpRecordings {
   }
 
   /** Records a request that is on its way, and gives the means to record its response. */
-  begin(request: IncomingMessage, path: string, body: Buffer) {
-    const startedAt = preciseNow();
+  begin(request: IncomingMessage, path: string, body: Buffer, startedAt: number) {
     const text = body.toString();
     const [message] = parseMessages(text);
     const { client, hasSession } = this.#clientOf(request, path, message);
     const { recording } = client;
     // Without a session, only the exchange itself ties a reply to its request.
     const scope = hasSession || !message ? undefined : String(++this.#exchanges);
-    const frame = (direction: 'in' | 'out', text: string, time?: number) =>
+    let lastChunkAt = startedAt;
+    const frame = (direction: 'in' | 'out', text: string, time = lastChunkAt) =>
       recording.event({ kind: 'frame', direction, text, scope }, time);
     const address = this.#url.origin + path;
     const { method = 'GET' } = request;
@@ -177,7 +177,10 @@ export class HttpRecordings {
           else if (whole.length < MAX_MESSAGE_BYTES) whole += piece;
         });
       },
-      read: (chunk: Buffer) => content?.write(chunk),
+      read: (chunk: Buffer, arrivedAt: number) => {
+        lastChunkAt = arrivedAt;
+        content?.write(chunk);
+      },
       fail: (error: string) => {
         http.durationMs = preciseNow() - startedAt;
         recordExchange(error);

@@ -8,6 +8,7 @@ import { innermostCause } from '../mcp/diagnosis/remote';
 import { MAX_MESSAGE_BYTES, MAX_MESSAGE_MB } from '../mcp/json-rpc';
 import { HttpRecordings } from './http-recordings';
 import { setupMessages } from './messages';
+import { preciseNow } from './recordings/writer';
 import { say } from './server-process';
 import { type TapOptions, withVariables } from './tapped-secrets';
 
@@ -80,8 +81,9 @@ export async function tapHttp(url: URL, port: number, options: TapOptions) {
     const left = new AbortController();
     response.on('close', () => response.writableFinished || left.abort());
     const method = request.method as Dispatcher.HttpMethod;
+    const startedAt = preciseNow();
     const answered = dispatcher.request({ origin: url.origin, path, method, headers, body, signal: left.signal });
-    const exchange = recordings.begin(request, path, body);
+    const exchange = recordings.begin(request, path, body, startedAt);
 
     let answer: Dispatcher.ResponseData;
     try {
@@ -114,10 +116,11 @@ export async function tapHttp(url: URL, port: number, options: TapOptions) {
       answer.body,
       async function* (chunks: AsyncIterable<Buffer>) {
         for await (const chunk of chunks) {
+          const arrivedAt = preciseNow();
           const passing = mayRewrite && exchange.awaitsFirstEvent ? withOrigin(chunk, url.origin, own) : chunk;
           // The client may use an endpoint as soon as it has it, and that request must find its recording.
-          if (exchange.awaitsFirstEvent) exchange.read(chunk);
-          else setImmediate(() => exchange.read(chunk));
+          if (exchange.awaitsFirstEvent) exchange.read(chunk, arrivedAt);
+          else setImmediate(() => exchange.read(chunk, arrivedAt));
           yield passing;
         }
       },

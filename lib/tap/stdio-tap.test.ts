@@ -121,6 +121,23 @@ test('a slow reader holds the server back, and still gets the last byte', async 
   expect(bytes).toBe(30e6);
 });
 
+test("a call's recorded time covers what the server itself counted", async () => {
+  const project = testProject();
+  const source = `require('readline').createInterface(process.stdin).on('line', (line) => {
+    const start = performance.now();
+    require('crypto').pbkdf2Sync(line, 'salt', 1000, 32, 'sha256');
+    const result = { content: [], ms: performance.now() - start };
+    console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, result }));
+  })`;
+  const tap = startTap(project, node(source));
+  const counted = [];
+  // A server that runs before the tap gets its next turn is a matter of chance, so there are many calls.
+  while (counted.length < 300) counted.push((await tap.call('work')).ms);
+  await tap.end();
+  const { calls } = await (await recordingsOf(project).newest()).calls(counted.length);
+  expect(counted.filter((ms, index) => !(calls[index].ms >= ms - 0.01))).toEqual([]);
+});
+
 test('messages pass when nothing can be recorded', async () => {
   const project = testProject();
   writeFileSync(project.dataDir, 'a file where the folder should be');

@@ -1,4 +1,5 @@
 import { spawnerFor } from '../mcp/stdio/process-tree';
+import { preciseNow } from './recordings/writer';
 import {
   endingEvent,
   exitAs,
@@ -30,8 +31,10 @@ export async function tapStdio(command: ServerCommand, options: TapOptions): Pro
     ['stderr', child.stderr, stderr],
   ] as const) {
     server.relay(from, to, (chunk) => {
+      // Taken first, as the write may wake the other side, which then works while the tap waits for its turn.
+      const arrivedAt = preciseNow();
       to.write(chunk);
-      recording.add(channel, chunk);
+      recording.add(channel, chunk, arrivedAt);
     });
   }
   stdin.on('end', () => child.stdin.end()).on('error', () => child.stdin.end());

@@ -6,7 +6,7 @@ import { within } from '../../mcp/waiting';
 import { isDataFile, SourceWatch } from '../../reload/source-watch';
 import { findings, messages } from '../messages';
 import { isHandshake, isRequest, LISTS, metaOf } from '../protocol';
-import type { RecordingWriter } from '../recordings/writer';
+import { preciseNow, type RecordingWriter } from '../recordings/writer';
 import {
   type Ending,
   endingEvent,
@@ -198,11 +198,12 @@ class WatchingTap {
   }
 
   #fromServer(server: WatchedServer, line: string, message: JsonObject | undefined): void {
+    const arrivedAt = preciseNow();
     const changed = message && this.#forClient(server, message);
     if (message && !changed) return;
     const bytes = Buffer.from(`${changed === message ? line : stringifyJson(changed)}\n`);
     process.stdout.write(bytes);
-    this.#recording.add('server', bytes);
+    this.#recording.add('server', bytes, arrivedAt);
   }
 
   /** A server's message as the client is to get it, if it is to. */
