@@ -75,6 +75,27 @@ test.each([
   expect(await failing(results('Attic', 'Cellar'), true)).toEqual([]);
 });
 
+test.each(['rep_1b71a9568e', 'rep_fade1234', 'T-k3jxqpzt', 'pi_test_3MtwBwLkdIwHu7ix', 'cus_NffrFeUfNVqHibXz'])(
+  'a random id with a prefix, such as %s, is made wherever it stands',
+  async (first) => {
+    for (const shape of [(id) => said(`Ticket ${id} is open.`), (ticket) => json({ ticket })]) {
+      const results = (id, listed = id) => ({ book: shape(id), list_rooms: said(`Waiting for ${listed}`) });
+      const failing = await saved(results(first));
+      expect(await failing(results('rep_80bdb6953f'))).toEqual([]);
+      expect(await failing(results('rep_80bdb6953f', first))).toEqual(['list_rooms']);
+      expect(await failing(results('rep_undefined'))).toContain('book');
+    }
+  },
+);
+
+test.each(['img_1920x1080', 'bag-250grams', 'plain-facade', 'notes_backup2027', '9f86d081884c7d65'])(
+  'a name, a measure or a checksum such as %s is checked',
+  async (word) => {
+    const failing = await saved({ book: said(`Wrote ${word}.`) });
+    expect(await failing({ book: said(`Wrote ${word}0.`) })).toEqual(['book']);
+  },
+);
+
 test('two counters may share a number when a test is saved, and not in its replay', async () => {
   const results = (id, seatId) => ({ book: json({ id, seats: [{ id: seatId }] }) });
   expect(await (await saved(results(1, 1)))(results(2, 5))).toEqual([]);

@@ -11,6 +11,9 @@ const UUIDS = new RegExp(ANY.uuid, 'g');
 const WHOLE_UUID = new RegExp(`^${ANY.uuid}$`);
 const ADDRESSES = /\b[a-z][a-z+]{1,15}:\/\/[^\s"'<>)]+|(?<![\w/])\/[\w-]+\/[^\s"'<>)]+/g;
 const LABEL = /(?:(?:\b|_)(?:id|ID)|Id)\b["']?[:=]? ?["']?$|#$/;
+const AFTER_PREFIX = /^(?:[A-Za-z]+[-_]){1,2}([A-Za-z\d]{6,})$/;
+const HEX = /^(?=.*\d)[\da-f]+$/;
+const MEASURE = /^\d+[a-z]+\d*$/;
 const LONGEST_ID = 10_000;
 
 const isLabelled = (text: string, start: number) => LABEL.test(text.slice(Math.max(0, start - 8), start));
@@ -20,6 +23,12 @@ export function looksGenerated(word: string): boolean {
   return looksRandom(word) || /^\d{6,}$/.test(word) || (word.length >= 6 && /\d[A-Za-z]/.test(word));
 }
 
+/** An id such as `rep_1b71a9568e`, but not `img_1920x1080`. Without its prefix, it could as well be a checksum. */
+function isRandomAfterPrefix(word: string): boolean {
+  const rest = AFTER_PREFIX.exec(word)?.[1];
+  return rest !== undefined && (HEX.test(rest) || (looksGenerated(rest) && !MEASURE.test(rest)));
+}
+
 /** What may be an id in a value, with the name of its field if it has one to itself. */
 function idsIn(value: Json): { id: string; field?: string }[] {
   return leavesOf(value).flatMap(({ leaf, path }) => {
@@ -27,7 +36,9 @@ function idsIn(value: Json): { id: string; field?: string }[] {
     const text = asText(leaf);
     if (isIdField(path) && text.length <= LONGEST_ID) return { id: text, field: path.at(-1) };
     const named = Array.from(text.matchAll(WORDS)).filter(
-      ({ index, 0: word }) => (/\d/.test(word) || looksRandom(word)) && (isPrefixedId(word) || isLabelled(text, index)),
+      ({ index, 0: word }) =>
+        isRandomAfterPrefix(word) ||
+        ((/\d/.test(word) || looksRandom(word)) && (isPrefixedId(word) || isLabelled(text, index))),
     );
     const inAddresses = (text.match(ADDRESSES) ?? []).flatMap((url) => url.match(/(?<=[/=])[\w-]+/g) ?? []);
     const ids = [...(text.match(UUIDS) ?? []), ...named.map(([word]) => word), ...inAddresses.filter(looksGenerated)];
