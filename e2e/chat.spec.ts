@@ -160,3 +160,25 @@ test('a retry, a failure and a long stream leave the reader in control', async (
   await jump.click();
   await expect(chat.transcript.getByText('Late 60.')).toBeInViewport();
 });
+
+test('the end stays in view when a card above it shrinks as the last row grows', async ({ open, chat, model }) => {
+  const pause = gate();
+  const calls = Array.from({ length: 8 }, () => [toolUse('mcp__todo__list_todos')]);
+  model.reply(...calls, [text('Nearly.\n\n', pause, 'More.\n\n'.repeat(20), 'The end.')]);
+  await open({ servers: { todo: exampleServer('todo') }, env: model.env });
+  await chat.ready();
+  await chat.send('Look again and again');
+  await chat.approve('list_todos', 'Always allow');
+  await expect(chat.transcript.getByText('Nearly.')).toBeInViewport();
+
+  // A card does this when its result arrives whole, but only by chance in the same frame.
+  await chat.transcript.evaluate(async (scroller) => {
+    const rows = [...scroller.firstElementChild.children];
+    const above = rows.findLast((row) => row.getBoundingClientRect().bottom < scroller.getBoundingClientRect().top);
+    Object.assign(above.style, { maxHeight: '1px', overflow: 'hidden' });
+    rows.at(-1).firstElementChild.style.paddingBottom = '40px';
+    await new Promise((scrolled) => scroller.addEventListener('scroll', scrolled));
+  });
+  pause.open();
+  await expect(chat.transcript.getByText('The end.')).toBeInViewport();
+});

@@ -40,6 +40,15 @@ export function followEnd(scroller: HTMLElement, list: Element, onAway: (away: b
     note();
   }
 
+  // The list scrolls up to make up for a row above that shrank, and no event tells that from the person's scrolling.
+  for (const method of ['scrollTo', 'scrollBy'] as const) {
+    scroller[method] = (...target: unknown[]) => {
+      if (movedUp()) following = false;
+      Reflect.apply(Element.prototype[method], scroller, target);
+      last.top = Math.min(last.top, scroller.scrollTop);
+    };
+  }
+
   const release = () => {
     following = false;
   };

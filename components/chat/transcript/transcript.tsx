@@ -98,8 +98,9 @@ function Rows({
   }
 
   function jump() {
-    if (waiting === undefined || waiting === rows.length - 1) end.current?.follow();
-    else list.current?.scrollToIndex(waiting, { align: 'center' });
+    if (waiting === undefined || waiting === rows.length - 1) return end.current?.follow();
+    end.current?.release();
+    list.current?.scrollToIndex(waiting, { align: 'center' });
   }
 
   return (
