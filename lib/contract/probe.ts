@@ -42,6 +42,7 @@ export type ProbeCode =
   | 'unhandled_exception'
   | 'output_mismatch'
   | 'malformed_result'
+  | 'unlisted_parameters'
   | 'stray_stdout'
   | 'invalid_input_accepted';
 

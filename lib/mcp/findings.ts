@@ -290,6 +290,20 @@ export const findings = {
       keepPromise,
       tool,
     ),
+  unlistedParameters: (tool: string) =>
+    finding(
+      'unlisted_parameters',
+      'error',
+      {
+        en: `${tool} lists no parameters, yet refuses a call that has none. No model can know what to send.`,
+        zh: `${tool} 没有列出任何参数，却拒绝不带参数的调用。模型无从得知该发送什么。`,
+      },
+      {
+        en: 'Make the input a plain object. The TypeScript SDK cannot list a union or a transform, so put it inside a field.',
+        zh: '请将输入定义为普通对象。TypeScript SDK 无法列出联合类型或 transform，请把它放进某个字段。',
+      },
+      tool,
+    ),
   outputUnchecked: (tool: string, reason: Text) =>
     finding(
       'output_unchecked',

@@ -7,6 +7,7 @@ export const faultNames: Record<ProbeCode, Text> = {
   unhandled_exception: { en: 'An exception goes unhandled', zh: '异常未被处理' },
   output_mismatch: { en: 'A result misses its output schema', zh: '结果不符合输出 Schema' },
   malformed_result: { en: 'A result is malformed', zh: '结果格式有误' },
+  unlisted_parameters: { en: 'A tool needs parameters that it does not list', zh: '工具需要未列出的参数' },
   stray_stdout: { en: 'Something other than a message goes to stdout', zh: 'stdout 中出现了消息以外的内容' },
   invalid_input_accepted: { en: 'Invalid input is accepted', zh: '接受了无效的输入' },
 };

@@ -30,6 +30,7 @@ export interface Circumstances {
 /** How a tool that does not set `isError` begins a refusal. */
 const REFUSAL_IN_WORDS =
   /^\W{0,4}(?:error|invalid|failed|cannot|could not|unknown|missing|no such|错误|无效)|"(?:error":\s*["{]|(?:ok|success)":\s*false)/i;
+const NAMED_AS_IN_A_CALL = ['output_mismatch', 'unlisted_parameters'] as const;
 const WORDS_READ = 200;
 const LONGEST_QUOTE = 120;
 
@@ -113,7 +114,7 @@ function faultInAnswer(trial: Trial, input: Input, circumstances: Circumstances)
   const broken = outcome.findings.find(({ severity, code }) => severity === 'error' || code === 'empty_result');
   if (broken) {
     const { severity, summary, fix } = broken;
-    const code = broken.code === 'output_mismatch' ? 'output_mismatch' : 'malformed_result';
+    const code = NAMED_AS_IN_A_CALL.find((name) => name === broken.code) ?? 'malformed_result';
     return { code, severity, summary, fix, cause: causeIn(summary.en, values) };
   }
   const malformed = outcome.result && malformedResult(outcome.result);

@@ -8,7 +8,7 @@ import type { LiveServer } from '../live-server';
 import { paramHeaders } from '../remote/param-headers';
 import { unlessAborted, within } from '../waiting';
 import type { Call } from './call';
-import { emptyResult, refusedResult, textBeyondData } from './result-faults';
+import { emptyResult, isEmptyCallRefused, refusedResult, textBeyondData, unlistedParameters } from './result-faults';
 import { followTask, taskIn } from './tasks';
 
 const HEADER_MISMATCH = -32020;
@@ -80,17 +80,21 @@ export async function callTool(server: LiveServer, call: Call, name: string, arg
   if (task) result = await followTask(server, call, task);
 
   const definition = catalogue.tool(name);
+  const definitionWithin = (ms: number) => definition ?? within(ms, catalogue.lookUpTool(name));
   // Whoever acts on this result should see the tools that the call itself added.
   await within(CATCH_UP_MS, catalogue.caughtUp(['tools']));
   if (result.isError) {
     suspectCredentials(JSON.stringify(result.content ?? ''));
-    report(refusedResult(name, String(objectOr([result.content].flat()[0]).text)));
+    const said = String(objectOr([result.content].flat()[0]).text);
+    report(refusedResult(name, said));
+    const refusing = isEmptyCallRefused(args, said) && (await definitionWithin(CATCH_UP_MS));
+    if (refusing) report(unlistedParameters(refusing));
     return result;
   }
   report(emptyResult(name, result));
   if (!hasProfile) report(textBeyondData(name, result));
   const patienceMs = result.structuredContent === undefined ? UNLIKELY_SCHEMA_MS : CATCH_UP_MS;
-  const { outputSchema } = definition ?? (await within(patienceMs, catalogue.lookUpTool(name))) ?? {};
+  const { outputSchema } = (await definitionWithin(patienceMs)) ?? {};
   if (outputSchema) report((await import('./check-output')).checkOutput(name, outputSchema, result));
   return result;
 }

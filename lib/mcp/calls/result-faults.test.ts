@@ -5,10 +5,15 @@ import { refusedResult } from './result-faults';
 const source = `
 import { McpServer } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/mcp.js')}';
 import { StdioServerTransport } from '${import.meta.resolve('@modelcontextprotocol/sdk/server/stdio.js')}';
+import { z } from '${import.meta.resolve('zod')}';
 const server = new McpServer({ name: 'mistaken', version: '1' });
 server.registerTool('number', {}, () => ({ content: [{ type: 'text', text: 4 }] }));
 server.registerTool('own', {}, () => ({ total: 4 }));
 server.registerTool('nothing', {}, () => ({ content: [] }));
+const [feed, treat] = [z.object({ kg: z.number() }), z.object({ drug: z.string() })];
+server.registerTool('union', { inputSchema: z.union([feed, treat]) }, () => ({ content: [] }));
+server.registerTool('plain', { inputSchema: feed }, () => ({ content: [] }));
+server.registerTool('closed', {}, () => ({ content: [{ type: 'text', text: 'Closed today' }], isError: true }));
 await server.connect(new StdioServerTransport());
 `;
 
@@ -20,6 +25,14 @@ test('a handler that returns the wrong shape is told what is wrong with it', asy
   expect(connection.details().findings.map(({ summary }) => summary.en)).toEqual([
     "The server's own SDK refused what number returned. content.0.text: Invalid input: expected string, received number",
     'The result of own has no content, and clients ignore its other fields: total.',
+  ]);
+});
+
+test('a tool that needs parameters and lists none is told from one that only refuses', async () => {
+  const { connection } = await settled({ command: process.execPath, args: ['--input-type=module', '-e', source] });
+  for (const name of ['plain', 'closed', 'union']) expect((await connection.callTool(name)).isError).toBe(true);
+  expect(connection.details().findings).toMatchObject([
+    { code: 'unlisted_parameters', summary: { en: expect.stringMatching(/^union lists no parameters/) } },
   ]);
 });
 

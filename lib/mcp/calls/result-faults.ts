@@ -1,5 +1,5 @@
 import type { Finding } from '../../contract/servers/servers';
-import { isJsonObject, type Json, type JsonObject, listOr, parseJson } from '../../contract/values/json';
+import { isJsonObject, type Json, type JsonObject, listOr, objectOr, parseJson } from '../../contract/values/json';
 import { excerpt } from '../../contract/values/shorten';
 import { findings } from '../findings';
 import { isTextBeyondData } from './text-and-data';
@@ -11,6 +11,7 @@ const LONGEST_QUOTE = 400;
 /** How the TypeScript, Python and Go SDKs say that a result misses its outputSchema. */
 const OUTPUT_REFUSED =
   /^(?:MCP error -?\d+: |Error executing tool \S+: )*((?:Output validation error|validating tool output|\d+ validation errors? for \w+Output\n).*)/s;
+const INPUT_REFUSED = /^(?:MCP error -?\d+: )*Input validation error/;
 
 /** A handler that returns its own object, which an SDK passes on with no content. */
 export function emptyResult(tool: string, result: JsonObject): Finding | undefined {
@@ -18,6 +19,16 @@ export function emptyResult(tool: string, result: JsonObject): Finding | undefin
   if (hasContent || result.structuredContent !== undefined) return undefined;
   const strays = Object.keys(result).filter((field) => !RESULT_FIELDS.has(field));
   return strays.length > 0 ? findings.emptyResult(tool, strays.slice(0, MOST_NAMED).join(', ')) : undefined;
+}
+
+export const isEmptyCallRefused = (args: JsonObject, said: string) =>
+  Object.keys(args).length === 0 && INPUT_REFUSED.test(said);
+
+/** The TypeScript SDK lists no parameters for a schema that is not a plain object, but still checks calls against it. */
+export function unlistedParameters({ name, inputSchema }: JsonObject): Finding | undefined {
+  const { type, $schema, properties, ...constraints } = objectOr(inputSchema);
+  const listsNothing = Object.keys({ ...objectOr(properties), ...constraints }).length === 0;
+  return listsNothing ? findings.unlistedParameters(String(name)) : undefined;
 }
 
 /** The finding quotes none of the words: out of their place, the pieces of a secret could not be recognised and hidden. */
