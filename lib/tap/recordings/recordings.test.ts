@@ -1,40 +1,15 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, statSync, truncateSync } from 'node:fs';
 import { join } from 'node:path';
-import { Server } from '@modelcontextprotocol/server';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { recordTest } from '../../checks/tests/record';
 import { greeterEntry, greeterSource } from '../../testing/editable-server';
 import { fixtureServer } from '../../testing/project';
+import { callOf, codesOf, hello, lineOf, recorded, said, writerIn } from '../../testing/recordings';
 import { commandOf, recordingsOf, sdkClient, startTap, tapTransport } from '../../testing/tap';
 import { testProject, testWorkspace } from '../../testing/workspace';
 import { BUDGET, recordingsFolder } from './files';
 import { testSourceOf } from './to-test';
-import { RecordingWriter } from './writer';
-
-const lineOf = (message) => Buffer.from(`${JSON.stringify({ jsonrpc: '2.0', ...message })}\n`);
-const codesOf = (recording) => recording.details().findings.map(({ code }) => code);
-const callOf = (id, name, more = {}) => ({ id, method: 'tools/call', params: { name, arguments: {}, ...more } });
-const said = (text) => ({ content: [{ type: 'text', text }] });
-const hello = (capabilities) => ({ id: 0, method: 'initialize', params: { capabilities, clientInfo: { name: 'c' } } });
-
-function writerIn(project, about = {}, budget = BUDGET) {
-  const destination = {
-    dataDir: project.dataDir,
-    about: { source: 'tap', startedAt: Date.now(), name: 's', ...about },
-  };
-  return new RecordingWriter(Promise.resolve(destination), { budget });
-}
-
-/** A recording of these messages, each with its side and its time. */
-async function recorded(...messages) {
-  const project = testProject();
-  const writer = writerIn(project);
-  for (const [side, message, time] of messages)
-    writer.add(side, Buffer.isBuffer(message) ? message : lineOf(message), time);
-  await writer.close();
-  return recordingsOf(project).newest();
-}
 
 test("a real client's calls are read live, with what it declared, and become a test that passes", async () => {
   const project = testProject();
@@ -287,78 +262,6 @@ test('a recording is listed by the project that it names, or was started in, or 
   expect(await namesIn(other)).toEqual(['anywhere', 'files here', 'named', 'started there']);
 });
 
-test("a call's time leaves out the wait for an answer, and a question that the client cannot take is a finding", async () => {
-  const recording = await recorded(
-    ['client', hello({ elicitation: {} }), 0],
-    ['client', callOf(1, 'ask'), 1000],
-    ['server', { id: 1, method: 'elicitation/create', params: {} }, 1010],
-    ['client', { id: 1, result: { action: 'decline' } }, 9000],
-    ['server', { id: 2, method: 'elicitation/create', params: { mode: 'url' } }, 9000],
-    ['client', { id: 2, error: { code: -32602 } }, 9000],
-    ['server', { id: 1, result: said('no') }, 9005],
-  );
-  expect((await recording.calls(9)).calls).toMatchObject([
-    { ms: 15, waitedMs: 7990, answers: [{ action: 'decline' }, { action: 'decline' }] },
-  ]);
-  expect(recording.details().findings).toMatchObject([
-    { tool: 'ask', summary: { en: expect.stringContaining('elicitation.url') } },
-  ]);
-});
-
-test("a task's result is its call's, and calls that got none are findings", async () => {
-  const recording = await recorded(
-    ['client', callOf(1, 'slow', { task: {} }), 0],
-    ['server', { id: 1, result: { task: { taskId: 't' } } }, 1],
-    ['client', { id: 2, method: 'tasks/get', params: { taskId: 't' } }, 2],
-    ['server', { id: 2, result: { taskId: 't', status: 'working' } }, 3],
-    ['client', { id: 3, method: 'tasks/result', params: { taskId: 't' } }, 4],
-    ['server', { id: 3, result: said('done') }, 50],
-    ['client', callOf(4, 'late')],
-    ['client', { method: 'notifications/cancelled', params: { requestId: 4 } }],
-    ['client', callOf(5, 'lost')],
-  );
-  expect((await recording.calls(9)).calls).toMatchObject([
-    { status: 'ok', ms: 50, result: { value: said('done') } },
-    { status: 'cancelled' },
-    { status: 'unanswered' },
-  ]);
-  expect(codesOf(recording)).toEqual(['call_cancelled', 'call_unanswered']);
-});
-
-test('a call whose reply stood behind other text is not blamed on its time, and a logged reply is no fault', async () => {
-  const text = ['server', Buffer.from('working... ')];
-  const reply = (id) => ['server', { id, result: said('done') }];
-  const recording = await recorded(
-    ['client', callOf(1, 'logs')],
-    ['client', callOf(2, 'mumbles')],
-    ['client', callOf(3, 'late')],
-    ...[text, reply(1), reply(1), text, reply(2)],
-    ...[2, 3].map((requestId) => ['client', { method: 'notifications/cancelled', params: { requestId } }]),
-  );
-  expect(recording.details().findings).toMatchObject([
-    { code: 'stray_stdout' },
-    { code: 'malformed_reply', tool: 'mumbles', fix: { en: expect.stringContaining('newline') } },
-    { code: 'call_cancelled', tool: 'late' },
-  ]);
-});
-
-test('a logged record with the id of a call is not its reply, and is named if no reply follows', async () => {
-  const record = (id) => ['server', { jsonrpc: undefined, id, result: { paid: true } }];
-  const recording = await recorded(
-    ['client', callOf(1, 'logs')],
-    ['client', callOf(2, 'forgets')],
-    ...[record(1), ['server', { id: 1, result: said('done') }], record(2)],
-  );
-  expect((await recording.calls(9)).calls).toMatchObject([
-    { result: { value: said('done') } },
-    { status: 'unanswered' },
-  ]);
-  expect(recording.details().findings).toMatchObject([
-    { code: 'stray_stdout' },
-    { code: 'malformed_reply', tool: 'forgets', summary: { en: expect.stringContaining('"jsonrpc" is not') } },
-  ]);
-});
-
 test("a test checks the ids of a tool that the recording lists as read-only, though its server isn't running", async () => {
   const tools = [{ name: 'inventory', annotations: { readOnlyHint: true } }, { name: 'intake' }];
   const recording = await recorded(
@@ -371,97 +274,6 @@ test("a test checks the ids of a tool that the recording lists as read-only, tho
   );
   const { yaml } = await recordTest(testWorkspace({}), (await testSourceOf(recording)).source);
   expect(yaml.match(/(?<=made:\s+- )\S+/g)).toEqual(['S-1005']);
-});
-
-test('a client that does not list again after a change is a finding, until it does', async () => {
-  const list = (id) => ['client', { id, method: 'tools/list' }];
-  const changed = ['server', { method: 'notifications/tools/list_changed' }];
-  expect(codesOf(await recorded(list(1), changed))).toEqual(['not_listed_again']);
-  expect(codesOf(await recorded(list(1), changed, list(2)))).toEqual([]);
-  expect(codesOf(await recorded(changed))).toEqual([]);
-});
-
-test('a result that misses the schema which the client was given is a finding, whatever the client', async () => {
-  const outputSchema = { type: 'object', properties: { total: { type: 'number' } } };
-  const findingsOf = async (result, ...between) => {
-    const recording = await recorded(
-      ['client', { id: 1, method: 'tools/list' }],
-      ['server', { id: 1, result: { tools: [{ name: 'sum', outputSchema }] } }],
-      ...between,
-      ['client', callOf(2, 'sum')],
-      ['server', { id: 2, result }],
-    );
-    return recording.details().findings.filter(({ code }) => code === 'output_mismatch');
-  };
-  const totalling = (total) => ({ content: [], structuredContent: { total } });
-  expect(await findingsOf(totalling('7'))).toMatchObject([{ summary: { en: expect.stringContaining('total') } }]);
-  expect(await findingsOf(totalling(7))).toEqual([]);
-  expect(await findingsOf({ ...said('No'), isError: true })).toEqual([]);
-  expect(await findingsOf(totalling('7'), ['server', { method: 'notifications/tools/list_changed' }])).toEqual([]);
-});
-
-test('a page of tools that the client never asked for is a finding', async () => {
-  const first = [
-    ['client', { id: 1, method: 'tools/list' }],
-    ['server', { id: 1, result: { tools: [{ name: 'a' }], nextCursor: '2' } }],
-  ];
-  const second = [
-    ['client', { id: 2, method: 'tools/list', params: { cursor: '2' } }],
-    ['server', { id: 2, result: { tools: [{ name: 'b' }] } }],
-  ];
-  expect(codesOf(await recorded(...first))).toEqual(['pages_unread']);
-  expect(codesOf(await recorded(...first, ...second))).toEqual([]);
-  expect((await recorded(...first, ...second)).listed.onLaterPages).toEqual(new Set(['b']));
-});
-
-test('a server that ends as it starts is quoted, and one that is ended before it answers is named', async () => {
-  async function findingsOf(source, end) {
-    const project = testProject();
-    const tap = startTap(project, ['--', process.execPath, '-e', source], { CAL_TOKEN: 'k3y-0123456789' });
-    await end(tap);
-    const { workspace, newest } = recordingsOf(project);
-    return workspace.secrets.mask((await newest()).details().findings);
-  }
-  const failing = "console.error('Starting\\nBad token', process.env.CAL_TOKEN); process.exitCode = 1";
-  expect(await findingsOf(failing, (tap) => tap.end())).toMatchObject([
-    {
-      summary: { en: expect.stringMatching(/code 1\. It wrote: Bad token ••••\w{8}$/) },
-      fix: { en: expect.stringContaining('variable') },
-    },
-  ]);
-  const givesUp = (tap) => {
-    tap.initialize().catch(() => {});
-    return tap.end();
-  };
-  expect(await findingsOf('process.stdin.resume()', givesUp)).toMatchObject([{ code: 'handshake_unanswered' }]);
-});
-
-test('a question that the client does not take is not a refusal by a person, and its call makes no step', async () => {
-  const asking = (id, name, code) => [
-    ['client', callOf(id, name)],
-    ['server', { id, method: 'sampling/createMessage', params: {} }],
-    ['client', { id, error: { code, message: 'No' } }],
-    ['server', { id, result: { ...said('No'), isError: true } }],
-  ];
-  const recording = await recorded(...asking(1, 'unsupported', -32601), ...asking(2, 'declined', -1));
-  const { source, leftOut } = await testSourceOf(recording);
-  expect(source.calls).toMatchObject([{ name: 'declined', answers: [{ action: 'decline' }] }]);
-  expect(leftOut).toMatchObject([{ name: 'unsupported', answers: undefined }]);
-});
-
-test("a question that the server's SDK would not send is a finding too, and its call makes no step", async () => {
-  const server = new Server({ name: 's', version: '1' });
-  const refusal = await server.elicitInput({ message: 'Sure?', requestedSchema: {} }).catch(({ message }) => message);
-  const recording = await recorded(
-    ['client', hello({ roots: {} })],
-    ['client', callOf(1, 'clear')],
-    ['server', { id: 1, result: { ...said(refusal), isError: true } }],
-    ['client', callOf(2, 'search_docs')],
-    ['server', { id: 2, result: said(refusal) }],
-  );
-  expect(recording.details().findings).toMatchObject([{ code: 'missing_client_capability', tool: 'clear' }]);
-  const { source, leftOut } = await testSourceOf(recording);
-  expect([source.calls, leftOut]).toMatchObject([[{ name: 'search_docs' }], [{ name: 'clear' }]]);
 });
 
 test('a test is replayed without the capabilities that the recorded client lacked', async () => {
