@@ -16,8 +16,10 @@ const SURROUNDINGS = [
   STARTS_FIELD + FIELD_NAME,
   String.raw`^[a-z]\w{0,20}/`,
 ].join('|');
+/** A value whose "@" follows no login and leads to no domain. What comes after it is more of the secret, not a host. */
+const BARE_PASSWORD = String.raw`^[^:]*@(?![\w.-]+\.[a-z]{2,}(?:/|$))[^:@]*$`;
 /** From coarse to fine. Every piece on the way counts, because a password may hold a separator itself. */
-const SEPARATORS = [String.raw`[\r\n]|(?<!\\)"`, String.raw`;|\\n`, '[,&?]', String.raw`[\s:']`, '[/@]'];
+const SEPARATORS = [String.raw`[\r\n]|(?<!\\)"`, String.raw`;|\\n`, '[,&?]', String.raw`[\s:']`, '@', '/'];
 
 const ABOUT_PIECES =
   'What a server may repeat of a variable: all of it, one key of a list, or the password in an address.';
@@ -32,7 +34,8 @@ export const MASKING_IN_TYPESCRIPT = String.raw`/** ${ABOUT_PIECES} */
 function piecesOf(value: string): string[] {
   const surroundings = ${new RegExp(SURROUNDINGS, 'gi')};
   const ordinary = ${ORDINARY};
-  let pieces = [value.replace(surroundings, "\n")];
+  const barePassword = ${new RegExp(BARE_PASSWORD, 'i')};
+  let pieces = [value.replace(surroundings, "\n"), ...(barePassword.test(value) ? [value] : [])];
   for (const separator of [${SEPARATORS.map((source) => new RegExp(source)).join(', ')}]) {
     pieces = [...new Set([...pieces, ...pieces.flatMap((piece) => piece.split(separator))])];
   }
@@ -71,6 +74,9 @@ export const MASKING_IN_PYTHON = String.raw`def pieces_of(value):
     surroundings = r'''(?ai)${SURROUNDINGS}'''
     ordinary = r"(?as)${ORDINARY.source}"
     pieces = {re.sub(surroundings, "\n", value)}
+    bare_password = r"(?ai)${BARE_PASSWORD}"
+    if re.match(bare_password, value):
+        pieces.add(value)
     for separator in ${literal(SEPARATORS, 'python')}:
         pieces |= {part.strip() for piece in pieces for part in re.split(separator, piece)}
     forms = {

@@ -6,6 +6,9 @@ export const SECRET_VARIABLES = {
   PLAIN_KEY: 'sk-ant-Zq8vN3kLw0pXy7Tt_Hn4bV7cX',
   BASE64_KEY: 'wJalrXUt+/FEMIK7MD/ENGbPxRfi==',
   SIGNS_PASSWORD: 'p@ss "w0rd" & <c\\d>!',
+  AT_PASSWORD: 'P@ssw0rd-xK29fjq',
+  AT_AND_SLASH_PASSWORD: 'Wr0ng@pa/ss#99x',
+  LOGIN_EMAIL: 'ada@example.com',
   CHINESE_PASSWORD: '芝麻开门芝麻开门🔑',
   AUTHORIZATION: 'Bearer Rt6yU8iOp3aS5dFg7hJz',
   API_KEYS: 'prod=Lk9jH7gF5dS3aQ1w,dev=Mn2bV4cX6zA8sD0f',
@@ -40,5 +43,8 @@ export const MASKED_TEXTS = [
       .concat(withNeedlessEscapes(value))
       .map((spelling) => [`(${spelling})`, `(\${${name}})`]),
   ),
+  // A server that hides the password in an address often stops at its first "@".
+  ['ci:***@ssw0rd-xK29fjq@db', 'ci:***@${AT_PASSWORD}@db'],
+  ['ci:***@pa/ss#99x@db', 'ci:***@${AT_AND_SLASH_PASSWORD}@db'],
   ...READABLE.map((value) => [value, value]),
 ];
