@@ -58,6 +58,18 @@ export const messages = {
     en: 'The Agent SDK also tells the model that it is a Claude agent, the date, the folder, the operating system and some advice of its own, sends the API an id of the machine, and sets an effort if the chat has none. It may convert an argument to the type in the schema, such as "60" to 60. Of a result over 50,000 characters, the model gets at most the start, with the path of a file that it cannot read.',
     zh: 'Agent SDK 还会告诉模型它是 Claude 智能体，以及日期、文件夹、操作系统和它自带的一些建议，向 API 发送本机的标识，并在对话未设置思考强度时自行设置。它可能把参数转换为 schema 中的类型，例如把 "60" 转为 60。结果超过 50,000 个字符时，模型最多只能得到开头部分，以及一个它无法读取的文件的路径。',
   },
+  agentSdkSchemas: {
+    en: 'The Agent SDK rewrites characters in schemas to their plain forms (Unicode NFKC), even in allowed values. The model reads "m²" as "m2" and "（" as "(", and a server may refuse a value in that form.',
+    zh: 'Agent SDK 会把 Schema 中的字符改写为普通形式（Unicode NFKC），可选值也不例外。模型读到的 "m²" 是 "m2"，"（" 是 "("，而服务器可能拒绝改写后的值。',
+  },
+  earlyCalls: {
+    en: 'The Agent SDK does not wait for a whole reply, so it runs a call even if that reply then breaks off or ends in a refusal.',
+    zh: 'Agent SDK 不会等待回复完整，因此即使回复随后中断或以拒绝结束，其中的调用也会执行。',
+  },
+  brokenReplies: {
+    en: "The program stops with an error if a reply breaks off, reaches the output limit or has a call with broken JSON. It runs none of that reply's calls, and does not ask the model again.",
+    zh: '如果回复中断、达到输出上限或其中某个调用的 JSON 有误，程序会报错并停止。它不执行该回复中的任何调用，也不会再次请求模型。',
+  },
   tokenBudget: (tokens: number) => ({
     en: `There is no budget of ${tokens} tokens.`,
     zh: `没有 ${tokens} 个 token 的预算限制。`,
@@ -80,6 +92,12 @@ export const messages = {
     zh: '程序不带对话历史，不显示应用，也没有 Plugboard 对结果大小的限制和上下文压缩。即使同一调用反复失败，程序也不会在达到轮数上限前停止。它不回应服务器的提问和采样请求，因此服务器可能不提供依赖这些功能的工具。',
   },
 } satisfies Messages;
+
+/** Why a program stops, and the comment on the check that stops it. */
+export const BROKEN_CALL = {
+  error: 'The model wrote a call whose arguments are not one JSON object.',
+  comment: 'The library completes broken JSON, so a call could run with only some of its arguments.',
+};
 
 /** What a variable stands for, where Plugboard chose its name. */
 export const meanings = {

@@ -3,6 +3,7 @@ import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
 import { literal } from './literal';
 import { MASKING_IN_PYTHON } from './masking';
+import { BROKEN_CALL } from './messages';
 import { MODEL_KEY } from './servers';
 import { MODEL_HEADERS, type Setup } from './setup';
 
@@ -295,7 +296,11 @@ async def main(prompt):
         options = {**MODEL_OPTIONS, "system": "\n\n".join(system)} if system else MODEL_OPTIONS
         messages = [{"role": "user", "content": masked(prompt)}]
         for _ in range(MAX_ROUNDS):
+            written = {}
             async with anthropic.messages.stream(model=MODEL, tools=definitions, messages=messages, **options) as stream:
+                async for event in stream:
+                    if event.type == "content_block_delta" and event.delta.type == "input_json_delta":
+                        written[event.index] = written.get(event.index, "") + event.delta.partial_json
                 reply = await stream.get_final_message()
             # Printed whole, since a secret that is split between two pieces could not be masked.
             for block in reply.content:
@@ -306,6 +311,9 @@ async def main(prompt):
             # A call that max_tokens cut off looks whole, so only this stop reason runs any.
             if reply.stop_reason != "tool_use":
                 return f"The model stopped: {reply.stop_reason}"
+            # ${BROKEN_CALL.comment}
+            if not all(isinstance(parsed(each.strip() or "{}"), dict) for each in written.values()):
+                return "${BROKEN_CALL.error}"
             results = [await answer(block) for block in reply.content if block.type == "tool_use"]
             messages += [{"role": "assistant", "content": reply.content}, {"role": "user", "content": results}]
         return f"There is no answer after {MAX_ROUNDS} rounds."

@@ -169,7 +169,8 @@ export async function readSetup(
     messages.tasks,
     tasks.map(({ tool }) => tool.source),
   );
-  if (flavour === 'agent-sdk') notes.push(messages.agentSdk);
+  if (flavour === 'agent-sdk') notes.push(messages.agentSdk, messages.agentSdkSchemas, messages.earlyCalls);
+  else notes.push(messages.brokenReplies);
   notes.push(...lostSettings(settings, toolbox), messages.always);
 
   const secretVariables = writer.values

@@ -1,6 +1,7 @@
 import { LONGEST_DESCRIPTION } from '../agent/tools/server-tool';
 import type { Flavour } from '../contract/actions/code';
 import { literal } from './literal';
+import { BROKEN_CALL } from './messages';
 import type { ModelOptions } from './setup';
 
 export const AGENT_SDK = '@anthropic-ai/claude-agent-sdk';
@@ -32,6 +33,12 @@ const OUT_OF_ROUNDS = 'throw new Error("There is no answer after " + maxRounds +
 
 const FOR_API = `const forApi = (block: Block) =>
   block.type === "text" ? block : { type: block.type, source: { type: "base64" as const, media_type: block.mimeType, data: block.data } };`;
+
+const CHECK_ARGUMENTS = `/** ${BROKEN_CALL.comment} */
+function checkArguments(json = "") {
+  const input = parsed(json.trim() || "{}");
+  if (typeof input !== "object" || input === null || Array.isArray(input)) throw new Error("${BROKEN_CALL.error}");
+}`;
 
 /** The part of a program that differs by library. `main` defines `runAgent(system)`, which uses `tools`. */
 interface Library {
@@ -115,6 +122,8 @@ async function runAgent(system: string | undefined) {
 
 ${FOR_API}
 
+${CHECK_ARGUMENTS}
+
 async function answer({ id, name, input }: Anthropic.ToolUseBlock): Promise<Anthropic.ToolResultBlockParam> {
   const tool = tools.find((each) => each.name === name);
   const { content, isError } = tool ? await tool.run(input as Input) : failure("There is no such tool.");
@@ -126,12 +135,19 @@ async function runAgent(system: string | undefined) {
   const definitions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
   const messages: Anthropic.MessageParam[] = [{ role: "user", content: prompt }];
   for (let round = 1; round <= maxRounds; round++) {
-    const reply = await anthropic.messages.stream({ model, ...modelOptions, system, tools: definitions, messages }).finalMessage();
+    const stream = anthropic.messages.stream({ model, ...modelOptions, system, tools: definitions, messages });
+    const written: string[] = [];
+    stream.on("streamEvent", (event) => {
+      if (event.type !== "content_block_delta" || event.delta.type !== "input_json_delta") return;
+      written[event.index] = (written[event.index] ?? "") + event.delta.partial_json;
+    });
+    const reply = await stream.finalMessage();
     // Printed whole, since a secret that is split between two pieces could not be masked.
     for (const block of reply.content) if (block.type === "text") console.log(masked(block.text));
     if (reply.stop_reason === "end_turn") return;
     // A call that max_tokens cut off looks whole, so only this stop reason runs any.
     if (reply.stop_reason !== "tool_use") throw new Error("The model stopped: " + reply.stop_reason);
+    for (const json of written) checkArguments(json);
     const results = await Promise.all(reply.content.filter((block) => block.type === "tool_use").map(answer));
     messages.push({ role: "assistant", content: reply.content }, { role: "user", content: results });
   }
@@ -141,12 +157,14 @@ async function runAgent(system: string | undefined) {
   langchain: {
     packages: ['langchain', '@langchain/anthropic', '@langchain/core', '@langchain/langgraph'],
     imports: `import { ChatAnthropic } from "@langchain/anthropic";
-import { createAgent, createMiddleware, HumanMessage, tool, ToolMessage } from "langchain";`,
+import { type AIMessageChunk, createAgent, createMiddleware, HumanMessage, tool, ToolMessage } from "langchain";`,
     main: ({ max_tokens, thinking, output_config, cache_control }) =>
       `const modelOptions = ${code({ maxTokens: max_tokens, thinking, outputConfig: output_config })} as const;
 const modelSettings = ${code({ cache_control })};
 
 ${FOR_API}
+
+${CHECK_ARGUMENTS}
 
 let rounds = 0;
 
@@ -165,6 +183,7 @@ const asInTheChat = createMiddleware({
     // LangChain would complete the JSON of a call that max_tokens cut off, and run it.
     const reason = reply.response_metadata.stop_reason ?? reply.additional_kwargs.stop_reason;
     if (reason !== "end_turn" && reason !== "tool_use") throw new Error("The model stopped: " + reason);
+    for (const { args } of (reply as AIMessageChunk).tool_call_chunks ?? []) checkArguments(args);
     return reply;
   },
   // The server checks the arguments. LangChain's own check would answer the model with a stack trace.

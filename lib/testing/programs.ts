@@ -261,6 +261,7 @@ export async function checkProgram(flavour, options) {
     assert.match(notes, /^These skills are outside.*: personal\.$/m);
     assert.match(notes, /^A copy of the project does not hold.*server-filesystem/m);
     if (isPython) assert.match(notes, /^Python cannot import.*: bare/m);
+    assert.match(notes, flavour === 'agent-sdk' ? /NFKC.*\n.*not wait for a whole reply/ : /a reply breaks off/);
     assert.match(notes, /^These tools run only as tasks.*: slow\.$/m);
 
     cpSync(project.dir, copy, { recursive: true });
@@ -378,6 +379,11 @@ export async function checkProgram(flavour, options) {
       assert.equal(cutOff.status, 1);
       assert.match(cutOff.stderr, /^The model stopped: max_tokens$/m);
       assert.doesNotMatch(cutOff.stderr, /^\s+at |Traceback/m);
+
+      api.reply(toolUse('mcp__web__fails', '{"count": 1, "only_i'));
+      const broken = await run(variables);
+      assert.match(broken.stderr, /^The model wrote a call whose arguments are not one JSON object\.$/m);
+      assert.equal(broken.status, 1);
 
       const before = api.requests.length;
       for (let round = 0; round < maxRounds; round++) api.reply(toolUse(...calls.modern));
