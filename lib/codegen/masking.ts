@@ -2,7 +2,7 @@
  * How a program keeps its secrets from its model, in each language. It has no scanner, so it takes for secret all of a
  * variable that is not plainly something else, and it matches each sign in any spelling instead of listing encodings.
  */
-import { ORDINARY, SETTING_NAME_HINT } from '../secrets/names-and-shapes';
+import { BARE_PASSWORD, ORDINARY, SETTING_NAME_HINT } from '../secrets/names-and-shapes';
 import { literal } from './literal';
 
 const HOST = String.raw`[\w.-]+(?::\d+)?`;
@@ -16,8 +16,6 @@ const SURROUNDINGS = [
   STARTS_FIELD + FIELD_NAME,
   String.raw`^[a-z]\w{0,20}/`,
 ].join('|');
-/** A value whose "@" follows no login and leads to no domain. What comes after it is more of the secret, not a host. */
-const BARE_PASSWORD = String.raw`^[^:]*@(?![\w.-]+\.[a-z]{2,}(?:/|$))[^:@]*$`;
 /** From coarse to fine. Every piece on the way counts, because a password may hold a separator itself. */
 const SEPARATORS = [String.raw`[\r\n]|(?<!\\)"`, String.raw`;|\\n`, '[,&?]', String.raw`[\s:']`, '@', '/'];
 
@@ -34,7 +32,7 @@ export const MASKING_IN_TYPESCRIPT = String.raw`/** ${ABOUT_PIECES} */
 function piecesOf(value: string): string[] {
   const surroundings = ${new RegExp(SURROUNDINGS, 'gi')};
   const ordinary = ${ORDINARY};
-  const barePassword = ${new RegExp(BARE_PASSWORD, 'i')};
+  const barePassword = ${BARE_PASSWORD};
   let pieces = [value.replace(surroundings, "\n"), ...(barePassword.test(value) ? [value] : [])];
   for (const separator of [${SEPARATORS.map((source) => new RegExp(source)).join(', ')}]) {
     pieces = [...new Set([...pieces, ...pieces.flatMap((piece) => piece.split(separator))])];
@@ -74,7 +72,7 @@ export const MASKING_IN_PYTHON = String.raw`def pieces_of(value):
     surroundings = r'''(?ai)${SURROUNDINGS}'''
     ordinary = r"(?as)${ORDINARY.source}"
     pieces = {re.sub(surroundings, "\n", value)}
-    bare_password = r"(?ai)${BARE_PASSWORD}"
+    bare_password = r"(?ai)${BARE_PASSWORD.source}"
     if re.match(bare_password, value):
         pieces.add(value)
     for separator in ${literal(SEPARATORS, 'python')}:

@@ -96,6 +96,9 @@ export const ORDINARY =
 /** A short value, a word, a number or an address, which would garble other text if it were hidden there too. */
 export const isOrdinary = (value: string) => ORDINARY.test(value);
 
+/** A value whose "@" follows no login and leads to no domain. What comes after it is more of the secret, not a host. */
+export const BARE_PASSWORD = /^[^:]*@(?![\w.-]+\.[a-z]{2,}(?:\/|$))([^:@]*)$/i;
+
 const SWITCH_OR_TYPE = /^(?:true|false|null|none|undefined|str|string|Bearer|Basic|DPoP|[*•.…]+|--?[a-z][a-z-]*)$/i;
 const FILE_PATH = /^(?:[~.]{0,2}\/|[A-Z]:\\)(?:.*\.(?:[a-z]{2,5}|p\d\d?)|[A-Z]?[a-z_.-]+(?:[\\/][\w .-]+)*)$/;
 /** A mask, `<secret>`, or a variable in any client's spelling. */

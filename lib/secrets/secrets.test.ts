@@ -33,6 +33,12 @@ test('a known secret is masked in plain, JSON-escaped and URL-encoded text and a
   expect(secrets.restore(masked, () => 'another place')).toEqual(masked);
 });
 
+test('what follows the "@" of a password is masked, and a host is not', () => {
+  const { secrets } = knowing('P@ssw0rd-xK29fjq', 'Wr0ng@pa/ss#99x', 'ada@example.com', 'app:x7Kq2mPz@db-main-1');
+  expect(secrets.mask('ci:***@ssw0rd-xK29fjq@db, ci:***@pa/ss#99x@db')).not.toMatch(/w0rd|99x/);
+  expect(secrets.mask('example.com, db-main-1')).toBe('example.com, db-main-1');
+});
+
 test('a short or ordinary secret is masked only in its own place', async () => {
   const db = {
     command: 'x',

@@ -1,6 +1,6 @@
 import { unescape as unescapeUrl } from 'node:querystring';
 import { tryParseJson } from '../contract/values/json';
-import { AUTHORIZATION_SCHEME, isOrdinary } from './names-and-shapes';
+import { AUTHORIZATION_SCHEME, BARE_PASSWORD, isOrdinary } from './names-and-shapes';
 import { replaceSpans, type Span } from './scan';
 
 const SHORTEST_PIECE = 8;
@@ -33,6 +33,8 @@ export function piecesOf(secret: string): string[] {
   const pieces = bare
     .split(/[,;:\r\n]\s*|(?<=^[a-z]\w{0,20})\//)
     .map((piece) => piece.replace(/^[\w.-]+=(?=[^=])/, ''))
+    // A server that hides the password in an address often stops at its "@".
+    .concat(BARE_PASSWORD.exec(bare)?.[1] ?? [])
     .filter((piece) => piece.length >= SHORTEST_PIECE && !isOrdinary(piece) && !/^-----|^\/\//.test(piece));
   // A password in an address is written encoded, and used decoded.
   return [...new Set([bare, unescapeUrl(bare), ...unquoted(bare), ...pieces])];
