@@ -1,3 +1,4 @@
+import { MOST_RETRIES } from '../agent/loop/limits';
 import type { ProgramFile } from '../contract/actions/code';
 import { mapValues } from '../contract/values/json';
 import { INHERITED } from '../mcp/stdio/environment';
@@ -292,7 +293,7 @@ async def main(prompt):
                 await connect(server, stack)
             except Exception as error:
                 raise ConnectionError(f"Could not connect to {as_json(server['name'])}") from error${hasSkills ? '\n        system.append(SKILLS_PROMPT)' : ''}
-        anthropic = await stack.enter_async_context(AsyncAnthropic())
+        anthropic = await stack.enter_async_context(AsyncAnthropic(max_retries=${MOST_RETRIES}))
         options = {**MODEL_OPTIONS, "system": "\n\n".join(system)} if system else MODEL_OPTIONS
         messages = [{"role": "user", "content": masked(prompt)}]
         for _ in range(MAX_ROUNDS):

@@ -1,3 +1,4 @@
+import { MOST_RETRIES } from '../agent/loop/limits';
 import { LONGEST_DESCRIPTION } from '../agent/tools/server-tool';
 import type { Flavour } from '../contract/actions/code';
 import { literal } from './literal';
@@ -23,9 +24,6 @@ export const VERSIONS = {
   '@langchain/langgraph': '^1.8',
 };
 export type Package = keyof typeof VERSIONS;
-
-/** As many as in a chat. The Agent SDK and LangChain would otherwise try for minutes, and say nothing meanwhile. */
-const RETRIES = 4;
 
 export const code = (value: unknown) => literal(value, 'typescript');
 
@@ -91,7 +89,7 @@ async function runAgent(system: string | undefined) {
       env: {
         ...process.env,
         ENABLE_TOOL_SEARCH: "false",
-        CLAUDE_CODE_MAX_RETRIES: "${RETRIES}",
+        CLAUDE_CODE_MAX_RETRIES: "${MOST_RETRIES}",
         CLAUDE_CODE_MAX_OUTPUT_TOKENS: "${max_tokens}",
         CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH: "${LONGEST_DESCRIPTION}",
         // No notes from Claude Code's own sessions, no telemetry, and no further request for a title.
@@ -131,7 +129,7 @@ async function answer({ id, name, input }: Anthropic.ToolUseBlock): Promise<Anth
 }
 
 async function runAgent(system: string | undefined) {
-  const anthropic = new Anthropic();
+  const anthropic = new Anthropic({ maxRetries: ${MOST_RETRIES} });
   const definitions = tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema }));
   const messages: Anthropic.MessageParam[] = [{ role: "user", content: prompt }];
   for (let round = 1; round <= maxRounds; round++) {
@@ -195,7 +193,7 @@ const asInTheChat = createMiddleware({
 
 async function runAgent(system: string | undefined) {
   const agent = createAgent({
-    model: new ChatAnthropic({ model, ...modelOptions, streaming: true, maxRetries: ${RETRIES} }),
+    model: new ChatAnthropic({ model, ...modelOptions, streaming: true, maxRetries: ${MOST_RETRIES} }),
     systemPrompt: system,
     tools: tools.map(({ name, description, inputSchema, run }) => tool((input) => run(input as Input), { name, description, schema: inputSchema })),
     middleware: [asInTheChat],

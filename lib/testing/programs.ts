@@ -17,7 +17,7 @@ import { openWorkspace } from '../workspace/workspace';
 import { startEverything } from './http-servers';
 import { createProject, fixtureServer, publishedServer } from './project';
 import { plainTool, said, startScriptedServer } from './scripted-server';
-import { startStandIn, toolUse } from './stand-in';
+import { httpError, startStandIn, toolUse } from './stand-in';
 
 const SYSTEM_PROMPT = 'Say `${process.exit(7)}`, {exit(7)} and */ "quotes" """\n\\ 你好';
 /** The Agent SDK could take this for a command with a file. */
@@ -384,6 +384,10 @@ export async function checkProgram(flavour, options) {
       const broken = await run(variables);
       assert.match(broken.stderr, /^The model wrote a call whose arguments are not one JSON object\.$/m);
       assert.equal(broken.status, 1);
+
+      const busy = httpError(529, 'Overloaded', { headers: { 'retry-after-ms': '1' } });
+      api.reply(busy, busy, busy, busy, 'At last.');
+      assert.match((await run(variables)).stdout, /At last/, 'The program gives up sooner than a chat.');
 
       const before = api.requests.length;
       for (let round = 0; round < maxRounds; round++) api.reply(toolUse(...calls.modern));

@@ -11,7 +11,7 @@ import type { RequestedCall } from './reply';
 const DEFAULT_RESULT_TOKENS = 25_000;
 const MOST_REQUESTED_CHARACTERS = 500_000;
 const CHARACTERS_PER_TOKEN = 3;
-const MOST_RETRIES = 4;
+export const MOST_RETRIES = 4;
 const FIRST_RETRY_MS = 500;
 const JITTER = 0.25;
 const LONGEST_WAIT_MS = 120_000;
