@@ -5,6 +5,8 @@ import { shorten } from '../../contract/values/shorten';
 import { checkOutput } from '../../mcp/calls/check-output';
 import { textsOf } from '../../mcp/calls/text-and-data';
 import { findings as serverFindings } from '../../mcp/findings';
+import { errorFromServer } from '../../mcp/json-rpc';
+import { messages as serverMessages } from '../../mcp/messages';
 import { findings } from '../messages';
 import { isHandshake, isRequest, LISTS, metaOf } from '../protocol';
 import { Breakdown } from './breakdown';
@@ -66,13 +68,21 @@ export class Conversation {
   readonly #asked = new Map<string, JsonObject>();
   /** The kinds of list that the client has asked for, and whether a change was announced since. */
   readonly #isOutdated = new Map<string, boolean>();
+  /** By method, while the latest reply to it holds no list. */
+  readonly #failedLists = new Map<string, Finding>();
   /** By tool, until one of its results has had a finding. */
   readonly #outputSchemas = new Map<string, Json>();
 
   get findings(): Finding[] {
     const outdated = [...this.#isOutdated].flatMap(([list, is]) => (is ? findings.notListedAgain(list) : []));
     const unread = this.#hasUnreadPage ? [findings.pagesUnread] : [];
-    return [...this.#breakdown.findings, ...this.#findings.values(), ...unread, ...outdated];
+    return [
+      ...this.#breakdown.findings,
+      ...this.#failedLists.values(),
+      ...this.#findings.values(),
+      ...unread,
+      ...outdated,
+    ];
   }
 
   /** `tool` is the one that the event is part of a call to. */
@@ -88,6 +98,7 @@ export class Conversation {
       this.#add(findings.gap);
       // The client may have listed again in what is missing.
       this.#hasUnreadPage = false;
+      this.#failedLists.clear();
       for (const list of this.#isOutdated.keys()) this.#isOutdated.set(list, false);
     } else if (event.kind === 'definitions') Object.assign(this.catalogue, event.definitions);
   }
@@ -112,7 +123,7 @@ export class Conversation {
     if ((list || isHandshake(method)) && this.#asked.size < MOST_WAITING) this.#asked.set(`${scope} ${id}`, message);
   }
 
-  #fromServer({ message, scope }: Frame, tool: string | undefined): void {
+  #fromServer({ message, scope, byTap }: Frame, tool: string | undefined): void {
     if (message.method !== undefined) {
       const changed = LIST_CHANGED.exec(String(message.method))?.[1];
       if (changed && this.#isOutdated.has(changed)) this.#isOutdated.set(changed, true);
@@ -134,6 +145,8 @@ export class Conversation {
     const list = LISTS.get(request.method);
     // A change that was announced while the request was on its way is in this reply.
     if (list && list.field === list.capability && message.result) this.#isOutdated.set(list.capability, false);
+    // The tap answers only for a server that is down, which has a finding of its own.
+    if (list && !byTap) this.#checkList(String(request.method), list, message);
     if (list) this.#noteList(list.field, request, result);
     else if (message.result) {
       const version = result.protocolVersion ?? metaOf(request.params, 'protocolVersion');
@@ -141,6 +154,17 @@ export class Conversation {
       if (typeof result.instructions === 'string') this.instructions = result.instructions;
     } else if (request.method === 'initialize')
       this.#add(findings.handshakeRefused(shorten(String(error.message), 2 * LONGEST_NAME)));
+  }
+
+  #checkList(method: string, list: { field: string; capability: string }, { result, error }: JsonObject): void {
+    // Some clients ask for lists that the server has not declared.
+    const { capabilities } = this.declared.server;
+    if (capabilities && !capabilities[list.capability]) return;
+    if (Array.isArray(objectOr(result)[list.field])) this.#failedLists.delete(method);
+    else {
+      const reason = error ? errorFromServer(error).text : serverMessages.noArray(list.field);
+      this.#failedLists.set(method, serverFindings.listFailed(method, reason));
+    }
   }
 
   #noteList(field: keyof Catalogue, request: JsonObject, { [field]: page, nextCursor }: JsonObject): void {

@@ -118,6 +118,30 @@ test('a page of tools that the client never asked for is a finding', async () =>
   expect((await recorded(...first, ...second)).listed.onLaterPages).toEqual(new Set(['b']));
 });
 
+test('a list that fails is a finding until it succeeds, unless the server never offered it', async () => {
+  const listing = (id, method, reply) => [
+    ['client', { id, method }],
+    ['server', { id, ...reply }],
+  ];
+  const findingsOf = async (...messages) => {
+    const handshake = [
+      ['client', hello({})],
+      ['server', { id: 0, result: { capabilities: { tools: {}, prompts: {} } } }],
+    ];
+    return (await recorded(...handshake, ...messages.flat())).details().findings;
+  };
+  const refusal = { error: { code: -32603, message: 'Date cannot be represented in JSON Schema' } };
+  const failed = listing(1, 'tools/list', refusal);
+  expect(await findingsOf(failed, listing(2, 'tools/list', refusal))).toMatchObject([
+    { code: 'list_failed', severity: 'error', summary: { en: expect.stringContaining('tools/list failed: Date') } },
+  ]);
+  expect(await findingsOf(listing(1, 'prompts/list', { result: {} }))).toMatchObject([
+    { code: 'list_failed', summary: { en: expect.stringContaining('no array "prompts"') } },
+  ]);
+  expect(await findingsOf(failed, listing(2, 'tools/list', { result: { tools: [] } }))).toEqual([]);
+  expect(await findingsOf(listing(1, 'resources/list', refusal))).toEqual([]);
+});
+
 test('a server that ends as it starts is quoted, and one that is ended before it answers is named', async () => {
   async function findingsOf(source, end) {
     const project = testProject();
