@@ -46,7 +46,8 @@ const COPIED = new Map<string, (value: Json) => boolean>([
 const INFORMATIVE = new Set(
   `description default examples format pattern minLength maxLength minimum maximum exclusiveMinimum exclusiveMaximum
   multipleOf minItems maxItems uniqueItems prefixItems contains minProperties maxProperties patternProperties
-  dependentRequired dependentSchemas dependencies not if nullable deprecated`.split(/\s+/),
+  dependentRequired dependentSchemas dependencies not if nullable deprecated propertyNames example
+  contentEncoding contentMediaType contentSchema`.split(/\s+/),
 );
 
 const NUMBER_FORMATS: Json[] = ['int32', 'int64', 'float', 'double'];
@@ -97,6 +98,16 @@ function isHarmless(keyword: string, value: Json, description: Json | undefined)
   if (typeof value === 'number')
     return description.match(/-?\d+(?:\.\d+)?/g)?.some((n) => Math.abs(+n) === Math.abs(value)) ?? false;
   return [value].flat().every((each) => description.toLowerCase().includes(asText(each).toLowerCase()));
+}
+
+/** Whether an object's description and required keys say all that its `propertyNames` does. */
+function namesItsKeys({ propertyNames, description, required }: JsonObject, root: JsonObject): boolean {
+  const [table, name = ''] = definitionOf(objectOr(propertyNames)) ?? [];
+  const keys = objectOr(table ? objectOr(root[table])[name] : propertyNames);
+  const known = [description, required].flat().filter(isString).join(' ');
+  return Object.entries(keys).every(
+    ([keyword, value]) => ['type', 'title', 'description'].includes(keyword) || isHarmless(keyword, value, known),
+  );
 }
 
 function referencesIn(value: Json): [string, string][] {
@@ -164,6 +175,7 @@ function simplifyRoot(root: JsonObject) {
       else if (
         INFORMATIVE.has(keyword) &&
         !(keyword === 'pattern' && isString(schema.format) && spellsOutFormat(schema)) &&
+        !(keyword === 'propertyNames' && types.length && namesItsKeys(schema, root)) &&
         !isHarmless(keyword, value, types.length || standsAlone ? schema.description : '')
       ) {
         removed.push(place ? `${place}.${keyword}` : keyword);

@@ -40,6 +40,33 @@ test('a pattern that only spells out its format need not be repeated for Codex',
   expect(lossOf(unnamed)).toBe('The model does not get at.pattern.');
 });
 
+test('Codex loses the allowed keys of a record, unless its model learns them elsewhere', () => {
+  const salts = z.enum(['gypsum', 'chalk']);
+  const fateOf = (schema) => compare('codex', { grams: z.toJSONSchema(schema) }).fate;
+  expect(fateOf(z.partialRecord(salts, z.number()))).toBe('changed');
+  expect(fateOf(z.record(z.string().regex(/^B-/), z.number()))).toBe('changed');
+  expect(fateOf(z.partialRecord(salts, z.number()).describe('Of gypsum or chalk'))).toBe('whole');
+  expect(fateOf(z.record(salts, z.number()))).toBe('whole');
+  expect(fateOf(z.record(z.string(), z.number()))).toBe('whole');
+
+  const referring = (description) => {
+    const tool = toolWith({ grams: { type: 'object', propertyNames: { $ref: '#/$defs/Salt' }, description } });
+    tool.inputSchema.$defs = { Salt: { title: 'Salt', type: 'string', enum: salts.options } };
+    return compareServer('codex', { ...facts, tools: [tool] }).tools[0].fate;
+  };
+  expect([referring('By salt'), referring('Of gypsum or chalk')]).toEqual(['changed', 'whole']);
+});
+
+test.each([
+  ['contentEncoding', 'base64'],
+  ['contentMediaType', 'text/csv'],
+  ['contentSchema', { required: ['id'] }],
+  ['example', 'B-1'],
+])('Codex loses what %s says of a text', (keyword, value) => {
+  const { differences } = compare('codex', { file: { type: 'string', [keyword]: value } });
+  expect(differences[0].message.en).toBe(`The model does not get file.${keyword}.`);
+});
+
 test('a closed tuple of numbers is reported as one that Codex calls strings', () => {
   const guessOf = (type) =>
     compare('codex', { at: { type: 'array', prefixItems: [{ type }, { type }], items: false } }).differences.find(
