@@ -137,6 +137,24 @@ test('a made id must not hold a missing value behind its prefix or padding', asy
     expect(await failing(results(wrong)), wrong).toEqual(['book']);
 });
 
+test.each([
+  ['a field', (id) => json({ id }), 'INV-2027-0001', 'INV-2027-'],
+  ['a sentence', (id) => said(`Your pass is ${id}, until noon.`), 'ticket_3b415df5d748', 'ticket_'],
+])('a made id in %s must be more than its prefix', async (_, book, id, prefix) => {
+  const failing = await saved({ book: book(id) });
+  expect(await failing({ book: book(`${prefix}x7kq_`) })).toEqual([]);
+  for (const rest of ['', 'null', 'None']) expect(await failing({ book: book(prefix + rest) }), rest).toEqual(['book']);
+});
+
+test('a saved id must be more than a prefix, unless the step sent those words', async () => {
+  const results = (id) => ({ book: json({ id }), list_rooms: said('Done') });
+  const given = { book: { after: 'BK-100', group: 'AB-' }, list_rooms: { id: 'BK-101' } };
+  const failing = await saved(results('BK-101'), given);
+  for (const sound of ['kqzhwm_', 'AB-']) expect(await failing(results(sound)), sound).not.toContain('list_rooms');
+  for (const wrong of ['BK-', 'BK-2027-', 'BK-null', 'bk_None'])
+    expect(await failing(results(wrong)), wrong).toContain('book');
+});
+
 test('an amount is checked however large it is, also when a later step sends it', async () => {
   const results = (totalCents) => ({ book: json({ totalCents }), list_rooms: said('Paid') });
   const failing = await saved(results(120_000), { list_rooms: { cents: 120_000 } });

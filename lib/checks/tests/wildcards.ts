@@ -20,11 +20,23 @@ const ZONE = String.raw`(?:Z| GMT| UTC)?(?: ?[+-]\d{4}|[+-]\d\d:\d\d)?(?: \([A-Z
  */
 const MISSING = String.raw`(?<=(?<![A-Za-z\d])[A-Z\d]{0,12})(?:undefined|NaN|\[object Object\])(?![A-Za-z\d])`;
 const LOST_ID = new RegExp(`^(?:|null|None)$|${MISSING}`);
+const NOTHING_AFTER_PREFIX = /(?<=[-_])(?:null|None|)$/;
+/** A prefix such as `INV-2027-` or `gp_`. It is short and in one case, since a random id may end in `-` or `_` too. */
+const PLAIN_PREFIX = /^(?:[A-Z]{1,4}|[a-z]{1,4})(?:[-_]\d+){0,3}[-_]$/;
 
-/** Whether a text shows that the server failed to make an id. A word that `source` has too is meant, as in a slug. */
+/**
+ * Whether a text shows that the server failed to make an id. `source` is the id that the test has in its place, or what
+ * the step sent. A word that `source` has too is meant, as in a slug.
+ */
 export function isLostId(id: Json | undefined, source: string): boolean {
-  const sign = typeof id === 'string' ? LOST_ID.exec(id)?.[0] : undefined;
-  return sign === '' || (sign !== undefined && !source.toLowerCase().includes(sign.toLowerCase()));
+  if (typeof id !== 'string') return false;
+  const isMeant = (word: string) => word !== '' && source.toLowerCase().includes(word.toLowerCase());
+  const sign = LOST_ID.exec(id)?.[0];
+  if (sign !== undefined) return !isMeant(sign);
+  const rest = NOTHING_AFTER_PREFIX.exec(id);
+  if (!rest || id === source) return false;
+  const prefix = id.slice(0, rest.index);
+  return (PLAIN_PREFIX.test(prefix) || source.startsWith(prefix)) && !isMeant(rest[0] || `"${id}"`);
 }
 
 /** What `${any:KIND}` stands for in an expected text. */
