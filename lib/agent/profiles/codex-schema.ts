@@ -47,7 +47,7 @@ const INFORMATIVE = new Set(
   `description default examples format pattern minLength maxLength minimum maximum exclusiveMinimum exclusiveMaximum
   multipleOf minItems maxItems uniqueItems prefixItems contains minProperties maxProperties patternProperties
   dependentRequired dependentSchemas dependencies not if nullable deprecated propertyNames example
-  contentEncoding contentMediaType contentSchema`.split(/\s+/),
+  contentEncoding contentMediaType contentSchema unevaluatedItems unevaluatedProperties`.split(/\s+/),
 );
 
 const NUMBER_FORMATS: Json[] = ['int32', 'int64', 'float', 'double'];

@@ -62,7 +62,9 @@ test.each([
   ['contentMediaType', 'text/csv'],
   ['contentSchema', { required: ['id'] }],
   ['example', 'B-1'],
-])('Codex loses what %s says of a text', (keyword, value) => {
+  ['unevaluatedItems', { type: 'number' }],
+  ['unevaluatedProperties', { type: 'number' }],
+])('Codex loses what %s says', (keyword, value) => {
   const { differences } = compare('codex', { file: { type: 'string', [keyword]: value } });
   expect(differences[0].message.en).toBe(`The model does not get file.${keyword}.`);
 });
