@@ -157,8 +157,8 @@ export const findings = {
       method === 'tools/list' ? 'error' : 'warning',
       { en: `${method} failed: ${reason.en}`, zh: `${method} 失败：${reason.zh}` },
       {
-        en: 'Answer it with a list, even an empty one, or do not declare the capability.',
-        zh: '请返回一个列表（可以为空），或者不要声明该能力。',
+        en: 'Answer it with a list, even an empty one. An SDK fails the whole list over one schema that it cannot write as JSON, such as z.date(). If there is nothing to list, do not declare the capability.',
+        zh: '请返回一个列表（可以为空）。只要有一个 Schema 无法写成 JSON（例如 z.date()），SDK 就会让整个列表失败。如果没有可列出的内容，请不要声明该能力。',
       },
     ),
   cursorLoop: (method: string) =>

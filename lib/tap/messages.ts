@@ -144,6 +144,18 @@ export const findings = {
       zh: '客户端等待服务器启动的时间有限。请先回应握手、再做耗时的工作，或调大客户端的超时时间。',
     },
   ),
+  toolsUnanswered: finding(
+    'tools_unanswered',
+    'error',
+    {
+      en: 'The connection ended before the server had answered tools/list, so the client never had its tools.',
+      zh: '服务器尚未回应 tools/list，连接就已结束，因此客户端始终没有得到工具。',
+    },
+    {
+      en: 'List the tools at once, and do slow work when one is called.',
+      zh: '请立即列出工具，把耗时的工作留到工具被调用时再做。',
+    },
+  ),
   /** `cause` is a line of its stderr. */
   serverFailed: (how: Text, cause: string | undefined, hasServed: boolean) =>
     finding(

@@ -94,11 +94,13 @@ export class Conversation {
       else this.#fromServer(event, tool);
     } else if (event.kind === 'stdout') this.#add(serverFindings.strayOutput(shorten(event.text, 120)));
     else if (event.kind === 'outdated') this.#isOutdated.set(event.list, true);
+    else if (event.kind === 'lifecycle' && event.phase === 'closed') this.#checkEnd();
     else if (event.kind === 'gap') {
       this.#add(findings.gap);
       // The client may have listed again in what is missing.
       this.#hasUnreadPage = false;
       this.#failedLists.clear();
+      this.#asked.clear();
       for (const list of this.#isOutdated.keys()) this.#isOutdated.set(list, false);
     } else if (event.kind === 'definitions') Object.assign(this.catalogue, event.definitions);
   }
@@ -154,6 +156,12 @@ export class Conversation {
       if (typeof result.instructions === 'string') this.instructions = result.instructions;
     } else if (request.method === 'initialize')
       this.#add(findings.handshakeRefused(shorten(String(error.message), 2 * LONGEST_NAME)));
+  }
+
+  #checkEnd(): void {
+    const awaitsTools = [...this.#asked.values()].some(({ method }) => method === 'tools/list');
+    const isExplained = this.#breakdown.findings.length > 0 || this.#failedLists.has('tools/list');
+    if (awaitsTools && this.catalogue.tools.length === 0 && !isExplained) this.#add(findings.toolsUnanswered);
   }
 
   #checkList(method: string, list: { field: string; capability: string }, { result, error }: JsonObject): void {

@@ -162,6 +162,16 @@ test('a server that ends as it starts is quoted, and one that is ended before it
     return tap.end();
   };
   expect(await findingsOf('process.stdin.resume()', givesUp)).toMatchObject([{ code: 'handshake_unanswered' }]);
+
+  const onlyGreets = `process.stdin.once('data', (line) => {
+    console.log(JSON.stringify({ jsonrpc: '2.0', id: JSON.parse(line).id, result: { capabilities: { tools: {} } } }));
+  })`;
+  const givesUpOnTools = async (tap) => {
+    await tap.initialize();
+    tap.request('tools/list').catch(() => {});
+    return tap.end();
+  };
+  expect(await findingsOf(onlyGreets, givesUpOnTools)).toMatchObject([{ code: 'tools_unanswered' }]);
 });
 
 test('a question that the client does not take is not a refusal by a person, and its call makes no step', async () => {
