@@ -107,6 +107,7 @@ async function runAgent(system: string | undefined) {
     },
   })) {
     if (message.type !== "result") continue;
+    if (message.subtype === "error_max_turns") ${OUT_OF_ROUNDS}
     if (message.subtype !== "success") throw new Error("The agent stopped: " + message.subtype);
     if (message.is_error) throw new Error(message.result);
     console.log(masked(message.result));
