@@ -185,12 +185,24 @@ def masked_log():
         thread.join(1)
 
 
+def parse_message(data):
+    """Half a character, as a server leaves when it cuts an emoji, becomes U+FFFD."""
+    message = json.loads(data.decode(errors="replace") if isinstance(data, bytes) else data)
+    return types.JSONRPCMessage.model_validate(json.loads(re.sub(r"[\ud800-\udfff]", "\ufffd", as_json(message))))
+
+
+# Every transport parses with this. The package's own drops such a reply, and its call waits for the timeout.
+types.JSONRPCMessage.model_validate_json = parse_message
+
+
 async def transport_for(server, stack):
     if server["type"] == "stdio":
         # A server inherits only what programs need in order to run and download, such as a proxy and certificates.
         inherited = {name: value for name, value in os.environ.items() if re.match(INHERITED_NAMES, name, re.I)}
         launch = {key: server[key] for key in ("command", "args", "cwd")}
-        return stdio_client(StdioServerParameters(**launch, env={**inherited, **server["env"]}), stack.enter_context(masked_log()))
+        # Otherwise one log line on stdout that is not UTF-8 would end the program.
+        parameters = StdioServerParameters(**launch, env={**inherited, **server["env"]}, encoding_error_handler="replace")
+        return stdio_client(parameters, stack.enter_context(masked_log()))
     url = httpx.URL(server["url"])
 
     async def stay_at_origin(request):

@@ -81,7 +81,12 @@ type Tool = { name: string; description: string; inputSchema: { type: "object" }
 const tools: Tool[] = [];
 const system = systemPrompt.trim() ? [systemPrompt] : [];
 const clients: Client[] = [];
-const text = (text: string): Block => ({ type: "text", text });
+
+/** Half a character, as a server leaves when it cuts an emoji, becomes U+FFFD. The API would refuse the whole request. */
+const wellFormed = <Value,>(value: Value): Value =>
+  JSON.parse(JSON.stringify(value).replace(/\\(?:\\|ud[89a-f]..)/g, (escaped) => (escaped.length > 2 ? "\uFFFD" : escaped)));
+
+const text = (text: string): Block => ({ type: "text", text: wellFormed(text) });
 const failure = (error: unknown): Result => ({ content: [text(masked(String(error)))], isError: true });
 
 /** An error's message, and then those of its causes that add something. */
@@ -184,7 +189,7 @@ async function connect(server: Server) {
     throw new Error("Could not connect to " + JSON.stringify(server.name), { cause });
   });
   const instructions = client.getInstructions()?.trim();
-  if (instructions) system.push("# Instructions from the MCP server " + JSON.stringify(server.name) + "\n\n" + masked(instructions));
+  if (instructions) system.push("# Instructions from the MCP server " + JSON.stringify(server.name) + "\n\n" + wellFormed(masked(instructions)));
   const listed = new Map((await listTools(client)).map((tool) => [tool.name, tool]));
   for (const { name, alias, ask, hasApp, schema, realNames = {} } of server.tools) {
     const tool = listed.get(name);
@@ -202,7 +207,7 @@ async function connect(server: Server) {
     }
     const description = ((tool.description || tool.title || "") + origin).trim();
     const { $schema, ...inputSchema } = schema ?? tool.inputSchema;
-    tools.push({ name: alias, ...masked({ description, inputSchema }), run: (input) => queued(() => call(input)) });
+    tools.push({ name: alias, ...wellFormed(masked({ description, inputSchema })), run: (input) => queued(() => call(input)) });
   }
 }`;
 

@@ -7,7 +7,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { setTimeout as pause } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
-import { resultForModel } from '../agent/content/model-content';
+import { resultForModel, wellFormedJson } from '../agent/content/model-content';
 import { toolName } from '../agent/tools/names';
 import { packageRoot } from '../config/paths';
 import { configView } from '../config/project-config';
@@ -24,6 +24,8 @@ const SYSTEM_PROMPT = 'Say `${process.exit(7)}`, {exit(7)} and */ "quotes" """\n
 const REQUEST = '/cost of @servers/local.env with from-the-environment';
 const DATABASE = 'postgres://me:w7Kq2Zx9Lm4T@db/main';
 const LONG_DESCRIPTION = `${'Is it raining? '.repeat(400)}Ask.`;
+/** What `slice` leaves of an emoji. The API refuses it. */
+const HALF = '🚀'.slice(0, 1);
 const LONG_NAME = `look_up_${'a_very_long_name_'.repeat(6)}`;
 const PIXEL = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAAC0lEQVR4nGNgAAIAAAUAAXpeqz8AAAAASUVORK5CYII=';
 
@@ -32,6 +34,7 @@ const NO_FIELDS = { type: 'object', properties: {} };
 const REPEATING_RESULT = {
   content: [
     { type: 'text', text: '{ "b": 2, "a": 1 }' },
+    { type: 'text', text: `Whole 🚀, spelt \\ud83d and cut ${HALF}` },
     { type: 'resource_link', uri: 'memo://a', name: 'A' },
     { type: 'resource', resource: { uri: 'memo://b', mimeType: 'text/plain', text: 'B' } },
     { type: 'resource', resource: { uri: 'memo://c', blob: Buffer.from('字 in bytes').toString('base64') } },
@@ -42,7 +45,7 @@ const REPEATING_RESULT = {
 
 const LOCAL_SERVER = `import { createInterface } from 'node:readline';
 const about = 'Signed in with ' + process.env.SERVICE_TOKEN + ' at ' + process.env.DATABASE.slice(0, -3) + ', ' + process.env.GREETING;
-console.log('A banner, which is not MCP');
+process.stdout.write('A bannière, which is neither MCP nor UTF-8\\n', 'latin1');
 console.error(about);
 process.on('exit', () => process.stderr.write('Signed out of ' + process.env.SERVICE_TOKEN));
 process.on('SIGTERM', () => process.exit());
@@ -201,11 +204,14 @@ export async function checkProgram(flavour, options) {
   let [running, overlaps] = [0, false];
   const [web, sse, api] = await Promise.all([
     startScriptedServer({
-      instructions: 'Ask for the weather first.',
+      instructions: `Ask for the weather first. ${HALF}`,
       tools: [
         plainTool(LONG_NAME, { inputSchema: weather, outputSchema: { type: 'object', required: ['fahrenheit'] } }),
         { name: 'untyped' },
-        plainTool('fails', { inputSchema: { type: 'object', properties: { count: { type: 'number' } } } }),
+        plainTool('fails', {
+          description: HALF,
+          inputSchema: { type: 'object', properties: { count: { type: 'number', description: HALF } } },
+        }),
         plainTool('repeats', { description: LONG_DESCRIPTION, inputSchema: { $schema: DRAFT_7, ...NO_FIELDS } }),
         plainTool('slow', { execution: { taskSupport: 'required' } }),
         ...['a.b', 'a_b', 'asks', 'refuses'].map((name) => plainTool(name)),
@@ -214,7 +220,7 @@ export async function checkProgram(flavour, options) {
         overlaps ||= ++running > 1;
         await pause(20);
         running--;
-        if (name === 'refuses') throw new Error('Not with from-the-environment.');
+        if (name === 'refuses') throw new Error(`Not with from-the-environment. ${HALF}`);
         if (name === LONG_NAME) return said('It is mild.', { structuredContent: { celsius: 21 } });
         if (name === 'repeats') return REPEATING_RESULT;
         return name === 'fails' ? said('No luck.', { isError: true }) : { content: [image] };
@@ -354,7 +360,7 @@ export async function checkProgram(flavour, options) {
     assert.match(words('weather'), /It is mild\.\s*\{"celsius":21\}/);
     assert.equal(result('image').content[0].source.media_type, 'image/png');
     const gist = (content) => content.map((block) => block.text ?? block.source.data);
-    assert.deepEqual(gist(result('repeats').content), gist(resultForModel(REPEATING_RESULT)));
+    assert.deepEqual(gist(result('repeats').content), gist(wellFormedJson(resultForModel(REPEATING_RESULT))));
     assert.match(words('modern'), /Echo: new/);
     assert.match(words('asks'), /Not approved/);
     assert.match(stderr, /^mcp__web__asks was not run/m);
