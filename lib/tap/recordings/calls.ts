@@ -40,6 +40,8 @@ export interface Call {
   byTap?: boolean;
   /** The server had a question of a kind that the client does not take. */
   hasUnsupportedQuestion?: boolean;
+  /** Its result has a fault of the server's making, whatever the client made of it. */
+  isFaulty?: boolean;
   /** The flaw of a reply that stood in stray output, where a client does not look for it. */
   strayReply?: ReplyFlaw;
 }

@@ -32,12 +32,14 @@ export class ClientLosses {
   /** One of each kind for each tool. */
   readonly #ofResults = new Map<string, ToolLoss>();
 
-  /** What is lost comes before what is changed. */
+  /** What is lost is an error, since this client is in use, and what is changed is a warning. */
   get findings(): Finding[] {
     if (!this.#judged) return [];
     const { client } = this.#judged;
     const losses = fewOfEachKind([...this.#ofDefinitions, ...this.#ofResults.values()].sort(lostFirst));
-    return losses.map(({ tool, difference }) => withToolNamed(asFinding(client, false, difference, tool)));
+    return losses.map(({ tool, difference }) =>
+      withToolNamed(asFinding(client, difference.fate === 'lost', difference, tool)),
+    );
   }
 
   /** Only the latest definitions count, since a save may have mended earlier ones. */

@@ -3,6 +3,7 @@ import type { Catalogue, Finding } from '../../contract/servers/servers';
 import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
 import { checkOutput } from '../../mcp/calls/check-output';
+import { emptyResult, refusedResult } from '../../mcp/calls/result-faults';
 import { textsOf } from '../../mcp/calls/text-and-data';
 import { findings as serverFindings } from '../../mcp/findings';
 import { errorFromServer } from '../../mcp/json-rpc';
@@ -46,10 +47,15 @@ function lackedFor({ method, params }: JsonObject, declared: JsonObject): string
   return parts.url && !parts.form ? 'elicitation.form' : undefined;
 }
 
-/** The question that a server's SDK would not send, going by the failure that it gave in its place. */
-export function withheldQuestion({ result, error }: JsonObject): JsonObject | undefined {
+/** What a reply says went wrong, as a tool's error or as the protocol's. */
+function failureIn({ result, error }: JsonObject): string | undefined {
   const said = objectOr(result).isError === true ? textsOf(objectOr(result))[0] : objectOr(error).message;
-  const [, mode, capability, tools] = (typeof said === 'string' && NOT_SUPPORTED.exec(said)) || [];
+  return typeof said === 'string' ? said : undefined;
+}
+
+/** The question that a server's SDK would not send, going by the failure that it gave in its place. */
+export function withheldQuestion(reply: JsonObject): JsonObject | undefined {
+  const [, mode, capability, tools] = NOT_SUPPORTED.exec(failureIn(reply) ?? '') ?? [];
   const [method] = [...NEEDED_CAPABILITY].find(([, needed]) => needed === capability) ?? [];
   return method ? { method, params: { mode: mode?.toLowerCase() ?? 'form', tools: !!tools } } : undefined;
 }
@@ -70,7 +76,7 @@ export class Conversation {
   readonly #isOutdated = new Map<string, boolean>();
   /** By method, while the latest reply to it holds no list. */
   readonly #failedLists = new Map<string, Finding>();
-  /** By tool, until one of its results has had a finding. */
+  /** By tool. */
   readonly #outputSchemas = new Map<string, Json>();
 
   get findings(): Finding[] {
@@ -105,6 +111,13 @@ export class Conversation {
     } else if (event.kind === 'definitions') Object.assign(this.catalogue, event.definitions);
   }
 
+  /** Takes the reply that ended a call to the tool, and says whether it has a fault. */
+  noteOutcome(reply: JsonObject, tool: string): boolean {
+    const faults = this.#faultsIn(reply, tool).filter((fault) => fault !== undefined);
+    for (const fault of faults) this.#add(fault);
+    return faults.length > 0;
+  }
+
   /** The first of a kind about one subject is kept. */
   #add(finding: Finding, subject = finding.tool): void {
     const name = `${finding.code} ${subject}`;
@@ -136,7 +149,6 @@ export class Conversation {
     for (const question of Object.values(objectOr(result.inputRequests))) this.#checkQuestion(objectOr(question), tool);
     const withheld = withheldQuestion(message);
     if (withheld) this.#checkQuestion(withheld, tool);
-    if (tool !== undefined) this.#checkResult(result, tool);
     if (error.code === MISSING_CAPABILITY) {
       for (const capability of Object.keys(objectOr(objectOr(error.data).requiredCapabilities)))
         this.#lacks(shorten(capability, LONGEST_NAME), tool);
@@ -196,14 +208,13 @@ export class Conversation {
     }
   }
 
-  /** The recorded client may well have taken a result that the next one refuses. */
-  #checkResult(result: JsonObject, tool: string): void {
+  #faultsIn(reply: JsonObject, tool: string): (Finding | undefined)[] {
+    const [result, failure] = [objectOr(reply.result), failureIn(reply)];
+    if (failure !== undefined) return [refusedResult(tool, failure)];
+    // The recorded client may well have taken a result that the next one refuses.
     const schema = this.#isOutdated.get('tools') ? undefined : this.#outputSchemas.get(tool);
     const isAnswer = !result.isError && (result.content ?? result.structuredContent) !== undefined;
-    const finding = schema && isAnswer && checkOutput(tool, schema, result);
-    if (!finding) return;
-    this.#add(finding);
-    this.#outputSchemas.delete(tool);
+    return [emptyResult(tool, result), schema && isAnswer ? checkOutput(tool, schema, result) : undefined];
   }
 
   #checkQuestion(question: JsonObject, tool: string | undefined): void {

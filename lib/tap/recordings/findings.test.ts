@@ -104,6 +104,51 @@ test('a result that misses the schema which the client was given is a finding, w
   expect(await findingsOf(totalling('7'), ['server', { method: 'notifications/tools/list_changed' }])).toEqual([]);
 });
 
+test('a faulty result is named as in a call by hand, and each call that gave one is a problem', async () => {
+  const tools = [{ name: 'sum', outputSchema: { type: 'object', required: ['total'] } }];
+  const refusal = 'MCP error -32602: Output validation error: Tool avg has an output schema but no structured content';
+  const dump = 'Invalid tools/call result: [{"path":["content",0,"text"],"message":"expected string"}]';
+  const replies = [
+    ['sum', { result: said('7') }],
+    ['sum', { result: { content: [], structuredContent: { total: 7 } } }],
+    ['sum', { result: said('8') }],
+    ['add', { result: { content: [], text: 'Added' } }],
+    ['avg', { result: { ...said(refusal), isError: true } }],
+    ['count', { error: { code: -32602, message: dump } }],
+    ['quiet', { result: { content: [] } }],
+  ];
+  const recording = await recorded(
+    ['client', { id: 'list', method: 'tools/list' }],
+    ['server', { id: 'list', result: { tools } }],
+    ...replies.flatMap(([name, reply], id) => [
+      ['client', callOf(id, name)],
+      ['server', { id, ...reply }],
+    ]),
+  );
+  expect(recording.details().findings.map(({ tool }) => tool)).toEqual(['sum', 'avg', 'count', 'add']);
+  const { calls } = await recording.calls(9, 0, { problems: true });
+  expect(calls.map(({ name }) => name)).toEqual(['sum', 'sum', 'add', 'avg', 'count']);
+});
+
+test('a tool that the client lost is an error, and comes before what did no harm', async () => {
+  const tools = [
+    { name: 'list', inputSchema: { type: 'object', properties: { limit: { type: 'number', minimum: 1 } } } },
+    { name: 'find', inputSchema: { type: 'object', properties: { range: { type: 'array', items: [{}, {}] } } } },
+  ];
+  const recording = await recorded(
+    ['server', Buffer.from('Started\n')],
+    ['client', { id: 0, method: 'initialize', params: { clientInfo: { name: 'codex-mcp-client' } } }],
+    ['server', { id: 0, result: { capabilities: { tools: {} } } }],
+    ['client', { id: 1, method: 'tools/list' }],
+    ['server', { id: 1, result: { tools } }],
+  );
+  expect(recording.details().findings).toMatchObject([
+    { tool: 'find', severity: 'error' },
+    { code: 'stray_stdout' },
+    { tool: 'list', severity: 'warning' },
+  ]);
+});
+
 test('a page of tools that the client never asked for is a finding', async () => {
   const first = [
     ['client', { id: 1, method: 'tools/list' }],

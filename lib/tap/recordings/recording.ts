@@ -47,6 +47,9 @@ export interface WholeCall extends Omit<RecordedCallView, 'arguments' | 'result'
 
 const namedTools = new WeakMap<Tool[], Tool[]>();
 
+/** The part of a call's last reply that holds its `result` or its `error`. */
+const outcomeIn = (reply: JsonObject, { isInTask }: Call) => (isInTask ? objectOr(reply.result) : reply);
+
 /** Of a result's text and links. Media are not paid for by the length of their base64, so alone they have no estimate. */
 function tokensOf({ content, contents, messages, structuredContent }: JsonObject): number | undefined {
   const texts: string[] = [];
@@ -160,7 +163,7 @@ export class Recording {
     const wanted = search.toLowerCase();
     const fateOf = (call: Call) => this.#fates.get(call) ?? 'whole';
     const matches = (call: Call) =>
-      (!problems || !['ok', 'running'].includes(this.#statusOf(call)) || fateOf(call) !== 'whole') &&
+      (!problems || !['ok', 'running'].includes(this.#statusOf(call)) || call.isFaulty || fateOf(call) !== 'whole') &&
       (call.request.subject ?? '').toLowerCase().includes(wanted);
     const all = search || problems ? this.#calls.all.filter(matches) : this.#calls.all;
     const start = Math.max(0, Math.min(from, all.length - count));
@@ -226,7 +229,11 @@ export class Recording {
       this.traffic.record({ server, time, kind: 'lifecycle', phase: 'closed', text: messages.gap });
     else if (event.kind !== 'definitions' && event.kind !== 'outdated') {
       const entry = this.traffic.record({ ...event, server, time });
-      if (entry && event.kind === 'frame' && !event.view) call = this.#calls.note(event, entry, time);
+      if (entry && event.kind === 'frame' && !event.view) {
+        call = this.#calls.note(event, entry, time);
+        if (call?.kind === 'tool' && call.reply === entry)
+          call.isFaulty = this.#conversation.noteOutcome(outcomeIn(event.message, call), call.request.subject ?? '');
+      }
       if (event.kind === 'stdout') this.#calls.noteStray(event.text);
     }
     this.#conversation.note(event, call?.kind === 'tool' ? call.request.subject : undefined);
@@ -253,7 +260,7 @@ export class Recording {
 
   #whole(call: Call, message = this.#messageOf(call.reply)): WholeCall {
     const { id, kind, request, reply, startedAt, ms, waitedMs, answers, byTap } = call;
-    const { result, error } = call.isInTask ? objectOr(message.result) : message;
+    const { result, error } = outcomeIn(message, call);
     return {
       id,
       kind,
