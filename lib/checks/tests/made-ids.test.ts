@@ -96,6 +96,23 @@ test.each(['img_1920x1080', 'bag-250grams', 'plain-facade', 'notes_backup2027', 
   },
 );
 
+test.each(['RICE-1KG', 'oil_1000ml', 'EGGS-12PACK', 'RICE1KG', 'seat-14C', '2nd-floor', 'img_1920x1080'])(
+  'a listed name with a size or a place, such as %s, is checked',
+  async (name) => {
+    for (const field of ['id', 'sku']) {
+      const results = (code) => ({ rooms: json([{ [field]: code }]), list_rooms: said('Done') });
+      const failing = await saved(results(name), { list_rooms: { code: name } });
+      expect(await failing(results(name))).toEqual([]);
+      expect(await failing(results(name.replace(/\d/, '9'))), field).toContain('rooms');
+    }
+  },
+);
+
+test.each(['1234ab', 'ORD-7KXQ', 'ord_3kxqpz', 'K7QP-12AB'])('a short random id such as %s may differ', async (id) => {
+  const failing = await saved({ rooms: json([{ id }]) });
+  expect(await failing({ rooms: json([{ id: 'x7kq2m' }]) })).toEqual([]);
+});
+
 test('two counters may share a number when a test is saved, and not in its replay', async () => {
   const results = (id, seatId) => ({ book: json({ id, seats: [{ id: seatId }] }) });
   expect(await (await saved(results(1, 1)))(results(2, 5))).toEqual([]);

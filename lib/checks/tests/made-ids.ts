@@ -14,13 +14,17 @@ const LABEL = /(?:(?:\b|_)(?:id|ID)|Id)\b["']?[:=]? ?["']?$|#$/;
 const AFTER_PREFIX = /^(?:[A-Za-z]+[-_]){1,2}([A-Za-z\d]{6,})$/;
 const HEX = /^(?=.*\d)[\da-f]+$/;
 const MEASURE = /^\d+[a-z]+\d*$/;
+/** Where a person puts letters after a number: in a short part such as `14C`, in `1920x1080`, or as a unit. */
+const SIZES =
+  /(?:(?<![a-z\d])(?:\d{1,3}[a-z]{1,2}|\d{1,4}(?:x\d{1,4}){1,2})|\d(?:[km]?g|[cm]l|[cm]m|[gmt]b|oz|lbs?|grams|inch|pack|pcs))(?![a-z\d])/gi;
 const LONGEST_ID = 10_000;
 
 const isLabelled = (text: string, start: number) => LABEL.test(text.slice(Math.max(0, start - 8), start));
 
-/** It has a letter after a digit, or is a long number. A name such as `sha256` or `room-3` has neither. */
+/** It is a long number, or has a letter after a digit. Names such as `sha256`, `room-3` and `RICE-1KG` do not count. */
 export function looksGenerated(word: string): boolean {
-  return looksRandom(word) || /^\d{6,}$/.test(word) || (word.length >= 6 && /\d[A-Za-z]/.test(word));
+  if (looksRandom(word) || /^\d{6,}$/.test(word)) return true;
+  return word.length >= 6 && /\d[A-Za-z]/.test(word.replace(SIZES, ''));
 }
 
 /** An id such as `rep_1b71a9568e`, but not `img_1920x1080`. Without its prefix, it could as well be a checksum. */
