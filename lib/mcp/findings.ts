@@ -295,8 +295,8 @@ export const findings = {
       'unlisted_parameters',
       'error',
       {
-        en: `${tool} lists no parameters, yet refuses a call that has none. No model can know what to send.`,
-        zh: `${tool} 没有列出任何参数，却拒绝不带参数的调用。模型无从得知该发送什么。`,
+        en: `${tool} lists no parameters, yet needs some. No model can know what to send.`,
+        zh: `${tool} 没有列出任何参数，却需要参数。模型无从得知该发送什么。`,
       },
       {
         en: 'Make the input a plain object. The TypeScript SDK cannot list a union or a transform, so put it inside a field.',

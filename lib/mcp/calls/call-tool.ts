@@ -8,7 +8,7 @@ import type { LiveServer } from '../live-server';
 import { paramHeaders } from '../remote/param-headers';
 import { unlessAborted, within } from '../waiting';
 import type { Call } from './call';
-import { emptyResult, isEmptyCallRefused, refusedResult, textBeyondData, unlistedParameters } from './result-faults';
+import { emptyResult, isInputRefused, refusedResult, textBeyondData, unlistedParameters } from './result-faults';
 import { followTask, taskIn } from './tasks';
 
 const HEADER_MISMATCH = -32020;
@@ -87,7 +87,7 @@ export async function callTool(server: LiveServer, call: Call, name: string, arg
     suspectCredentials(JSON.stringify(result.content ?? ''));
     const said = String(objectOr([result.content].flat()[0]).text);
     report(refusedResult(name, said));
-    const refusing = isEmptyCallRefused(args, said) && (await definitionWithin(CATCH_UP_MS));
+    const refusing = isInputRefused(said) && (await definitionWithin(CATCH_UP_MS));
     if (refusing) report(unlistedParameters(refusing));
     return result;
   }

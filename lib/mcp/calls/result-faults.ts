@@ -11,7 +11,8 @@ const LONGEST_QUOTE = 400;
 /** How the TypeScript, Python and Go SDKs say that a result misses its outputSchema. */
 const OUTPUT_REFUSED =
   /^(?:MCP error -?\d+: |Error executing tool \S+: )*((?:Output validation error|validating tool output|\d+ validation errors? for \w+Output\n).*)/s;
-const INPUT_REFUSED = /^(?:MCP error -?\d+: )*Input validation error/;
+/** A call without even an empty `arguments` is refused for that, whatever the schema. */
+const INPUT_REFUSED = /^(?:MCP error -?\d+: )*Input validation error(?!.{0,300}expected object, received undefined$)/;
 
 /** A handler that returns its own object, which an SDK passes on with no content. */
 export function emptyResult(tool: string, result: JsonObject): Finding | undefined {
@@ -21,8 +22,7 @@ export function emptyResult(tool: string, result: JsonObject): Finding | undefin
   return strays.length > 0 ? findings.emptyResult(tool, strays.slice(0, MOST_NAMED).join(', ')) : undefined;
 }
 
-export const isEmptyCallRefused = (args: JsonObject, said: string) =>
-  Object.keys(args).length === 0 && INPUT_REFUSED.test(said);
+export const isInputRefused = (said: string) => INPUT_REFUSED.test(said);
 
 /** The TypeScript SDK lists no parameters for a schema that is not a plain object, but still checks calls against it. */
 export function unlistedParameters({ name, inputSchema }: JsonObject): Finding | undefined {

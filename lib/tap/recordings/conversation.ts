@@ -3,7 +3,7 @@ import type { Catalogue, Finding } from '../../contract/servers/servers';
 import { isJsonObject, type Json, type JsonObject, objectOr } from '../../contract/values/json';
 import { shorten } from '../../contract/values/shorten';
 import { checkOutput } from '../../mcp/calls/check-output';
-import { emptyResult, refusedResult } from '../../mcp/calls/result-faults';
+import { emptyResult, isInputRefused, refusedResult, unlistedParameters } from '../../mcp/calls/result-faults';
 import { textsOf } from '../../mcp/calls/text-and-data';
 import { findings as serverFindings } from '../../mcp/findings';
 import { errorFromServer } from '../../mcp/json-rpc';
@@ -210,7 +210,10 @@ export class Conversation {
 
   #faultsIn(reply: JsonObject, tool: string): (Finding | undefined)[] {
     const [result, failure] = [objectOr(reply.result), failureIn(reply)];
-    if (failure !== undefined) return [refusedResult(tool, failure)];
+    if (failure !== undefined) {
+      const refusing = isInputRefused(failure) && this.catalogue.tools.find(({ name }) => name === tool);
+      return [refusing ? unlistedParameters(refusing as JsonObject) : refusedResult(tool, failure)];
+    }
     // The recorded client may well have taken a result that the next one refuses.
     const schema = this.#isOutdated.get('tools') ? undefined : this.#outputSchemas.get(tool);
     const isAnswer = !result.isError && (result.content ?? result.structuredContent) !== undefined;

@@ -130,6 +130,24 @@ test('a faulty result is named as in a call by hand, and each call that gave one
   expect(calls.map(({ name }) => name)).toEqual(['sum', 'sum', 'add', 'avg', 'count']);
 });
 
+test('a tool that needs parameters and lists none is a finding, unless the client left out the arguments', async () => {
+  const codesAfter = async (why) => {
+    const refusal = said(`MCP error -32602: Input validation error: Invalid arguments for tool log: ${why}`);
+    return codesOf(
+      await recorded(
+        ['client', { id: 0, method: 'tools/list' }],
+        ['server', { id: 0, result: { tools: [{ name: 'log', inputSchema: { type: 'object', properties: {} } }] } }],
+        ['client', callOf(1, 'log')],
+        ['server', { id: 1, result: { ...refusal, isError: true } }],
+      ),
+    );
+  };
+  expect(await codesAfter('Invalid input: expected object, received undefined at hive')).toEqual([
+    'unlisted_parameters',
+  ]);
+  expect(await codesAfter('Invalid input: expected object, received undefined')).toEqual([]);
+});
+
 test('a tool that the client lost is an error, and comes before what did no harm', async () => {
   const tools = [
     { name: 'list', inputSchema: { type: 'object', properties: { limit: { type: 'number', minimum: 1 } } } },
