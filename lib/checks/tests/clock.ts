@@ -90,10 +90,18 @@ export function vagueTimesIn(text: string): (start: number, length: number) => b
   };
 }
 
+/** A text with each time as the moment that it names, so that `09:00:00Z` and `09:00:00.000Z` are alike. */
+const withMoments = (text: string) =>
+  text.replace(TIMES, (written) => {
+    const moments = readingsOf(written).map(({ ms, offset = 0 }) => ms - offset);
+    return moments.filter(Number.isFinite).join() || written;
+  });
+
 const timeFieldsOf = (value: Json) =>
   leavesOf(value)
     .map(({ leaf, path }) => ({ text: asText(leaf), name: path.findLast((step) => !/^\d+$/.test(step)) }))
-    .filter(({ text }) => holdsTime(text));
+    .filter(({ text }) => holdsTime(text))
+    .map((field) => ({ ...field, moments: withMoments(field.text) }));
 
 /**
  * Tells the fields of a result that only repeat a time which the call sent, and so owe nothing to the clock. The name
@@ -102,9 +110,10 @@ const timeFieldsOf = (value: Json) =>
 export function echoedTimes(sent: Json, expected: Json): (text: string, name: string) => boolean {
   const given = timeFieldsOf(sent);
   const returned = given.length > 0 ? timeFieldsOf(expected) : [];
-  const echoes = given.filter(
-    ({ text, name }) => returned.filter((field) => field.text === text && field.name === name).length === 1,
-  );
+  const echoes = given.flatMap(({ moments, name }) => {
+    const alike = returned.filter((field) => field.moments === moments && field.name === name);
+    return alike.length === 1 ? alike : [];
+  });
   return (text, name) => echoes.some((echo) => echo.text === text && echo.name === name);
 }
 

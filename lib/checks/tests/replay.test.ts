@@ -124,6 +124,12 @@ test('a date that a step sent and got back may not follow the clock, though othe
     [{ date: sent, created: sent }, { date: moved, created: moved }, 'failed'],
     [{ match: { date: sent } }, { match: { date: moved } }, 'failed'],
     [{ date: sent, log: { date: sent } }, { date: sent, log: { date: moved } }, 'passed'],
+    ...['T00:00:00.000Z', 'T08:00+08:00'].flatMap((clock) => [
+      [{ date: sent + clock, created: sent + clock }, { date: sent + clock, created: moved + clock }, 'passed'],
+      [{ date: sent + clock }, { date: moved + clock }, 'failed'],
+    ]),
+    [{ date: Date.parse(sent) }, { date: Date.parse(moved) }, 'failed'],
+    [{ date: then }, { date: now }, 'passed'],
   ];
   const s = await scripted({ tools: [plainTool('schedule')] });
   const answers = cases.map(([, answer]) => said(JSON.stringify(answer)));
