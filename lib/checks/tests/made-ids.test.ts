@@ -142,7 +142,7 @@ test('a made id that a later step uses must be new and whole, whatever its field
   const given = { book: { guest: 'G-1' }, list_rooms: { number: 'INV-2027-0001' } };
   const failing = await saved(results('INV-2027-0001'), given);
   expect(await failing(results('INV-2027-0002'))).toEqual([]);
-  for (const wrong of ['G-1', 'INV-NaN', 'INV-[object Object]'])
+  for (const wrong of ['G-1', 'INV-NaN', 'INV-[object Object]', 'INV-[object Promise]'])
     expect(await failing(results(wrong)), wrong).toContain('book');
 });
 

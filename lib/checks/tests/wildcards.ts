@@ -18,7 +18,7 @@ const ZONE = String.raw`(?:Z| GMT| UTC)?(?: ?[+-]\d{4}|[+-]\d\d:\d\d)?(?: \([A-Z
  * What JavaScript writes into a text in place of a value that is missing. It may follow a prefix or padding, as in
  * `INV0NaN`, but not small letters, since a random id may happen to end in `NaN`.
  */
-const MISSING = String.raw`(?<=(?<![A-Za-z\d])[A-Z\d]{0,12})(?:undefined|NaN|\[object Object\])(?![A-Za-z\d])`;
+const MISSING = String.raw`(?<=(?<![A-Za-z\d])[A-Z\d]{0,12})(?:undefined|NaN|\[object \w{1,40}\])(?![A-Za-z\d])`;
 const LOST_ID = new RegExp(`^(?:|null|None)$|${MISSING}`);
 const NOTHING_AFTER_PREFIX = /(?<=[-_])(?:null|None|)$/;
 /** A prefix such as `INV-2027-` or `gp_`. It is short and in one case, since a random id may end in `-` or `_` too. */
