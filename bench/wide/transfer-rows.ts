@@ -59,8 +59,8 @@ export function measureRecording(browser: Browser, messages: number, note: NoteJ
     if ((await act<RecordingDetails>('recordings/details', { id: imported?.id })).callCount !== callCount)
       throw new Error('The imported recording lacks calls.');
     // A test holds fewer steps than the larger one has calls.
-    const calls = Array.from({ length: callCount * 0.18 }, (_, index) => `call-${index + 1}`);
-    await job('save 18% of its calls as a test', () => act('tests/saveRecording', { id, calls }));
+    const calls = Array.from({ length: callCount * 0.06 }, (_, index) => `call-${index + 1}`);
+    await job('save 6% of its calls as a test', () => act('tests/saveRecording', { id, calls }));
     await command(['trace', id], `topic ${messages / 2}`, 'trace ID');
   });
 }
